@@ -1,0 +1,1 @@
+//! Verification, statistics, leakage and the HTML report of a repoquarry dataset

@@ -1,0 +1,1 @@
+//! Turns Python git repositories into training datasets for code models

@@ -1,0 +1,1 @@
+//! The tables, manifest and card of a repoquarry dataset

@@ -1,0 +1,1 @@
+//! Embeddings of diffs and repository states, with candle

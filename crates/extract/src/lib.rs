@@ -1,0 +1,1 @@
+//! A git repository to its new assertions, production diffs and files

@@ -1,0 +1,1 @@
+//! Git remotes and Hugging Face hub files, into a local cache

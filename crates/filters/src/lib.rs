@@ -1,0 +1,1 @@
+//! The filters that make code and Google-style docstring pairs

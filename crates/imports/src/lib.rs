@@ -1,0 +1,1 @@
+//! Streams code and docstring rows from Parquet, JSON Lines and CSV tables

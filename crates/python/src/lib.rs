@@ -1,0 +1,1 @@
+//! Python source text to assertions and documented functions

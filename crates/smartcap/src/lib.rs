@@ -1,0 +1,1 @@
+//! Capped round-robin sampling of training rows, reproducible on every platform

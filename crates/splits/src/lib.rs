@@ -1,0 +1,1 @@
+//! Chronological and cross-repository dataset splits
