@@ -1,1 +1,21 @@
-//! Embeddings of diffs and repository states, with candle
+#![doc = include_str!("../README.md")]
+
+mod backend;
+mod batch;
+mod error;
+mod kernels;
+mod model;
+mod network;
+mod pieces;
+mod pooling;
+#[cfg(test)]
+mod tests;
+mod tokenizer;
+mod weights;
+mod windows;
+
+pub use backend::BACKEND;
+pub use error::Error;
+pub use model::Model;
+pub use pooling::pool_repository;
+pub use windows::Windows;

@@ -1,0 +1,101 @@
+//! What can go wrong, and what to do about it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::BACKEND;
+
+/// Why a model could not be loaded or run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file of the model is absent or cannot be read.
+    #[error(
+        "cannot read {}: {cause}; a model folder needs config.json, tokenizer.json and \
+         model.safetensors (or model.safetensors.index.json and its shards)",
+        path.display()
+    )]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the operating system said.
+        cause: io::Error,
+    },
+    /// A file of the model is damaged, or disagrees with another.
+    #[error(
+        "{} is not usable: {cause}; download the model again, with every file from one revision",
+        path.display()
+    )]
+    Malformed {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The model needs an architecture or an option that is not implemented.
+    #[error(
+        "{} sets {setting}, which is not supported; choose a model with {supported}",
+        path.display()
+    )]
+    Unsupported {
+        /// The model's `config.json`.
+        path: PathBuf,
+        /// The setting and its value.
+        setting: String,
+        /// What would work.
+        supported: &'static str,
+    },
+    /// The window sizes contradict each other.
+    #[error(
+        "cannot cut windows of {tokens} tokens with an overlap of {overlap} and a minimum of \
+         {min_tokens}; make the window larger than the overlap and no smaller than the minimum"
+    )]
+    Windows {
+        /// The size asked for.
+        tokens: usize,
+        /// The overlap asked for.
+        overlap: usize,
+        /// The minimum asked for.
+        min_tokens: usize,
+    },
+    /// The GPU that this build is for could not be opened.
+    #[error(
+        "cannot open the {BACKEND} device: {cause}; check its driver, or build without the \
+         `{BACKEND}` feature to run on the CPU"
+    )]
+    Device {
+        /// What the driver said.
+        cause: String,
+    },
+    /// The network failed on a batch of windows.
+    #[error(
+        "the model in {} failed on {BACKEND}: {cause}; if memory ran out, choose smaller windows \
+         or a smaller model",
+        folder.display()
+    )]
+    Inference {
+        /// The model's folder.
+        folder: PathBuf,
+        /// What candle said.
+        cause: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn malformed(path: &Path, cause: impl ToString) -> Self {
+        Self::Malformed { path: path.to_owned(), cause: cause.to_string() }
+    }
+}
+
+/// Reads a file of the model.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    std::fs::read(path).map_err(|cause| Error::Read { path: path.to_owned(), cause })
+}
+
+/// candle's message, without the backtrace that it appends under `RUST_BACKTRACE`.
+pub(crate) fn candle_message(error: candle_core::Error) -> String {
+    match error {
+        candle_core::Error::WithBacktrace { inner, .. } => candle_message(*inner),
+        error => error.to_string(),
+    }
+}

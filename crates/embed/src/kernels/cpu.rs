@@ -1,0 +1,113 @@
+//! Kernels for the CPU: vectorised, and each on the calling thread alone.
+//!
+//! candle's own use threads outside the caller's pool, and its softmax and GELU compute one value
+//! at a time. A thread to a window also needs no barriers, and makes every sum's order independent
+//! of the number of threads.
+
+use candle_core::{Device, Result, Storage, Tensor, bail};
+
+use super::matrix::{Matrix, add_product};
+use super::{Heads, Kernels, Mask, Rotation, attention, math};
+use crate::batch::spans;
+
+pub(crate) struct Cpu;
+
+impl Kernels for Cpu {
+    fn add(&self, left: &Tensor, right: &Tensor) -> Result<Tensor> {
+        edit_copy(left, [right], |left, [right]| {
+            left.iter_mut().zip(right).for_each(|(left, right)| *left += right);
+        })
+    }
+
+    fn linear(&self, input: &Tensor, weight: &Tensor, bias: Option<&Tensor>) -> Result<Tensor> {
+        let (tokens, (inputs, outputs)) = (input.dim(0)?, weight.dims2()?);
+        let mut output = match bias {
+            Some(bias) => with_values([bias], |[bias]| bias.repeat(tokens))?,
+            None => vec![0.0; tokens * outputs],
+        };
+        with_values([input, weight], |[input, weight]| {
+            let input = Matrix::new(input, tokens, inputs, inputs);
+            add_product(&mut output, outputs, input, Matrix::new(weight, inputs, outputs, outputs));
+        })?;
+        Tensor::from_vec(output, (tokens, outputs), &Device::Cpu)
+    }
+
+    fn layer_norm(
+        &self,
+        input: &Tensor,
+        weight: &Tensor,
+        bias: &Tensor,
+        epsilon: f32,
+    ) -> Result<Tensor> {
+        edit_copy(input, [weight, bias], |rows, [weight, bias]| {
+            math::layer_norm(rows, weight, bias, epsilon);
+        })
+    }
+
+    fn rms_norm(&self, input: &Tensor, weight: &Tensor, epsilon: f32) -> Result<Tensor> {
+        edit_copy(input, [weight], |rows, [weight]| math::rms_norm(rows, weight, epsilon))
+    }
+
+    fn gelu(&self, input: &Tensor) -> Result<Tensor> {
+        edit_copy(input, [], |values, []| math::gelu(values))
+    }
+
+    fn swiglu(&self, gate: &Tensor, up: &Tensor) -> Result<Tensor> {
+        edit_copy(gate, [up], |gate, [up]| math::swiglu(gate, up))
+    }
+
+    fn rotate(&self, input: &Tensor, Rotation { cos, sin }: &Rotation) -> Result<Tensor> {
+        let (width, half) = (input.dim(1)?, cos.dim(1)?);
+        edit_copy(input, [cos, sin], |rows, [cos, sin]| {
+            let angles = cos.chunks_exact(half).zip(sin.chunks_exact(half));
+            for (row, (cos, sin)) in rows.chunks_exact_mut(width).zip(angles) {
+                math::rotate(row, cos, sin);
+            }
+        })
+    }
+
+    fn attention(
+        &self,
+        inputs: [&Tensor; 3],
+        heads: Heads,
+        lengths: &[usize],
+        mask: Mask,
+    ) -> Result<Tensor> {
+        let (tokens, width) = inputs[0].dims2()?;
+        let mut output = vec![0.0; tokens * width];
+        with_values(inputs, |inputs| {
+            for (start, length) in spans(lengths) {
+                let window = inputs.map(|input| &input[start * (input.len() / tokens)..]);
+                attention::attend(&mut output[start * width..], window, length, heads, mask);
+            }
+        })?;
+        Tensor::from_vec(output, (tokens, width), &Device::Cpu)
+    }
+}
+
+/// Lends `use_values` the tensors' own memory.
+fn with_values<const N: usize, T>(
+    tensors: [&Tensor; N],
+    use_values: impl FnOnce([&[f32]; N]) -> T,
+) -> Result<T> {
+    let storages = tensors.map(Tensor::storage_and_layout);
+    let mut values: [&[f32]; N] = [&[]; N];
+    for (values, (storage, layout)) in values.iter_mut().zip(&storages) {
+        let (Storage::Cpu(storage), Some((start, end))) = (&**storage, layout.contiguous_offsets())
+        else {
+            bail!("the CPU kernels need contiguous tensors in main memory")
+        };
+        *values = &storage.as_slice()?[start..end];
+    }
+    Ok(use_values(values))
+}
+
+fn edit_copy<const N: usize>(
+    input: &Tensor,
+    others: [&Tensor; N],
+    edit: impl FnOnce(&mut [f32], [&[f32]; N]),
+) -> Result<Tensor> {
+    let mut output = with_values([input], |[input]| input.to_vec())?;
+    with_values(others, |others| edit(&mut output, others))?;
+    Tensor::from_vec(output, input.shape(), &Device::Cpu)
+}

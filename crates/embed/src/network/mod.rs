@@ -1,0 +1,46 @@
+//! The architectures: token ids in, last hidden states out.
+
+mod bert;
+mod config;
+mod layers;
+mod qwen3;
+
+use std::path::Path;
+
+use candle_core::{Device, Tensor};
+
+use self::bert::Bert;
+use self::config::ConfigFile;
+use self::qwen3::Qwen3;
+use crate::Error;
+use crate::batch::Batch;
+use crate::kernels::Kernels;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub(crate) width: usize,
+    /// The most tokens in a window.
+    pub(crate) context: usize,
+    pub(crate) vocabulary: usize,
+}
+
+pub(crate) trait Network: Send + Sync {
+    fn limits(&self) -> Limits;
+
+    /// One row of `width` values for each token of the batch.
+    fn hidden_states(&self, batch: &Batch, kernels: &dyn Kernels) -> candle_core::Result<Tensor>;
+}
+
+pub(crate) fn load(folder: &Path, device: &Device) -> Result<Box<dyn Network>, Error> {
+    let file = ConfigFile::read(folder)?;
+    match file.model_type() {
+        Some("qwen3") => Ok(Box::new(Qwen3::load(folder, &file, device)?)),
+        Some("bert" | "roberta" | "xlm-roberta") => {
+            Ok(Box::new(Bert::load(folder, &file, device)?))
+        }
+        Some(_) => {
+            Err(file.unsupported("/model_type", "model_type qwen3, bert, roberta or xlm-roberta"))
+        }
+        None => Err(file.malformed("it names no model_type")),
+    }
+}

@@ -1,0 +1,109 @@
+//! Finds tensors in a model's safetensors files.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use candle_core::safetensors::BufferedSafetensors;
+use candle_core::{DType, Device, Tensor};
+use serde::Deserialize;
+
+use crate::error::{Error, candle_message, read};
+
+/// A checkpoint saved with a task's head puts one of these before every name.
+const PREFIXES: [&str; 4] = ["", "model.", "bert.", "roberta."];
+
+pub(crate) struct Weights {
+    /// The single file, or the index of the shards.
+    path: PathBuf,
+    shards: Vec<BufferedSafetensors>,
+    device: Device,
+}
+
+#[derive(Deserialize)]
+struct Index {
+    weight_map: BTreeMap<String, PathBuf>,
+}
+
+impl Weights {
+    pub(crate) fn open(folder: &Path, device: &Device) -> Result<Self, Error> {
+        let single = folder.join("model.safetensors");
+        let index = folder.join("model.safetensors.index.json");
+        let (shards, path) = if single.exists() || !index.exists() {
+            (vec![open_shard(&single)?], single)
+        } else {
+            let shards =
+                shard_names(&index)?.into_iter().map(|name| open_shard(&folder.join(name)));
+            (shards.collect::<Result<_, _>>()?, index)
+        };
+        Ok(Self { path, shards, device: device.clone() })
+    }
+
+    /// A tensor at the precision in which it was saved.
+    pub(crate) fn stored(&self, name: &str, shape: &[usize]) -> Result<Tensor, Error> {
+        let malformed = |cause: String| Error::malformed(&self.path, cause);
+        let (shard, spelling) =
+            self.find(name).ok_or_else(|| malformed(format!("it has no tensor {name}")))?;
+        let tensor =
+            shard.load(&spelling, &self.device).map_err(|error| self.failed(name, error))?;
+        let (found, dtype) = (tensor.dims(), tensor.dtype());
+        if found != shape {
+            Err(malformed(format!(
+                "{spelling} has shape {found:?}, but config.json implies {shape:?}"
+            )))
+        } else if !matches!(dtype, DType::F16 | DType::BF16 | DType::F32 | DType::F64) {
+            Err(malformed(format!(
+                "{spelling} is quantised to {dtype:?}, not 16-bit floats or wider"
+            )))
+        } else {
+            Ok(tensor)
+        }
+    }
+
+    pub(crate) fn vector(&self, name: &str, length: usize) -> Result<Tensor, Error> {
+        self.stored(name, &[length])?.to_dtype(DType::F32).map_err(|error| self.failed(name, error))
+    }
+
+    /// A linear layer's matrix, turned to `[inputs, outputs]`, which multiplies faster.
+    pub(crate) fn matrix(
+        &self,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Tensor, Error> {
+        let stored = self.stored(name, &[outputs, inputs])?;
+        let turn = || stored.t()?.contiguous()?.to_dtype(DType::F32);
+        turn().map_err(|error| self.failed(name, error))
+    }
+
+    fn find(&self, name: &str) -> Option<(&BufferedSafetensors, String)> {
+        // Checkpoints converted from TensorFlow keep its names.
+        let old_name = name
+            .replace("LayerNorm.weight", "LayerNorm.gamma")
+            .replace("LayerNorm.bias", "LayerNorm.beta");
+        let spellings = |prefix| [format!("{prefix}{name}"), format!("{prefix}{old_name}")];
+        PREFIXES.into_iter().flat_map(spellings).find_map(|spelling| {
+            Some((self.shards.iter().find(|shard| shard.get(&spelling).is_ok())?, spelling))
+        })
+    }
+
+    fn failed(&self, name: &str, error: candle_core::Error) -> Error {
+        Error::malformed(&self.path, format!("cannot load {name}: {}", candle_message(error)))
+    }
+}
+
+fn open_shard(path: &Path) -> Result<BufferedSafetensors, Error> {
+    BufferedSafetensors::new(read(path)?)
+        .map_err(|error| Error::malformed(path, candle_message(error)))
+}
+
+fn shard_names(index: &Path) -> Result<BTreeSet<PathBuf>, Error> {
+    let Index { weight_map } =
+        serde_json::from_slice(&read(index)?).map_err(|error| Error::malformed(index, error))?;
+    let names: BTreeSet<_> = weight_map.into_values().collect();
+    match names.iter().find(|name| name.file_name() != Some(name.as_os_str())) {
+        Some(name) => {
+            Err(Error::malformed(index, format!("shard {name:?} is not a file beside it")))
+        }
+        None => Ok(names),
+    }
+}
