@@ -68,7 +68,7 @@ fn saved_padding_and_truncation_are_ignored() {
 
 #[test]
 fn a_bad_setting_is_named() {
-    let (bert, qwen3): (fn() -> Folder, fn() -> Folder) = (Folder::bert, Folder::qwen3);
+    let [bert, qwen3]: [fn() -> Folder; 2] = [Folder::bert, Folder::qwen3];
     for (folder, key, value, expected) in [
         (bert, "model_type", json!("t5"), "model_type to \"t5\", which is not supported"),
         (bert, "model_type", Value::Null, "no model_type"),
