@@ -27,6 +27,11 @@ pub struct Model {
     backend: Backend,
 }
 
+const _: () = {
+    const fn shareable<T: Send + Sync>() {}
+    shareable::<Model>();
+};
+
 /// A window that waits for the network.
 struct Pending {
     text: usize,
