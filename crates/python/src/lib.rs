@@ -1,1 +1,28 @@
-//! Python source text to assertions and documented functions
+#![doc = include_str!("../README.md")]
+
+mod assertion;
+mod blocks;
+mod context;
+mod decode;
+mod forms;
+mod lexer;
+mod literal;
+mod memo;
+mod outline;
+mod problem;
+mod quotes;
+mod recovery;
+#[cfg(any(test, feature = "reference"))]
+#[doc(hidden)]
+pub mod reference;
+mod scanner;
+mod shape;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+pub use assertion::Assertion;
+pub use context::structured_prefix;
+pub use decode::{DecodeError, decode};
+pub use problem::{Fault, Problem};
+pub use scanner::{Scan, Scanner};

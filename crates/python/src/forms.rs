@@ -1,0 +1,141 @@
+//! The forms of assertion, and the target of each.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use crate::quotes::{line_end, string_end};
+use crate::syntax::{Kind, operands, unbracketed};
+
+const PAPER_UNARY: [&str; 5] = ["True", "False", "IsNone", "IsNotNone", "Raises"];
+#[rustfmt::skip]
+const PAPER_BINARY: [&str; 26] = [
+    "Equal", "NotEqual", "Is", "IsNot", "In", "NotIn", "IsInstance", "NotIsInstance", "RaisesRegex",
+    "AlmostEqual", "NotAlmostEqual", "DictEqual", "ListEqual", "TupleEqual", "SetEqual",
+    "SequenceEqual", "Regex", "NotRegex", "CountEqual", "Warns", "Logs", "MultiLineEqual",
+    "Greater", "GreaterEqual", "Less", "LessEqual",
+];
+
+/// An assertion in a syntax tree.
+pub(crate) struct Form<'tree> {
+    pub kind: String,
+    pub in_paper: bool,
+    /// What identifies it: the call, or the statement's test without its message.
+    pub subject: Node<'tree>,
+    /// The first and last node of the target.
+    pub target: [Node<'tree>; 2],
+    pub target_bytes: Range<usize>,
+    is_call: bool,
+}
+
+impl<'tree> Form<'tree> {
+    pub(crate) fn of_statement(statement: Node<'tree>) -> Option<Self> {
+        let subject = *operands(statement).first()?;
+        let test = unbracketed(subject);
+        let compares = Kind::of(test) == Kind::Comparison;
+        let target = if compares { *operands(test).last()? } else { test };
+        Some(Self {
+            kind: "assert".to_owned(),
+            in_paper: true,
+            subject,
+            target: [target; 2],
+            target_bytes: target.byte_range(),
+            is_call: false,
+        })
+    }
+
+    pub(crate) fn of_call(call: Node<'tree>, source: &str) -> Option<Self> {
+        let (owner, name) = callee(call, source)?;
+        let method = name.strip_prefix("assert").filter(|rest| {
+            owner == Some("self") && rest.starts_with(|c: char| c.is_ascii_uppercase())
+        });
+        let is_pytest = owner == Some("pytest") && matches!(name, "raises" | "warns" | "approx");
+        let helper = name.strip_prefix("assert_").filter(|rest| !rest.is_empty());
+        if method.is_none() && !is_pytest && helper.is_none() {
+            return None;
+        }
+
+        let list = call.child_by_field_name("arguments")?;
+        let is_bare_generator = Kind::of(list) == Kind::Generator;
+        let all = if is_bare_generator { vec![list] } else { operands(list) };
+        let positional: Vec<_> =
+            all.iter().copied().filter(|node| Kind::of(*node) != Kind::Keyword).collect();
+        let (first, last) = (*positional.first()?, *positional.last()?);
+        let second = positional.get(1).copied().unwrap_or(first);
+
+        let (kind, in_paper, target) = if let Some(method) = method {
+            let in_paper = PAPER_UNARY.contains(&method)
+                || positional.len() > 1 && PAPER_BINARY.contains(&method);
+            let raised = method.strip_prefix("Raises").or(method.strip_prefix("Warns"));
+            let target = match raised {
+                Some(rest) if rest.starts_with("Regex") => [first, second],
+                _ if raised.is_some() || PAPER_UNARY.contains(&method) => [first; 2],
+                _ => [second; 2],
+            };
+            (format!("self.{name}"), in_paper, target)
+        } else if is_pytest {
+            let end = if positional.len() == 1 { *all.last()? } else { first };
+            (format!("pytest.{name}"), name != "warns", [first, end])
+        } else {
+            let target = if helper.is_some_and(expects_second) { second } else { last };
+            ("assert_*".to_owned(), true, [target; 2])
+        };
+        // A lone generator shares the call's brackets.
+        let inset = usize::from(is_bare_generator);
+        let target_bytes = target[0].start_byte() + inset..target[1].end_byte() - inset;
+        Some(Self { kind, in_paper, subject: call, target, target_bytes, is_call: true })
+    }
+
+    /// The target on one line, but for line breaks inside string literals.
+    pub(crate) fn target_text(&self, source: &str) -> String {
+        let mut target = flatten(source.get(self.target_bytes.clone()).unwrap_or_default());
+        if self.is_call {
+            target.push(')');
+        }
+        target
+    }
+}
+
+/// The called name, and the plain name before its dot.
+fn callee<'a>(call: Node<'_>, source: &'a str) -> Option<(Option<&'a str>, &'a str)> {
+    let identifier = |node: Node<'_>| {
+        source.get(node.byte_range()).filter(|_| Kind::of(node) == Kind::Identifier)
+    };
+    let function = unbracketed(call.child(0)?);
+    if Kind::of(function) != Kind::Attribute {
+        return Some((None, identifier(function)?));
+    }
+    let name = identifier(function.child_by_field_name("attribute")?)?;
+    Some((identifier(unbracketed(function.child(0)?)), name))
+}
+
+/// NumPy's and nose's comparisons take a tolerance or a message after the expected value.
+fn expects_second(name: &str) -> bool {
+    let rest = name.strip_prefix("array_").unwrap_or(name);
+    let rest =
+        ["almost_", "approx_", "not_"].iter().find_map(|p| rest.strip_prefix(p)).unwrap_or(rest);
+    matches!(rest, "equal" | "equals") || name == "allclose"
+}
+
+fn flatten(code: &str) -> String {
+    let bytes = code.as_bytes();
+    let mut flat = String::with_capacity(code.len() + 1);
+    let (mut copied, mut at) = (0, 0);
+    while let Some(&byte) = bytes.get(at) {
+        at = match byte {
+            b'"' | b'\'' => string_end(bytes, at).unwrap_or(at + 1),
+            b'#' | b'\\' | b'\n' => {
+                let piece = code[copied..at].trim_ascii();
+                if !piece.is_empty() {
+                    flat.extend([piece, " "]);
+                }
+                copied = (line_end(bytes, at) + 1).min(bytes.len());
+                copied
+            }
+            _ => at + 1,
+        };
+    }
+    flat.push_str(code[copied..].trim_ascii());
+    flat.truncate(flat.trim_ascii_end().len());
+    flat
+}

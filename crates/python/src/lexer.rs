@@ -1,0 +1,250 @@
+//! Source text to logical lines: what Python's tokenizer does, without the tokens.
+
+use memchr::{memchr_iter, memrchr};
+
+use crate::problem::{Fault, MAX_NESTING};
+use crate::quotes::{is_triple, is_word, line_end, string_end};
+use crate::recovery;
+
+/// One logical line: a header, or simple statements, with all their physical lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Line {
+    /// Where its first token starts.
+    pub start: usize,
+    /// Where its last token ends; a comment may follow.
+    pub end: usize,
+    /// The physical line of `start`, from 1.
+    pub row: u32,
+    /// Columns of indentation, with tab stops of eight.
+    pub indent: usize,
+    /// Whether it ends with `:`.
+    pub opens_block: bool,
+    /// What is known to be wrong without parsing it.
+    pub fault: Option<Fault>,
+}
+
+/// What a line is, by its first word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Head {
+    Decorator,
+    Def,
+    Class,
+    If,
+    Elif,
+    Else,
+    Loop,
+    Try,
+    Except,
+    Finally,
+    Match,
+    /// Only the enclosing `match` tells this from a name, so `Head::of` never gives it.
+    Case,
+    Other,
+}
+
+impl Head {
+    /// The kind of line that starts with this text.
+    pub(crate) fn of(text: &[u8]) -> Self {
+        match first_word(text) {
+            b"def" => Self::Def,
+            b"class" => Self::Class,
+            b"if" => Self::If,
+            b"elif" => Self::Elif,
+            b"else" => Self::Else,
+            b"for" | b"while" => Self::Loop,
+            b"try" => Self::Try,
+            b"except" => Self::Except,
+            b"finally" => Self::Finally,
+            b"match" if text.ends_with(b":") => Self::Match,
+            b"async" => match first_word(after_word(text)) {
+                b"def" => Self::Def,
+                b"for" => Self::Loop,
+                _ => Self::Other,
+            },
+            b"" if text.starts_with(b"@") => Self::Decorator,
+            _ => Self::Other,
+        }
+    }
+
+    /// Whether a function or class starts here.
+    pub(crate) fn starts_definition(self) -> bool {
+        matches!(self, Self::Decorator | Self::Def | Self::Class)
+    }
+}
+
+impl Line {
+    pub(crate) fn text<'a>(&self, source: &'a str) -> &'a str {
+        &source[self.start..self.end]
+    }
+
+    pub(crate) fn head(&self, source: &str) -> Head {
+        Head::of(&source.as_bytes()[self.start..self.end])
+    }
+
+    /// Where its first physical line starts, indentation included.
+    pub(crate) fn margin(&self, source: &str) -> usize {
+        memrchr(b'\n', &source.as_bytes()[..self.start]).map_or(0, |at| at + 1)
+    }
+
+    /// The name that a `def` or `class` line defines.
+    pub(crate) fn defined_name<'a>(&self, source: &'a str) -> &'a str {
+        let mut rest = self.text(source).as_bytes();
+        if first_word(rest) == b"async" {
+            rest = after_word(rest);
+        }
+        rest = after_word(rest);
+        let start = self.end - rest.len();
+        &source[start..start + first_word(rest).len()]
+    }
+}
+
+pub(crate) fn first_word(text: &[u8]) -> &[u8] {
+    &text[..text.iter().position(|&byte| !is_word(byte)).unwrap_or(text.len())]
+}
+
+fn after_word(text: &[u8]) -> &[u8] {
+    let rest = &text[first_word(text).len()..];
+    let gap = rest.iter().take_while(|byte| byte.is_ascii_whitespace() || **byte == b'\\').count();
+    &rest[gap..]
+}
+
+/// The columns of the indentation at `at`, and where it ends.
+pub(crate) fn indentation(text: &[u8], mut at: usize) -> (usize, usize) {
+    let mut columns = 0;
+    loop {
+        while text.get(at..at + 4) == Some(b"    ") {
+            (columns, at) = (columns + 4, at + 4);
+        }
+        columns = match text.get(at) {
+            Some(b' ') => columns + 1,
+            Some(b'\t') => columns / 8 * 8 + 8,
+            Some(0x0C) => 0,
+            _ => return (columns, at),
+        };
+        at += 1;
+    }
+}
+
+/// The logical lines of a file whose line ends are `\n`. Valid code is split exactly as Python
+/// splits it; elsewhere the lines at fault are marked, and the rest keep their structure.
+pub(crate) fn logical_lines(source: &str) -> Vec<Line> {
+    let mut lexer = Lexer::new(source, false);
+    let mut lines = lexer.lines();
+    if lexer.ran_out_in_string {
+        lines = Lexer::new(source, true).lines();
+    }
+    recovery::contain_faults(source, &mut lines);
+    lines
+}
+
+const fn significant_bytes() -> [bool; 256] {
+    let (mut table, bytes, mut index) = ([false; 256], b"\n#\\\"'()[]{}", 0);
+    while index < bytes.len() {
+        table[bytes[index] as usize] = true;
+        index += 1;
+    }
+    table
+}
+
+static SIGNIFICANT: [bool; 256] = significant_bytes();
+
+struct Lexer<'a> {
+    text: &'a [u8],
+    at: usize,
+    row: u32,
+    /// Whether to look for the triple quote that was left open.
+    suspects_strings: bool,
+    ran_out_in_string: bool,
+}
+
+impl<'a> Lexer<'a> {
+    fn new(source: &'a str, suspects_strings: bool) -> Self {
+        Self { text: source.as_bytes(), at: 0, row: 1, suspects_strings, ran_out_in_string: false }
+    }
+
+    fn lines(&mut self) -> Vec<Line> {
+        let mut lines = Vec::with_capacity(self.text.len() / 48);
+        while self.at < self.text.len() {
+            let indent;
+            (indent, self.at) = indentation(self.text, self.at);
+            match self.text.get(self.at..).unwrap_or_default() {
+                [] | [b'\n', ..] => {}
+                [b'#', ..] | [b'\\', b'\n', ..] => self.at = line_end(self.text, self.at),
+                _ => lines.push(self.line(indent)),
+            }
+            self.at += 1;
+            self.row = self.row.wrapping_add(1);
+        }
+        lines
+    }
+
+    /// Reads one logical line, and stops on its `\n`.
+    fn line(&mut self, indent: usize) -> Line {
+        let (text, start, row) = (self.text, self.at, self.row);
+        let (mut depth, mut fault, mut comment) = (0, None, None);
+        loop {
+            let rest = &text[self.at..];
+            let Some(gap) = rest.iter().position(|&byte| SIGNIFICANT[usize::from(byte)]) else {
+                self.at = text.len();
+                break;
+            };
+            self.at += gap;
+            match text[self.at] {
+                b'\n' if depth == 0 || self.statement_follows() => break,
+                b'\n' => (self.row, comment) = (self.row.wrapping_add(1), None),
+                b'#' => {
+                    comment = Some(self.at);
+                    self.at = line_end(text, self.at) - 1;
+                }
+                b'\\' if text.get(self.at + 1) == Some(&b'\n') => {
+                    (self.at, self.row) = (self.at + 1, self.row.wrapping_add(1));
+                }
+                b'"' | b'\'' => {
+                    if !self.skip_string(indent) {
+                        fault = fault.or(Some(Fault::Syntax));
+                        break;
+                    }
+                    continue;
+                }
+                b'(' | b'[' | b'{' => {
+                    depth += 1;
+                    if depth > MAX_NESTING {
+                        fault = Some(Fault::TooDeep);
+                    }
+                }
+                b')' | b']' | b'}' if depth > 0 => depth -= 1,
+                _ => fault = fault.or(Some(Fault::Syntax)),
+            }
+            self.at += 1;
+        }
+        let code = text[start..comment.unwrap_or(self.at)].trim_ascii_end();
+        let fault = fault.or((depth > 0).then_some(Fault::Syntax));
+        let opens_block = code.ends_with(b":");
+        Line { start, end: start + code.len(), row, indent, opens_block, fault }
+    }
+
+    /// These keywords cannot stand in brackets, so a bracket above them was left open.
+    fn statement_follows(&self) -> bool {
+        let rest = &self.text[indentation(self.text, self.at + 1).1..];
+        matches!(rest.first(), Some(b'a' | b'c' | b'd'))
+            && (matches!(Head::of(rest), Head::Def | Head::Class) || first_word(rest) == b"assert")
+    }
+
+    /// Moves past the string that opens here, and says whether it was closed.
+    fn skip_string(&mut self, indent: usize) -> bool {
+        let open = self.at;
+        let mut end = string_end(self.text, open);
+        if is_triple(self.text, open) {
+            self.ran_out_in_string |= end.is_err();
+            if self.suspects_strings
+                && let Some(cut) = recovery::runaway_string_end(self.text, open, end, indent)
+            {
+                (end, self.suspects_strings) = (Err(cut), false);
+            }
+        }
+        let (Ok(stop) | Err(stop)) = end;
+        let breaks = memchr_iter(b'\n', &self.text[open..stop]).count();
+        (self.at, self.row) = (stop, self.row.wrapping_add(breaks as u32));
+        end.is_ok()
+    }
+}

@@ -1,0 +1,158 @@
+//! Parses one logical line with tree-sitter. A line is the smallest text that parses alone, so an
+//! edit costs only the lines that it changes.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::sync::LazyLock;
+
+use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
+
+use crate::lexer::Head;
+use crate::problem::{Fault, MAX_PARSER_STEPS, MAX_STATEMENT_BYTES};
+
+/// How often tree-sitter reports progress.
+const STEPS_PER_REPORT: usize = 100;
+
+static PYTHON: LazyLock<Language> = LazyLock::new(|| tree_sitter_python::LANGUAGE.into());
+
+thread_local! {
+    static PARSER: RefCell<Parser> = RefCell::new({
+        let mut parser = Parser::new();
+        parser.set_language(&PYTHON).expect("the grammar matches the tree-sitter it is built with");
+        parser
+    });
+}
+
+/// A line, with the least text around it that makes it a module, and that module's tree.
+pub(crate) struct Parsed {
+    pub module: String,
+    /// Where the line starts in `module`.
+    pub offset: usize,
+    pub tree: Tree,
+}
+
+pub(crate) fn parse_line(line: &str, head: Head) -> Result<Parsed, Fault> {
+    if line.len() > MAX_STATEMENT_BYTES {
+        return Err(Fault::TooMuchWork);
+    }
+    let (before, after) = match head {
+        Head::Elif | Head::Else => ("if _:_\n", "\n"),
+        Head::Except | Head::Finally => ("try:_\n", "\n"),
+        Head::Case => ("match _:\n ", "\n"),
+        Head::Decorator => ("", "\ndef _():_\n"),
+        _ => ("", "\n"),
+    };
+    let mut module = [before, line, after].concat();
+    let tree = match parse_module(&module) {
+        // The grammar lets Python 2's `exec` take only a name or a string, and `not` any operand.
+        Err(Fault::Syntax) if line.starts_with("exec ") => {
+            module.replace_range(..4, "not ");
+            parse_module(&module)
+        }
+        result => result,
+    }?;
+    Ok(Parsed { module, offset: before.len(), tree })
+}
+
+/// The tree of a module without errors.
+pub(crate) fn parse_module(module: &str) -> Result<Tree, Fault> {
+    let (mut steps, mut fault) = (0, Fault::Syntax);
+    // Recovery from an error is the slow part of tree-sitter, and its result is not wanted.
+    let mut watch = |state: &ParseState| {
+        steps += STEPS_PER_REPORT;
+        if steps > MAX_PARSER_STEPS {
+            fault = Fault::TooMuchWork;
+        } else if !state.has_error() {
+            return ControlFlow::Continue(());
+        }
+        ControlFlow::Break(())
+    };
+    let tree = PARSER.with_borrow_mut(|parser| {
+        let options = ParseOptions::new().progress_callback(&mut watch);
+        let mut read = |at: usize, _| module.as_bytes().get(at..).unwrap_or_default();
+        let tree = parser.parse_with_options(&mut read, None, Some(options));
+        if tree.is_none() {
+            parser.reset();
+        }
+        tree
+    });
+    tree.filter(|tree| !tree.root_node().has_error()).ok_or(fault)
+}
+
+/// The kinds of node that assertions and their shapes treat specially.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Assert,
+    Attribute,
+    Arguments,
+    Block,
+    Brackets,
+    Call,
+    Comparison,
+    Concatenation,
+    Generator,
+    Identifier,
+    Keyword,
+    /// Comments, line continuations, and punctuation that the tree makes redundant.
+    Layout,
+    Number,
+    String,
+    StringContent,
+    Subscript,
+    Tuple,
+    /// Parts of a replacement field that are compared as text.
+    Verbatim,
+    Other,
+}
+
+static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
+    let kind = |id| match PYTHON.node_kind_for_id(id).unwrap_or_default() {
+        "assert_statement" => Kind::Assert,
+        "attribute" => Kind::Attribute,
+        "argument_list" => Kind::Arguments,
+        "block" => Kind::Block,
+        "parenthesized_expression" => Kind::Brackets,
+        "call" => Kind::Call,
+        "comparison_operator" => Kind::Comparison,
+        "concatenated_string" => Kind::Concatenation,
+        "generator_expression" => Kind::Generator,
+        "identifier" => Kind::Identifier,
+        "keyword_argument" | "dictionary_splat" => Kind::Keyword,
+        "comment" | "line_continuation" | "string_start" | "string_end" => Kind::Layout,
+        "(" | ")" | "," | ";" => Kind::Layout,
+        "integer" | "float" => Kind::Number,
+        "string" => Kind::String,
+        "string_content" => Kind::StringContent,
+        "subscript" => Kind::Subscript,
+        "tuple" | "expression_list" | "pattern_list" | "tuple_pattern" => Kind::Tuple,
+        "format_specifier" | "type_conversion" => Kind::Verbatim,
+        _ => Kind::Other,
+    };
+    (0..PYTHON.node_kind_count()).map(|id| kind(id as u16)).collect()
+});
+
+impl Kind {
+    pub(crate) fn of(node: Node<'_>) -> Self {
+        Self::of_id(node.kind_id())
+    }
+
+    pub(crate) fn of_id(id: u16) -> Self {
+        KINDS.get(usize::from(id)).copied().unwrap_or(Self::Other)
+    }
+}
+
+/// The named children, without comments.
+pub(crate) fn operands(node: Node<'_>) -> Vec<Node<'_>> {
+    let mut cursor = node.walk();
+    node.named_children(&mut cursor).filter(|child| Kind::of(*child) != Kind::Layout).collect()
+}
+
+/// The expression inside any number of brackets.
+pub(crate) fn unbracketed(mut node: Node<'_>) -> Node<'_> {
+    while Kind::of(node) == Kind::Brackets
+        && let Some(&inner) = operands(node).first()
+    {
+        node = inner;
+    }
+    node
+}

@@ -1,0 +1,103 @@
+use super::{rows, scan};
+use crate::reference::literal_value;
+use crate::{DecodeError, Fault, decode, structured_prefix};
+
+#[test]
+fn saved_variants_decode_to_the_clean_text() {
+    for bytes in [
+        &b"\xEF\xBB\xBF# coding: latin-1\r\ns = '\xC3\xA9'\r\n"[..],
+        b"# coding: latin-1\rs = '\xE9'\r",
+        b"# coding: latin-1\ns = '\xE9'\n",
+    ] {
+        assert_eq!(decode(bytes).unwrap(), "# coding: latin-1\ns = 'é'\n");
+    }
+    assert_eq!(decode(b"#!x\n# -*- coding=KOI8_R -*-\n\xC1").unwrap().chars().last(), Some('а'));
+    assert_eq!(decode(b"x\n# coding: latin-1\n\xE9"), Err(DecodeError::Invalid("utf-8".into())));
+    assert_eq!(decode(b"# coding: rot13"), Err(DecodeError::UnknownEncoding("rot13".into())));
+}
+
+#[test]
+fn places_are_counted_as_cpython_counts_them() {
+    let source = "\x0C\n# a\u{2028}b\nt = '''\n'''\ns = \"é\"; assert s == \"é\"\nf(1,\n  assert_x(2))";
+    let found = scan(source).assertions;
+    assert_eq!(found.iter().map(|a| (a.line(), a.column())).collect::<Vec<_>>(), [(5, 10), (7, 2)]);
+    assert!(source[..found[0].target_start()].ends_with("assert s == "));
+}
+
+#[test]
+fn escapes_are_evaluated() {
+    let value = |text| literal_value(text).unwrap();
+    assert_eq!(value(r#"'\x41\101\u00e9\N{BULLET}\q\ud800\''"#), "AAé•\\q\\ud800'");
+    assert_eq!(value("\"\"\"a\\\nb\"\"\""), "ab");
+    assert_eq!(value(r"r'\n'"), r"\n");
+    assert_eq!(value(r"b'\u0041'"), r"\u0041");
+}
+
+#[test]
+fn statements_past_a_limit_are_reported_and_cost_only_their_function() {
+    let deep = format!("{}1{}", "(".repeat(100_000), ")".repeat(100_000));
+    let long = format!("[{}]", "1,".repeat(600_000));
+    for (value, fault) in [(deep, Fault::TooDeep), (long, Fault::TooMuchWork)] {
+        let source = format!("def a():\n  assert x == {value}\ndef b():\n  assert y\n");
+        assert_eq!(rows(&source), ["b|assert|assert |y"]);
+        assert_eq!(scan(&source).problems.iter().map(|p| (p.line, p.fault)).collect::<Vec<_>>(), [(2, fault)]);
+    }
+    assert_eq!(rows(&format!("assert {}1", "1 + ".repeat(50_000))).len(), 1);
+}
+
+#[test]
+fn the_structured_prefix_keeps_what_the_test_depends_on() {
+    let source = "\
+'''Doc.'''
+import os
+try:
+    import a
+except ImportError:
+    a = None
+N = 1
+print(N)
+def test_other():
+    assert 0
+@pytest.fixture
+def test_db():
+    return 1
+class TestOther:
+    def test_x(self): pass
+class TestIt(Base):
+    size = 2
+    def test_before(self): pass
+    @mark
+    def test_it(self):
+        assert f() == 3
+    def setUp(self):
+        self.x = 1
+def late(): pass
+";
+    let start = source.find("3\n").unwrap();
+    let expected = "\
+import os
+
+try:
+    import a
+except ImportError:
+    a = None
+N = 1
+
+@pytest.fixture
+def test_db():
+    return 1
+
+class TestIt(Base):
+    size = 2
+
+    def setUp(self):
+        self.x = 1
+
+    @mark
+    def test_it(self):
+        assert f() == ";
+    assert_eq!(structured_prefix(source, start, 600).unwrap(), expected);
+    let last = structured_prefix(source, start, 2).unwrap();
+    assert_eq!(last, "    def test_it(self):\n        assert f() == ");
+    assert_eq!(structured_prefix("assert x", 7, 600), None);
+}
