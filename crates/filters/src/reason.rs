@@ -1,0 +1,94 @@
+//! Why a row is dropped.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Why a row was dropped. Reasons sort in the order of the steps.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// An imported row is not Python. The caller decides this.
+    OtherLanguage,
+    /// The function is in a test file, and `drop_tests` is set.
+    TestFile,
+    /// The docstring lacks the sections asked for.
+    NotGoogleStyle,
+    /// Step 1: an earlier row has the same code and docstring.
+    Duplicate,
+    /// Step 2: the code or docstring is blank, or the body is only its docstring.
+    Empty,
+    /// Step 3: the code or docstring is under `min_chars`.
+    TooShort,
+    /// Step 4: the code or docstring is over `max_chars`.
+    TooLong,
+    /// Step 5: the code is not one valid function.
+    BrokenCode,
+    /// Step 5: the code has syntax that only Python 2 accepts.
+    Python2,
+    /// The function does nothing, and `drop_stubs` is set.
+    Stub,
+    /// Step 6: the docstring is in another language.
+    NotEnglish,
+    /// Step 7: the docstring has an HTML tag or a URL.
+    Markup,
+    /// Step 8: the docstring is under `min_tokens`.
+    TooFewTokens,
+    /// Step 8: the docstring is over `max_tokens`.
+    TooManyTokens,
+    /// Step 9: an earlier pair is the same once both are cleaned.
+    DuplicateAfterCleaning,
+    /// A kept pair is nearly the same, and `drop_near_duplicates` is set.
+    NearDuplicate,
+}
+
+impl Reason {
+    /// Every reason, in the order of the steps.
+    pub const ALL: &[Self] = &[
+        Self::OtherLanguage,
+        Self::TestFile,
+        Self::NotGoogleStyle,
+        Self::Duplicate,
+        Self::Empty,
+        Self::TooShort,
+        Self::TooLong,
+        Self::BrokenCode,
+        Self::Python2,
+        Self::Stub,
+        Self::NotEnglish,
+        Self::Markup,
+        Self::TooFewTokens,
+        Self::TooManyTokens,
+        Self::DuplicateAfterCleaning,
+        Self::NearDuplicate,
+    ];
+
+    /// The name in funnels and files of rejected rows.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OtherLanguage => "other_language",
+            Self::TestFile => "test_file",
+            Self::NotGoogleStyle => "not_google_style",
+            Self::Duplicate => "duplicate",
+            Self::Empty => "empty",
+            Self::TooShort => "too_short",
+            Self::TooLong => "too_long",
+            Self::BrokenCode => "broken_code",
+            Self::Python2 => "python2",
+            Self::Stub => "stub",
+            Self::NotEnglish => "not_english",
+            Self::Markup => "markup",
+            Self::TooFewTokens => "too_few_tokens",
+            Self::TooManyTokens => "too_many_tokens",
+            Self::DuplicateAfterCleaning => "duplicate_after_cleaning",
+            Self::NearDuplicate => "near_duplicate",
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}

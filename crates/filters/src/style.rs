@@ -1,0 +1,24 @@
+//! The sections that make a docstring Google style.
+
+use crate::Settings;
+
+/// Whether `docstring` has a line that is `Args:`, `Arguments:` or `Parameters:` and one that
+/// starts with `Returns:`, `Return:` or `Yields:`, as widened by `either_section` and `numpy_style`.
+pub fn has_sections(docstring: &str, settings: &Settings) -> bool {
+    let (mut arguments, mut returns) = (false, false);
+    let mut previous = "";
+    for line in docstring.lines().map(|line| line.trim_matches([' ', '\t'])) {
+        arguments |= matches!(line, "Args:" | "Arguments:" | "Parameters:");
+        returns |= ["Returns:", "Return:", "Yields:"].iter().any(|name| line.starts_with(name));
+        if settings.numpy_style && is_underline(line) {
+            arguments |= previous == "Parameters";
+            returns |= matches!(previous, "Returns" | "Yields");
+        }
+        previous = line;
+    }
+    if settings.either_section { arguments || returns } else { arguments && returns }
+}
+
+pub(crate) fn is_underline(line: &str) -> bool {
+    line.len() >= 3 && line.bytes().all(|byte| byte == b'-')
+}

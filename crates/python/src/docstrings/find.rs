@@ -1,0 +1,41 @@
+//! The documented functions of a file.
+
+use super::docstring::Docstring;
+use crate::lexer::{Head, Line, logical_lines};
+use crate::outline::function_end;
+use crate::quotes::line_end;
+
+/// A function or method that has a docstring.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Documented<'a> {
+    /// Its own name, without its class's.
+    pub name: &'a str,
+    /// The line of its `def`, from 1.
+    pub line: u32,
+    /// Whole lines as they stand, from its first decorator to its last statement.
+    pub code: &'a str,
+    /// The value of the literal, with escapes evaluated and indentation kept.
+    pub docstring: String,
+}
+
+/// Every documented function, nested ones too, in text as [`decode`](crate::decode) gives it.
+///
+/// Nothing is parsed, so a function with a syntax error is listed like any other, for
+/// [`strip`](crate::strip) to refuse.
+pub fn documented_functions(source: &str) -> Vec<Documented<'_>> {
+    let lines = logical_lines(source);
+    let headers = (0..lines.len()).filter(|&index| lines[index].head(source) == Head::Def);
+    headers.filter_map(|header| documented(source, &lines, header)).collect()
+}
+
+fn documented<'a>(source: &'a str, lines: &[Line], header: usize) -> Option<Documented<'a>> {
+    let docstring = Docstring::of(source, lines, header)?.value();
+    let def = &lines[header];
+    let decorates =
+        |line: &&Line| line.indent == def.indent && line.head(source) == Head::Decorator;
+    let first = lines[..header].iter().rev().take_while(decorates).last().unwrap_or(def);
+    let last = &lines[function_end(source, lines, header) - 1];
+    let code = &source[first.margin(source)..line_end(source.as_bytes(), last.end)];
+    Some(Documented { name: def.defined_name(source), line: def.row, code, docstring })
+}

@@ -1,0 +1,50 @@
+//! A logical line as code, strings and comments.
+
+use std::ops::Range;
+
+use memchr::memchr3;
+
+use crate::quotes::{line_end, string_end};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Piece {
+    Code,
+    /// From quote to quote; a prefix ends the code before it.
+    String,
+    Comment,
+}
+
+/// The pieces of `range`, which starts outside any string.
+pub(super) fn pieces(
+    source: &str,
+    mut range: Range<usize>,
+) -> impl Iterator<Item = (Piece, Range<usize>)> {
+    let text = &source.as_bytes()[..range.end];
+    std::iter::from_fn(move || {
+        let start = range.start;
+        let (piece, end) = match text.get(start)? {
+            b'#' => (Piece::Comment, line_end(text, start)),
+            b'"' | b'\'' => (Piece::String, string_end(text, start).unwrap_or_else(|stop| stop)),
+            _ => {
+                let next = memchr3(b'#', b'"', b'\'', &text[start..]);
+                (Piece::Code, next.map_or(text.len(), |gap| start + gap))
+            }
+        };
+        range.start = end;
+        Some((piece, start..end))
+    })
+}
+
+/// Whether the character only separates tokens. Outside strings, a backslash only joins lines.
+pub(super) fn is_gap(character: char) -> bool {
+    character.is_ascii_whitespace() || character == '\\'
+}
+
+/// The start of the first token in `range`, or its end.
+pub(super) fn next_token(source: &str, range: Range<usize>) -> usize {
+    let mut rest = source[range.clone()].trim_start_matches(is_gap);
+    while rest.starts_with('#') {
+        rest = rest[line_end(rest.as_bytes(), 0)..].trim_start_matches(is_gap);
+    }
+    range.end - rest.len()
+}

@@ -1,0 +1,161 @@
+//! One function without its comments, docstrings and margin.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::docstring::Docstring;
+use super::margins::{Margins, margins};
+use super::pieces::{Piece, is_gap, pieces};
+use super::validate::{is_stub, validate};
+use crate::blocks::places;
+use crate::lexer::{Head, Line, logical_lines};
+use crate::problem::Fault;
+
+/// A function that stands alone as valid Python 3.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stripped {
+    /// Dedented, without comments or docstrings, and with `pass` where a body would be empty.
+    pub code: String,
+    /// Whether it has a statement besides its docstring.
+    pub has_body: bool,
+    /// Whether it has nothing but `pass`, `...` and `raise NotImplementedError`.
+    pub is_stub: bool,
+}
+
+/// Why code cannot be stripped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StripError {
+    /// It is not valid Python.
+    #[error("syntax error")]
+    Syntax,
+    /// It has syntax that only Python 2 accepts.
+    #[error("Python 2 syntax")]
+    Python2,
+    /// It does not start with a `def` or its decorators, or goes on after that function.
+    #[error("not exactly one function")]
+    NotOneFunction,
+    /// It is past a limit on nesting or on the parser's work.
+    #[error("nested too deeply, or too large to parse")]
+    TooComplex,
+}
+
+impl From<Fault> for StripError {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Syntax => Self::Syntax,
+            Fault::TooDeep | Fault::TooMuchWork => Self::TooComplex,
+        }
+    }
+}
+
+/// Removes the comments and docstrings of one function, nested ones too, and dedents it. Strings
+/// and the rest of the syntax tree stay as they are.
+///
+/// The function may be indented, or cut out at its first token so that only its later lines are.
+pub fn strip(code: &str) -> Result<Stripped, StripError> {
+    let source = &*with_line_feeds(code);
+    let (lines, header) = function_lines(source).ok_or(StripError::NotOneFunction)?;
+    let places = places(source, &lines).map_err(|problem| problem.fault)?;
+    if places[header + 1..].iter().any(|place| place.depth == 0) {
+        return Err(StripError::NotOneFunction);
+    }
+    let (module, tree) = validate(source, &lines, &places)?;
+    let margins = margins(source, &lines, &places, header)?;
+    let owners = (0..lines.len()).filter(|&at| matches!(places[at].head, Head::Def | Head::Class));
+    let docstrings = owners.filter_map(|owner| Docstring::of(source, &lines, owner));
+    let own = Docstring::of(source, &lines, header);
+    Ok(Stripped {
+        code: write(source, &lines, &margins, docstrings),
+        has_body: own.as_ref().is_none_or(|docstring| !docstring.is_alone),
+        is_stub: is_stub(&tree, &module, own.is_some()),
+    })
+}
+
+/// False only for a function that has nothing but its docstring. Unlike [`strip`], it parses nothing.
+pub fn has_body(code: &str) -> bool {
+    let source = &*with_line_feeds(code);
+    let docstring =
+        function_lines(source).and_then(|(lines, header)| Docstring::of(source, &lines, header));
+    docstring.is_none_or(|docstring| !docstring.is_alone)
+}
+
+fn with_line_feeds(code: &str) -> Cow<'_, str> {
+    let code = code.strip_prefix('\u{feff}').unwrap_or(code);
+    if code.contains('\r') {
+        Cow::Owned(code.replace("\r\n", "\n").replace('\r', "\n"))
+    } else {
+        Cow::Borrowed(code)
+    }
+}
+
+/// The logical lines of code that starts with a function, and which of them is its `def`.
+fn function_lines(source: &str) -> Option<(Vec<Line>, usize)> {
+    let mut lines = logical_lines(source);
+    let header = lines.iter().position(|line| line.head(source) != Head::Decorator)?;
+    if lines[0].indent == 0 {
+        lines[0].indent = lines[header].indent;
+    }
+    // A backslash may continue a line into a blank one.
+    for line in &mut lines {
+        let text = line.text(source);
+        if text.ends_with('\\') && line.fault.is_none() {
+            let text = text.trim_end_matches(is_gap);
+            (line.end, line.opens_block) = (line.start + text.len(), text.ends_with(':'));
+        }
+    }
+    (lines[header].head(source) == Head::Def).then_some((lines, header))
+}
+
+fn write<'a>(
+    source: &str,
+    lines: &[Line],
+    margins: &Margins,
+    docstrings: impl Iterator<Item = Docstring<'a>>,
+) -> String {
+    let mut docstrings = docstrings.peekable();
+    let mut code = String::with_capacity(source.len());
+    for (index, line) in lines.iter().enumerate() {
+        if index > 0 {
+            let between = source[lines[index - 1].end..line.margin(source)].lines().skip(1);
+            code.extend(between.filter(|line| line.trim_ascii().is_empty()).map(|_| '\n'));
+        }
+        let docstring = docstrings.next_if(|docstring| docstring.line == index);
+        let filler = if docstring.as_ref().is_some_and(|it| it.is_alone) { "pass" } else { "" };
+        let cut = docstring.map_or(line.end..line.end, |docstring| docstring.statement);
+        if cut == (line.start..line.end) && filler.is_empty() {
+            continue;
+        }
+        code.push_str(&margins.indents[index]);
+        write_uncommented(source, line.start..cut.start, margins.removed, &mut code);
+        code.push_str(filler);
+        write_uncommented(source, cut.end..line.end, margins.removed, &mut code);
+        code.push('\n');
+    }
+    code.truncate(code.trim_ascii_end().len());
+    code
+}
+
+/// Writes part of a logical line, taking `margin` from its continuation lines.
+fn write_uncommented(source: &str, range: Range<usize>, margin: &str, code: &mut String) {
+    for (piece, range) in pieces(source, range) {
+        match piece {
+            Piece::String => code.push_str(&source[range]),
+            Piece::Comment => {
+                code.truncate(code.trim_end_matches([' ', '\t', '\x0C']).len());
+                // A comment alone takes its line with it, unless a backslash needs that line.
+                if code.ends_with('\n') && !code.ends_with("\\\n") {
+                    code.pop();
+                }
+            }
+            Piece::Code => {
+                let mut physical = source[range].split('\n');
+                code.extend(physical.next());
+                for line in physical {
+                    code.extend(["\n", line.strip_prefix(margin).unwrap_or(line)]);
+                }
+            }
+        }
+    }
+}
