@@ -1,1 +1,13 @@
-//! Git remotes and Hugging Face hub files, into a local cache
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod files;
+mod git;
+mod hub;
+mod retry;
+#[cfg(test)]
+mod tests;
+
+pub use error::{Error, Result};
+pub use git::{Mirror, Remote};
+pub use hub::{Download, Hub};

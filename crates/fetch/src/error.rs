@@ -1,0 +1,86 @@
+//! What can go wrong, and what to do about it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A value, or why it could not be fetched.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why something could not be fetched. No field holds a credential.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The local cache cannot be read or written.
+    #[error("cannot use {}: {cause}; check the cache's permissions and free space", path.display())]
+    Cache {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the operating system or libgit2 said.
+        cause: String,
+    },
+    /// The server gave no usable answer. A later attempt may work.
+    #[error("cannot reach {what}: {cause}; check the network and the proxy, then run again")]
+    Unreachable {
+        /// The repository.
+        what: String,
+        /// The last failure.
+        cause: String,
+    },
+    /// The server answered, but not with what was asked for. Asking again will not help.
+    #[error("cannot fetch {what}: {cause}; {remedy}")]
+    Failed {
+        /// The repository.
+        what: String,
+        /// What went wrong.
+        cause: String,
+        /// What to do about it.
+        remedy: &'static str,
+    },
+    /// The repository exists, but the revision does not.
+    #[error("{what} has no branch, tag or commit {revision:?}; check its spelling and case")]
+    NoSuchRevision {
+        /// The repository.
+        what: String,
+        /// The revision asked for.
+        revision: String,
+    },
+    /// The network may not be used, and the hub cache lacks a file.
+    #[error(
+        "{what} is not complete in {}, and downloads are off; run once without --offline and \
+         HF_HUB_OFFLINE, or give a local path",
+        cache.display()
+    )]
+    NotCached {
+        /// The repository and revision.
+        what: String,
+        /// The hub cache.
+        cache: PathBuf,
+    },
+}
+
+impl Error {
+    pub(crate) fn failed(what: impl ToString, cause: impl ToString, remedy: &'static str) -> Self {
+        Self::Failed { what: what.to_string(), cause: cause.to_string(), remedy }
+    }
+
+    pub(crate) fn unreachable(what: impl ToString, cause: impl ToString) -> Self {
+        Self::Unreachable { what: what.to_string(), cause: cause.to_string() }
+    }
+}
+
+/// Names the place in the cache where an operation failed.
+pub(crate) trait At<T> {
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|error| Error::Cache { path: path.to_owned(), cause: error.to_string() })
+    }
+}
+
+impl<T> At<T> for Result<T, git2::Error> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|error| Error::Cache { path: path.to_owned(), cause: error.message().into() })
+    }
+}

@@ -1,0 +1,67 @@
+//! File operations that both caches need.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{At, Result};
+
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub(crate) fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+pub(crate) fn is_commit_id(text: &str) -> bool {
+    text.len() == 40 && is_hex(text)
+}
+
+/// Makes the folder that is to hold `path`, and returns it.
+pub(crate) fn create_parent(path: &Path) -> Result<&Path> {
+    let parent = path.parent().unwrap_or(path);
+    fs::create_dir_all(parent).at(parent)?;
+    Ok(parent)
+}
+
+/// Waits for a lock that lasts until the file is dropped or the process dies.
+pub(crate) fn lock(path: &Path) -> Result<File> {
+    create_parent(path)?;
+    let file = File::options().create(true).append(true).open(path).at(path)?;
+    file.lock().at(path)?;
+    Ok(file)
+}
+
+/// Replaces a file in one step, unless it is right already: a cache may be read-only.
+pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == content) {
+        return Ok(());
+    }
+    // A plain temporary file would be private to this user, whatever the umask.
+    let create = |name: &Path| File::create_new(name);
+    let mut file = tempfile::Builder::new().make_in(create_parent(path)?, create).at(path)?;
+    file.write_all(content).at(path)?;
+    file.persist(path).map(drop).map_err(io::Error::from).at(path)
+}
+
+pub(crate) fn remove_folder(path: &Path) -> Result<()> {
+    match fs::remove_dir_all(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome.at(path),
+    }
+}
+
+/// Everything below `folder` that is not a folder itself. Links are not followed.
+pub(crate) fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).at(folder)? {
+        let entry = entry.at(folder)?;
+        if entry.file_type().at(folder)?.is_dir() {
+            files.extend(walk(&entry.path())?);
+        } else {
+            files.push(entry.path());
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,8 @@
+//! Git remotes, and their bare copies in the cache.
+
+mod mirror;
+mod remote;
+mod transfer;
+
+pub use mirror::Mirror;
+pub use remote::Remote;

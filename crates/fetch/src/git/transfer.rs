@@ -1,0 +1,112 @@
+//! One conversation with a remote, and the meaning of its failures.
+
+use std::sync::Once;
+
+use auth_git2::GitAuthenticator;
+use git2::{
+    AutotagOption, ErrorClass, ErrorCode, FetchOptions, ProxyOptions, RemoteCallbacks, Repository,
+};
+
+use super::Remote;
+use crate::error::{Error, Result};
+use crate::retry::is_transient_status;
+
+const CONNECT_TIMEOUT_MS: i32 = 20_000;
+/// A server that is packing a large repository sends keep-alives, so silence means it is gone.
+const SILENCE_TIMEOUT_MS: i32 = 120_000;
+
+pub(super) type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+
+/// Fetches what `refspecs` match. The URL is written nowhere, since it may hold a token.
+pub(super) fn transfer(
+    repository: &Repository,
+    remote: &Remote,
+    refspecs: &[String],
+    progress: Progress<'_>,
+) -> Result<()> {
+    set_timeouts();
+    let attempt = || {
+        let config = repository.config()?;
+        let authenticator =
+            GitAuthenticator::new().try_password_prompt(0).prompt_ssh_key_password(false);
+        let mut credentials = authenticator.credentials(&config);
+        let mut callbacks = RemoteCallbacks::new();
+        callbacks.credentials(move |url, user, kinds| {
+            credentials(url, user, kinds).map_err(|_| {
+                git2::Error::new(ErrorCode::Auth, ErrorClass::Callback, "no credentials are left")
+            })
+        });
+        callbacks.transfer_progress(|done| {
+            progress(done.received_objects() as u64, done.total_objects() as u64);
+            true
+        });
+        let mut proxy = ProxyOptions::new();
+        proxy.auto();
+        let mut options = FetchOptions::new();
+        options.remote_callbacks(callbacks).proxy_options(proxy);
+        options.download_tags(AutotagOption::None).update_fetchhead(false);
+        let mut source = repository.remote_anonymous(&remote.private_url())?;
+        source.fetch(refspecs, Some(&mut options), Some("fetch"))
+    };
+    attempt().map_err(|error| explain(remote, &error))
+}
+
+#[allow(unsafe_code)]
+fn set_timeouts() {
+    static ONCE: Once = Once::new();
+    // SAFETY: these write two globals that libgit2 reads only as it connects, and every
+    // connection made here first waits for this `Once`. Neither call can fail.
+    ONCE.call_once(|| unsafe {
+        let _ = git2::opts::set_server_connect_timeout_in_milliseconds(CONNECT_TIMEOUT_MS);
+        let _ = git2::opts::set_server_timeout_in_milliseconds(SILENCE_TIMEOUT_MS);
+    });
+}
+
+/// libgit2 has codes for few of these causes, so its messages are read too.
+fn explain(remote: &Remote, error: &git2::Error) -> Error {
+    let message = error.message();
+    let says = |words: &str| message.contains(words);
+    let status: Option<u16> =
+        message.strip_prefix("unexpected http status code: ").and_then(|code| code.parse().ok());
+    let cause = remote.redact(message.trim());
+
+    if says("object format") {
+        let remedy =
+            "only SHA-1 repositories can be fetched, so clone it with git and give its path";
+        return Error::failed(remote, "it uses SHA-256 object ids", remedy);
+    }
+    if says("refstorage") {
+        let remedy = "give its path instead of a file:// URL";
+        return Error::failed(remote, "it keeps its references in a reftable", remedy);
+    }
+    if error.code() == ErrorCode::Auth || matches!(status, Some(401 | 403 | 404)) {
+        return Error::failed(
+            remote,
+            "it does not exist, or access to it was refused",
+            "check the address, and for a private repository set up a git credential helper or \
+             an SSH agent",
+        );
+    }
+    if error.code() == ErrorCode::Certificate {
+        let remedy = match error.class() {
+            ErrorClass::Ssh => "connect once with ssh, to put the host's key in ~/.ssh/known_hosts",
+            _ => "if your network has its own certificate authority, name it in SSL_CERT_FILE",
+        };
+        return Error::failed(remote, cause, remedy);
+    }
+    let transient = match (status, error.class()) {
+        _ if remote.is_local() => false,
+        (Some(status), _) => is_transient_status(status),
+        _ if matches!(error.code(), ErrorCode::Timeout | ErrorCode::Eof) => true,
+        (_, ErrorClass::Net) => !says("remote error") && !says("redirect"),
+        (_, ErrorClass::Ssl | ErrorClass::Indexer) => true,
+        (_, ErrorClass::Http) => says("EOF") || says("parser"),
+        (_, ErrorClass::Os | ErrorClass::Ssh) => says("connect") || says("socket"),
+        _ => false,
+    };
+    if transient {
+        Error::unreachable(remote, cause)
+    } else {
+        Error::failed(remote, cause, "check that `git clone` works with this address")
+    }
+}

@@ -1,0 +1,151 @@
+//! One repository's folder in the cache, laid out as `huggingface_hub` does it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{At, Result};
+use crate::files::{self, is_commit_id};
+
+const LISTING_VERSION: u32 = 1;
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Model,
+    Dataset,
+}
+
+impl Kind {
+    pub(super) fn plural(self) -> &'static str {
+        match self {
+            Self::Model => "models",
+            Self::Dataset => "datasets",
+        }
+    }
+}
+
+/// Every file of a commit. This is our addition to the layout: it tells a whole download from a
+/// part of one without asking the hub.
+#[derive(Serialize, Deserialize)]
+struct Listing {
+    version: u32,
+    files: Vec<String>,
+}
+
+/// Whether `name` stays inside any folder that it is joined to, on every platform.
+pub(super) fn is_relative_path(name: &str) -> bool {
+    let is_plain = |part: &str| {
+        !matches!(part, "" | "." | "..")
+            && !part.contains(['\\', '\0'])
+            && !(cfg!(windows) && part.contains(':'))
+    };
+    name.split('/').all(is_plain)
+}
+
+pub(super) struct Cache {
+    pub(super) root: PathBuf,
+    folder: PathBuf,
+    locks: PathBuf,
+}
+
+impl Cache {
+    pub(super) fn new(root: &Path, kind: Kind, name: &str) -> Self {
+        let name = format!("{}--{}", kind.plural(), name.replace('/', "--"));
+        Self { root: root.into(), folder: root.join(&name), locks: root.join(".locks").join(name) }
+    }
+
+    pub(super) fn snapshot(&self, commit: &str) -> PathBuf {
+        self.folder.join("snapshots").join(commit)
+    }
+
+    pub(super) fn commit_of(&self, revision: &str) -> Option<String> {
+        let text = fs::read_to_string(self.folder.join("refs").join(revision)).ok()?;
+        Some(text.trim().to_owned()).filter(|commit| is_commit_id(commit))
+    }
+
+    pub(super) fn record_commit(&self, revision: &str, commit: &str) -> Result<()> {
+        files::replace(&self.folder.join("refs").join(revision), commit.as_bytes())
+    }
+
+    pub(super) fn is_absent(&self, commit: &str, file: &str) -> bool {
+        self.absence(commit, file).is_file()
+    }
+
+    pub(super) fn record_absent(&self, commit: &str, file: &str) -> Result<()> {
+        files::replace(&self.absence(commit, file), b"")
+    }
+
+    pub(super) fn listing(&self, commit: &str) -> Option<Vec<String>> {
+        let listing: Listing =
+            serde_json::from_slice(&fs::read(self.listing_path(commit)).ok()?).ok()?;
+        (listing.version == LISTING_VERSION).then_some(listing.files)
+    }
+
+    pub(super) fn record_listing(&self, commit: &str, files: &[String]) -> Result<()> {
+        let path = self.listing_path(commit);
+        let listing = Listing { version: LISTING_VERSION, files: files.to_vec() };
+        files::replace(&path, &serde_json::to_vec(&listing).map_err(io::Error::from).at(&path)?)
+    }
+
+    /// The names of the files that a snapshot holds now.
+    pub(super) fn present(&self, commit: &str) -> Option<Vec<String>> {
+        let folder = self.snapshot(commit);
+        let name =
+            |path: &PathBuf| Some(path.strip_prefix(&folder).ok()?.to_str()?.replace('\\', "/"));
+        Some(files::walk(&folder).ok()?.iter().filter_map(name).collect())
+    }
+
+    /// Puts the blob `etag` into a snapshot as `file`. Unless the blob is here with the right
+    /// size, `download` first writes it to the path that it is given.
+    pub(super) fn store(
+        &self,
+        commit: &str,
+        file: &str,
+        etag: &str,
+        size: Option<u64>,
+        download: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<()> {
+        let _lock = files::lock(&self.locks.join(format!("{etag}.lock")))?;
+        let blob = self.folder.join("blobs").join(etag);
+        if !fs::metadata(&blob).is_ok_and(|found| size.is_none_or(|size| size == found.len())) {
+            let partial = blob.with_added_extension("incomplete");
+            files::create_parent(&partial)?;
+            if let Err(error) = download(&partial) {
+                // Python would resume from it.
+                let _ = fs::remove_file(&partial);
+                return Err(error);
+            }
+            File::options()
+                .append(true)
+                .open(&partial)
+                .and_then(|file| file.sync_all())
+                .at(&partial)?;
+            fs::rename(&partial, &blob).at(&blob)?;
+        }
+        let pointer = self.snapshot(commit).join(file);
+        if pointer.is_file() {
+            return Ok(());
+        }
+        files::create_parent(&pointer)?;
+        // A link whose blob was deleted may be in the way.
+        let _ = fs::remove_file(&pointer);
+        #[cfg(unix)]
+        let linked = {
+            let up = "../".repeat(file.split('/').count() + 1);
+            std::os::unix::fs::symlink(format!("{up}blobs/{etag}"), &pointer)
+        };
+        #[cfg(not(unix))]
+        let linked = fs::hard_link(&blob, &pointer);
+        linked.or_else(|_| fs::rename(&blob, &pointer)).at(&pointer)
+    }
+
+    fn absence(&self, commit: &str, file: &str) -> PathBuf {
+        self.folder.join(".no_exist").join(commit).join(file)
+    }
+
+    fn listing_path(&self, commit: &str) -> PathBuf {
+        self.folder.join(".repoquarry").join(format!("{commit}.json"))
+    }
+}
