@@ -1,1 +1,18 @@
-//! Streams code and docstring rows from Parquet, JSON Lines and CSV tables
+#![doc = include_str!("../README.md")]
+
+mod columns;
+mod delimited;
+mod error;
+mod files;
+mod json_lines;
+mod parquet_rows;
+mod row;
+mod rows;
+mod text;
+
+pub use columns::Columns;
+pub use error::{Error, Result};
+pub use files::{is_table, table_files};
+pub use row::Row;
+pub use rows::{Rows, read};
+pub use text::MAX_ROW_BYTES;

@@ -1,0 +1,167 @@
+//! Reads one JSON object a line, building only the values that a row needs.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::{BufRead, BufReader, Chain, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
+
+use crate::columns::{PerField, Rank, TEXT_FIELDS};
+use crate::error::{Error, Result};
+use crate::rows::Reader;
+use crate::text::{self, BUFFER_BYTES, MAX_ROW_BYTES, Text};
+use crate::{Columns, Row};
+
+const BOM: char = '\u{feff}';
+const ONE_A_LINE: &str = "JSON Lines has one whole object on each line, with null for NaN; mend it, or copy the file again";
+
+pub(crate) struct JsonLines {
+    path: PathBuf,
+    input: BufReader<Chain<Cursor<Vec<u8>>, Box<dyn Read + Send>>>,
+    buffer: Vec<u8>,
+    line: u64,
+    has_rows: bool,
+    keys: Keys,
+}
+
+impl JsonLines {
+    pub(crate) fn new(path: &Path, Text { head, rest }: Text, columns: &Columns) -> Result<Self> {
+        if String::from_utf8_lossy(&head).trim_start_matches(BOM).trim_start().starts_with('[') {
+            let remedy = "write one object a line, as `jq -c '.[]'` does";
+            return Err(Error::malformed(path, 1, "it is a JSON array, not JSON Lines", remedy));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            input: BufReader::with_capacity(BUFFER_BYTES, Cursor::new(head).chain(rest)),
+            buffer: Vec::new(),
+            line: 0,
+            has_rows: false,
+            keys: Keys { columns: columns.clone(), ranks: BTreeMap::new(), present: [false; _] },
+        })
+    }
+
+    /// Fills the buffer with the next line, if there is one.
+    fn read_line(&mut self) -> Result<bool> {
+        self.buffer.clear();
+        self.line += 1;
+        let read = self.input.by_ref().take(MAX_ROW_BYTES + 1).read_until(b'\n', &mut self.buffer);
+        match read.map_err(|error| text::unreadable(&self.path, self.line, &error))? as u64 {
+            count @ ..=MAX_ROW_BYTES => Ok(count > 0),
+            _ => Err(text::too_long(&self.path, self.line)),
+        }
+    }
+}
+
+impl Reader for JsonLines {
+    fn next_row(&mut self) -> Result<Option<Row>> {
+        while self.read_line()? {
+            let line =
+                str::from_utf8(&self.buffer).map_err(|_| text::not_utf8(&self.path, self.line))?;
+            // Files joined with `cat` have a BOM at the start of each part.
+            let line = line.trim_start_matches(BOM).trim_end();
+            if !line.is_empty() {
+                self.has_rows = true;
+                let row = parse(line, &mut self.keys);
+                return row
+                    .map(Some)
+                    .map_err(|cause| Error::malformed(&self.path, self.line, cause, ONE_A_LINE));
+            }
+        }
+        if self.has_rows {
+            let found: Vec<_> = self.keys.ranks.keys().cloned().collect();
+            self.keys.columns.require(&self.path, self.keys.present, &found)?;
+        }
+        Ok(None)
+    }
+}
+
+fn parse(line: &str, keys: &mut Keys) -> Result<Row, String> {
+    let mut parser = serde_json::Deserializer::from_str(line);
+    if let Ok(row) = parser.deserialize_map(Object(keys))
+        && parser.end().is_ok()
+    {
+        return Ok(row);
+    }
+    match serde_json::from_str::<IgnoredAny>(line) {
+        // Valid JSON that Rust cannot hold, such as half of a surrogate pair, costs only its row.
+        Ok(_) if line.trim_start().starts_with('{') => Ok(Row::default()),
+        Ok(_) => Err("the line is not a JSON object".into()),
+        Err(error) if error.is_eof() => Err("the line is cut short".into()),
+        Err(error) => Err(format!("invalid JSON ({})", error.to_string().replace("line 1 ", ""))),
+    }
+}
+
+/// The keys met so far, and the fields that they have filled.
+struct Keys {
+    columns: Columns,
+    ranks: BTreeMap<String, PerField<Option<Rank>>>,
+    present: PerField<bool>,
+}
+
+impl<'de> DeserializeSeed<'de> for &mut Keys {
+    type Value = PerField<Option<Rank>>;
+
+    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Self::Value, D::Error> {
+        parser.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for &mut Keys {
+    type Value = PerField<Option<Rank>>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a key")
+    }
+
+    fn visit_str<E: de::Error>(self, key: &str) -> Result<Self::Value, E> {
+        if let Some(ranks) = self.ranks.get(key) {
+            return Ok(*ranks);
+        }
+        let ranks = self.columns.ranks(key);
+        for (present, rank) in self.present.iter_mut().zip(ranks) {
+            *present |= rank.is_some();
+        }
+        // Every row may bring new keys, and memory must not grow with them.
+        if self.ranks.len() < 256 && key.len() < 256 {
+            self.ranks.insert(key.to_owned(), ranks);
+        }
+        Ok(ranks)
+    }
+}
+
+struct Object<'a>(&'a mut Keys);
+
+impl<'de> Visitor<'de> for Object<'_> {
+    type Value = Row;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Row, A::Error> {
+        let mut cells = PerField::<Option<String>>::default();
+        let mut best = PerField::<Option<Rank>>::default();
+        while let Some(ranks) = object.next_key_seed(&mut *self.0)? {
+            let improves = |field: usize| {
+                ranks[field].is_some_and(|rank| best[field].is_none_or(|best| rank < best))
+            };
+            let fills: PerField<bool> = std::array::from_fn(improves);
+            if !fills.contains(&true) {
+                object.next_value::<IgnoredAny>()?;
+                continue;
+            }
+            let value: Value = object.next_value()?;
+            for field in (0..fills.len()).filter(|field| fills[*field]) {
+                best[field] = ranks[field];
+                cells[field] = match &value {
+                    Value::String(text) => Some(text.clone()),
+                    Value::Number(number) if field >= TEXT_FIELDS => Some(number.to_string()),
+                    _ => None,
+                };
+            }
+        }
+        Ok(Row::from_cells(cells))
+    }
+}

@@ -1,0 +1,65 @@
+//! What JSON Lines and CSV share: gzip, the encoding, and the limit on a row.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use flate2::bufread::MultiGzDecoder;
+
+use crate::error::{Error, Result};
+
+/// The most bytes that one row of JSON Lines or CSV may take: 64 MiB.
+pub const MAX_ROW_BYTES: u64 = 64 << 20;
+
+pub(crate) const BUFFER_BYTES: usize = 1 << 16;
+
+pub(crate) struct Text {
+    /// The first bytes, which tell how the file is laid out.
+    pub(crate) head: Vec<u8>,
+    pub(crate) rest: Box<dyn Read + Send>,
+}
+
+pub(crate) fn open(path: &Path, file: File, gzip: bool) -> Result<Text> {
+    let mut rest: Box<dyn Read + Send> = if gzip {
+        Box::new(MultiGzDecoder::new(BufReader::with_capacity(BUFFER_BYTES, file)))
+    } else {
+        Box::new(file)
+    };
+    let mut head = Vec::new();
+    if let Err(error) = rest.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head) {
+        return Err(unreadable(path, line_ends(&head) + 1, &error));
+    }
+    match head[..] {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] | [1..=255, 0, _, 0, ..] => {
+            Err(Error::malformed(path, 1, "the text is UTF-16", "save the file as UTF-8"))
+        }
+        [0x1f, 0x8b, ..] => Err(Error::malformed(
+            path,
+            None,
+            "it is compressed",
+            "end its name with .gz, or unpack it",
+        )),
+        _ => Ok(Text { head, rest }),
+    }
+}
+
+pub(crate) fn line_ends(bytes: &[u8]) -> u64 {
+    bytes.iter().filter(|byte| **byte == b'\n').count() as u64
+}
+
+pub(crate) fn unreadable(path: &Path, line: u64, error: &io::Error) -> Error {
+    let cause = match error.kind() {
+        io::ErrorKind::UnexpectedEof => "the gzip data is cut short".to_owned(),
+        _ => error.to_string(),
+    };
+    Error::malformed(path, line, cause, "download or copy the file again")
+}
+
+pub(crate) fn not_utf8(path: &Path, line: u64) -> Error {
+    Error::malformed(path, line, "the text is not valid UTF-8", "save the file as UTF-8")
+}
+
+pub(crate) fn too_long(path: &Path, line: u64) -> Error {
+    let cause = format!("the row is over the limit of {} MiB", MAX_ROW_BYTES >> 20);
+    Error::malformed(path, line, cause, "remove it, or look for a missing quote or line end")
+}
