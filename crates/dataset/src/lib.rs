@@ -1,1 +1,27 @@
-//! The tables, manifest and card of a repoquarry dataset
+#![doc = include_str!("../README.md")]
+
+mod cap;
+mod card;
+mod credentials;
+mod digest;
+mod error;
+mod manifest;
+mod prefix;
+mod read;
+mod rows;
+mod spill;
+mod table;
+mod write;
+
+pub use cap::{CapSummary, cap_table};
+pub use card::card;
+pub use credentials::find_credentials;
+pub use digest::sha256_file;
+pub use error::{Error, Result};
+pub use manifest::{Counts, Failure, FileEntry, Funnel, Manifest, Repository, Resource, Settings};
+pub use prefix::{Prefix, SharedText};
+pub use read::{Batch, FloatListColumn, IntegerColumn, TableReader, TextColumn};
+pub use rows::{CommitRow, DocstringRow, QnaRow};
+pub use spill::Spill;
+pub use table::{Suite, Table};
+pub use write::{Row, TableWriter};

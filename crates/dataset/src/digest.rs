@@ -1,0 +1,43 @@
+//! The size and SHA-256 of bytes on their way to a file.
+
+use std::fs::File;
+use std::io::{self, BufReader, Write};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+pub(crate) struct Digesting<W> {
+    pub(crate) inner: W,
+    pub(crate) bytes: u64,
+    hasher: Sha256,
+}
+
+impl<W> Digesting<W> {
+    pub(crate) fn new(inner: W) -> Self {
+        Self { inner, bytes: 0, hasher: Sha256::new() }
+    }
+
+    pub(crate) fn sha256(&self) -> String {
+        self.hasher.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+impl<W: Write> Write for Digesting<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.inner.write(bytes)?;
+        self.hasher.update(&bytes[..written]);
+        self.bytes += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+/// A file's SHA-256, in hexadecimal.
+pub fn sha256_file(path: impl AsRef<Path>) -> io::Result<String> {
+    let mut digest = Digesting::new(io::sink());
+    io::copy(&mut BufReader::with_capacity(1 << 16, File::open(path)?), &mut digest)?;
+    Ok(digest.sha256())
+}

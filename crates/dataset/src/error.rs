@@ -1,0 +1,46 @@
+//! What can go wrong with a dataset's files.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A result with this crate's error.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a table or manifest could not be read or written. The message includes the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum Error {
+    #[error("cannot read {path}: {cause}")]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("cannot write {path}: {cause}")]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("{path} is damaged or is not a Parquet table ({cause}): copy or build it again")]
+    Damaged { path: PathBuf, cause: String },
+    #[error("{path} lacks columns that are needed: {}. It has: {}", missing.join(", "), present.join(", "))]
+    MissingColumns { path: PathBuf, missing: Vec<String>, present: Vec<String> },
+    #[error("the column {column} of {path} must hold {expected}, but its type is {found}")]
+    ColumnType { path: PathBuf, column: String, expected: &'static str, found: String },
+    #[error(
+        "{path} is not a dataset's manifest ({cause}): build the dataset again, or remove the file"
+    )]
+    Manifest { path: PathBuf, cause: String },
+    #[error(
+        "{path} has format version {found}, and this program reads up to {supported}: upgrade repoquarry"
+    )]
+    NewerFormat { path: PathBuf, found: u64, supported: u64 },
+    #[error("cannot use a temporary file in {folder}: {cause}. Set TMPDIR to a folder with room")]
+    Spill { folder: PathBuf, cause: io::Error },
+    #[error("`{0}` is not a suite: use train, ir_val, ir_test, cr_val or cr_test")]
+    UnknownSuite(String),
+}
+
+impl Error {
+    pub(crate) fn read(path: &Path, cause: io::Error) -> Self {
+        Self::Read { path: path.to_owned(), cause }
+    }
+
+    pub(crate) fn write(path: &Path, cause: io::Error) -> Self {
+        Self::Write { path: path.to_owned(), cause }
+    }
+}

@@ -1,0 +1,197 @@
+//! `manifest.json`: what a dataset holds and how it was made.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use repoquarry_smartcap::{Caps, SnapshotCaps};
+use repoquarry_splits::{CrossRepoSplit, Shares};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// It rises only when a reader of the previous version would misread a dataset.
+const FORMAT_VERSION: u64 = 1;
+
+/// Counts by reason, in a fixed order.
+pub type Counts = BTreeMap<String, u64>;
+
+/// The description of one dataset. It holds no local path, credential or time of day.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Manifest {
+    /// The name and version of the program that wrote the dataset.
+    pub generator: String,
+    /// The settings in effect.
+    pub settings: Settings,
+    /// The repositories that were read, sorted by id.
+    pub repositories: Vec<Repository>,
+    /// The tables of code and docstrings that were imported.
+    pub imports: Vec<Resource>,
+    /// The tokenizer that counted docstring tokens.
+    pub tokenizer: Option<Resource>,
+    /// The model that made the embeddings.
+    pub embedding_model: Option<Resource>,
+    /// Every Parquet file, sorted by path.
+    pub files: Vec<FileEntry>,
+    /// Rows of `qna` in each suite, by [`Suite::name`](crate::Suite::name).
+    pub suites: Counts,
+    /// Rows left out of `qna` and `snapshots`, by reason.
+    pub dropped: Counts,
+    /// Rows that hold what looks like a live credential, by config, whether dropped or not.
+    pub credentials: Counts,
+    /// What became of the docstrings of each source.
+    pub funnels: Vec<Funnel>,
+    /// What was asked for and is missing.
+    pub failures: Vec<Failure>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    format_version: u64,
+    #[serde(flatten)]
+    contents: T,
+}
+
+impl Manifest {
+    /// Its file's name in a dataset's folder.
+    pub const FILE: &str = "manifest.json";
+
+    /// The contents of that file, which start with `format_version`.
+    pub fn to_json(&self) -> String {
+        let versioned = Versioned { format_version: FORMAT_VERSION, contents: self };
+        serde_json::to_string_pretty(&versioned).expect("every key is a string") + "\n"
+    }
+
+    /// The manifest of the dataset in a folder, if it has one.
+    pub fn read(dataset: impl AsRef<Path>) -> Result<Option<Self>> {
+        let path = dataset.as_ref().join(Self::FILE);
+        let text = match std::fs::read_to_string(&path) {
+            Ok(text) => text,
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(cause) => return Err(Error::read(&path, cause)),
+        };
+        let json = text.trim_start_matches('\u{feff}');
+        let invalid = |cause: serde_json::Error| Error::Manifest {
+            path: path.clone(),
+            cause: cause.to_string(),
+        };
+        // The version comes first, since a newer manifest may not parse as this one.
+        let found = serde_json::from_str::<Versioned<()>>(json).map_err(invalid)?.format_version;
+        if found > FORMAT_VERSION {
+            return Err(Error::NewerFormat { path, found, supported: FORMAT_VERSION });
+        }
+        serde_json::from_str(json).map(Some).map_err(invalid)
+    }
+}
+
+/// The settings in effect, under their keys in the recipe.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// `strict` or `paper`.
+    pub rules: String,
+    /// The seed of the splits and caps.
+    pub seed: u64,
+    /// The caps on training rows; none in an uncapped dataset.
+    pub cap: Option<Caps>,
+    /// The shares of the chronological split.
+    pub in_repo_shares: Shares,
+    /// The caps on `snapshots/qna/train`.
+    pub snapshot_cap: SnapshotCaps,
+    /// The settings that no invariant of the tables depends on.
+    #[serde(flatten)]
+    pub other: serde_json::Map<String, serde_json::Value>,
+}
+
+/// One repository, at the commit that was read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Repository {
+    /// Its `repo_id`.
+    pub id: String,
+    /// Where to clone it from, without credentials, when known.
+    pub url: Option<String>,
+    /// None for a repository with no commits.
+    pub commit: Option<String>,
+    /// An SPDX expression, when one was recognised.
+    pub license: Option<String>,
+    /// Whether its history was cut short by a shallow clone.
+    pub shallow: bool,
+    /// None when it gave no assertion.
+    pub cross_repo_split: Option<CrossRepoSplit>,
+    /// Commits that gave a row.
+    pub kept_commits: u64,
+    /// Rows before capping.
+    pub assertions: u64,
+    /// Rows in `qna`.
+    pub rows: u64,
+    /// Rows in `docstrings`.
+    pub docstrings: u64,
+    /// Files, definitions and diffs that could not be used, by reason.
+    pub skipped: Counts,
+    /// The first few of those, each as `commit:path: reason`.
+    pub skipped_examples: Vec<String>,
+    /// Why the settings left the whole repository out.
+    pub excluded: Option<String>,
+}
+
+/// An import, tokenizer or model.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Resource {
+    /// The `source` label of an import.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// Its name on the hub, or the last part of its path.
+    pub name: String,
+    /// Its commit on the hub.
+    pub revision: Option<String>,
+    /// A digest of its files' contents.
+    pub sha256: String,
+}
+
+/// One Parquet file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct FileEntry {
+    /// From the dataset's folder, with `/` between parts.
+    pub path: String,
+    /// How many rows it holds.
+    pub rows: u64,
+    /// Its size.
+    pub bytes: u64,
+    /// Its digest, in hexadecimal.
+    pub sha256: String,
+}
+
+/// The docstring steps for one source.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Funnel {
+    /// The value of the `source` column.
+    pub source: String,
+    /// Rows that entered.
+    pub found: u64,
+    /// Each reason with the rows dropped for it, in the order of the steps.
+    pub dropped: Vec<(String, u64)>,
+    /// Rows that were written.
+    pub kept: u64,
+}
+
+/// A part of the build that failed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Failure {
+    /// A `repo_id`, an import's label, `tokenizer` or `embedding model`.
+    pub subject: String,
+    /// What went wrong.
+    pub cause: String,
+}

@@ -1,0 +1,9 @@
+//! Parquet files to batches of plain values, whichever library wrote them.
+
+mod batch;
+mod reader;
+mod types;
+
+pub use batch::{Batch, FloatListColumn, IntegerColumn, TextColumn};
+pub use reader::TableReader;
+pub(crate) use types::{is_text, type_name};

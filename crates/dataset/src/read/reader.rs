@@ -1,0 +1,131 @@
+//! One Parquet file, read in batches that are bounded in bytes.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::ErrorKind;
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use arrow_schema::{FieldRef, Schema, SchemaRef};
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
+};
+use parquet::basic::Encoding;
+use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
+
+use super::Batch;
+use super::types::{in_memory, type_name};
+use crate::{Error, Result};
+
+const BATCH_ROWS: i64 = 1024;
+/// Small enough that a batch of prefixes is still in the processor's cache when it is used.
+const BATCH_BYTES: i64 = 1 << 20;
+/// The size assumed for a delta-encoded value when the file does not record it.
+const UNKNOWN_VALUE_BYTES: i64 = 64 << 10;
+
+/// Reads any table in this layout. Memory does not grow with the table.
+#[derive(Debug)]
+pub struct TableReader {
+    path: PathBuf,
+    /// The types that the file declares.
+    pub(crate) declared: SchemaRef,
+    metadata: ArrowReaderMetadata,
+}
+
+impl TableReader {
+    /// Reads the file's footer.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let file = open_file(path)?;
+        let found = decode(path, || ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()))?;
+        let declared = found.schema().clone();
+        let retyped =
+            |field: &FieldRef| (**field).clone().with_data_type(in_memory(field.data_type()));
+        let schema = Schema::new(Vec::from_iter(declared.fields().iter().map(retyped)));
+        let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
+        let metadata =
+            decode(path, || ArrowReaderMetadata::try_new(found.metadata().clone(), options))?;
+        Ok(Self { path: path.to_owned(), declared, metadata })
+    }
+
+    /// How many rows the table has.
+    pub fn rows(&self) -> u64 {
+        self.metadata.metadata().file_metadata().num_rows().try_into().unwrap_or(0)
+    }
+
+    /// Each column's name, and its type as pyarrow prints it.
+    pub fn columns(&self) -> Vec<(String, String)> {
+        let fields = self.declared.fields().iter();
+        fields.map(|field| (field.name().clone(), type_name(field.data_type()))).collect()
+    }
+
+    /// The types that batches have.
+    pub(crate) fn in_memory(&self) -> SchemaRef {
+        self.metadata.schema().clone()
+    }
+
+    /// Visits the rows in order, reading only those of `columns` that the table has.
+    pub fn for_each_batch<E: From<Error>>(
+        &self,
+        columns: &[&str],
+        mut visit: impl FnMut(&Batch) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        let fields = self.declared.fields();
+        let wanted = (0..fields.len()).filter(|&at| columns.contains(&fields[at].name().as_str()));
+        let mask = ProjectionMask::roots(self.metadata.parquet_schema(), wanted);
+        // A handle of its own, so that several threads can read one table.
+        let file = open_file(&self.path)?;
+        for (index, row_group) in self.metadata.metadata().row_groups().iter().enumerate() {
+            let file = file.try_clone().map_err(|cause| Error::read(&self.path, cause))?;
+            let mut batches = decode(&self.path, || {
+                ParquetRecordBatchReaderBuilder::new_with_metadata(file, self.metadata.clone())
+                    .with_row_groups(vec![index])
+                    .with_projection(mask.clone())
+                    .with_batch_size(batch_rows(row_group, &mask))
+                    .build()
+            })?;
+            while let Some(batch) = decode(&self.path, || batches.next().transpose())? {
+                if visit(&Batch(batch))?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn open_file(path: &Path) -> Result<File> {
+    let file = if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { File::open(path) };
+    file.map_err(|cause| Error::read(path, cause))
+}
+
+/// The Parquet decoders meet some kinds of damage with a panic.
+fn decode<T, E: Display>(path: &Path, step: impl FnOnce() -> Result<T, E>) -> Result<T> {
+    let cause = match catch_unwind(AssertUnwindSafe(step)) {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => "its contents contradict each other".to_owned(),
+    };
+    Err(Error::Damaged { path: path.to_owned(), cause })
+}
+
+fn batch_rows(row_group: &RowGroupMetaData, mask: &ProjectionMask) -> usize {
+    let chunks = row_group.columns().iter().enumerate();
+    let row_bytes = (chunks.filter(|&(leaf, _)| mask.leaf_included(leaf)))
+        .map(|(_, chunk)| bytes_per_row(chunk, row_group.num_rows().max(1)))
+        .fold(0, i64::saturating_add);
+    (BATCH_BYTES / row_bytes.max(1)).clamp(1, BATCH_ROWS) as usize
+}
+
+fn bytes_per_row(chunk: &ColumnChunkMetaData, rows: i64) -> i64 {
+    let stored = chunk.uncompressed_size() / rows;
+    // Only this encoding grows when it is read: other values stay views of their pages.
+    if !chunk.encodings().any(|encoding| encoding == Encoding::DELTA_BYTE_ARRAY) {
+        return stored;
+    }
+    let expanded = chunk.unencoded_byte_array_data_bytes().map(|bytes| bytes / rows);
+    expanded.unwrap_or(UNKNOWN_VALUE_BYTES).max(stored)
+}

@@ -1,0 +1,47 @@
+//! Arrow types: which ones hold text, how they are read, and what users call them.
+
+use arrow_schema::{DataType, Field};
+
+pub(crate) fn is_text(data_type: &DataType) -> bool {
+    match data_type {
+        DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View => true,
+        DataType::Dictionary(_, values) => is_text(values),
+        _ => false,
+    }
+}
+
+/// Text is read as views, which point into pages and dictionaries instead of copying them.
+pub(super) fn in_memory(data_type: &DataType) -> DataType {
+    match data_type {
+        _ if is_text(data_type) => DataType::Utf8View,
+        DataType::Dictionary(_, values) => (**values).clone(),
+        _ => data_type.clone(),
+    }
+}
+
+/// As pyarrow prints it, for the types that a dataset's columns can have.
+pub(crate) fn type_name(data_type: &DataType) -> String {
+    let item = |field: &Field| {
+        let required = if field.is_nullable() { "" } else { " not null" };
+        format!("{}: {}{required}", field.name(), type_name(field.data_type()))
+    };
+    match data_type {
+        DataType::Utf8 => "string".to_owned(),
+        DataType::LargeUtf8 => "large_string".to_owned(),
+        DataType::Utf8View => "string_view".to_owned(),
+        DataType::LargeBinary => "large_binary".to_owned(),
+        DataType::BinaryView => "binary_view".to_owned(),
+        DataType::Boolean => "bool".to_owned(),
+        DataType::Float16 => "halffloat".to_owned(),
+        DataType::Float32 => "float".to_owned(),
+        DataType::Float64 => "double".to_owned(),
+        DataType::List(field) => format!("list<{}>", item(field)),
+        DataType::LargeList(field) => format!("large_list<{}>", item(field)),
+        DataType::FixedSizeList(field, len) => format!("fixed_size_list<{}>[{len}]", item(field)),
+        DataType::Dictionary(keys, values) => {
+            let (keys, values) = (type_name(keys), type_name(values));
+            format!("dictionary<values={values}, indices={keys}, ordered=0>")
+        }
+        other => other.to_string().to_lowercase(),
+    }
+}

@@ -1,0 +1,95 @@
+//! One column: its declared type, and how its values come out of rows.
+
+use std::sync::Arc;
+
+use arrow_array::builder::{BinaryViewBuilder, Float16Builder, ListBuilder};
+use arrow_array::{ArrayRef, Int32Array, StringArray};
+use arrow_buffer::Buffer;
+use arrow_schema::{ArrowError, DataType, Field};
+use bytes::Bytes;
+use half::f16;
+
+use crate::{Prefix, SharedText};
+
+/// A column's name, and the way to its value in a row.
+pub enum Column<R> {
+    Text(&'static str, fn(&R) -> &str),
+    NullableText(&'static str, fn(&R) -> Option<&str>),
+    Integer(&'static str, fn(&R) -> i32),
+    NullableInteger(&'static str, fn(&R) -> Option<i32>),
+    /// Text too large to copy. The second function moves it out of the row.
+    LargeText(&'static str, fn(&R) -> &str, fn(&mut R) -> Prefix),
+    Embedding(&'static str, fn(&R) -> Option<&[f16]>),
+}
+
+impl<R> Column<R> {
+    /// The field that readers see.
+    pub(super) fn declared(&self) -> Field {
+        match *self {
+            Self::Text(name, _) => Field::new(name, DataType::Utf8, false),
+            Self::NullableText(name, _) => Field::new(name, DataType::Utf8, true),
+            Self::Integer(name, _) => Field::new(name, DataType::Int32, false),
+            Self::NullableInteger(name, _) => Field::new(name, DataType::Int32, true),
+            Self::LargeText(name, ..) => Field::new(name, DataType::LargeUtf8, false),
+            Self::Embedding(name, _) => Field::new_list(name, element(), true),
+        }
+    }
+
+    /// The field of [`Self::array`]. Views are binary because Arrow would check every string
+    /// view as UTF-8, which for prefixes reads the same file once more for each row.
+    pub(super) fn in_memory(&self) -> Field {
+        match self {
+            Self::LargeText(..) => self.declared().with_data_type(DataType::BinaryView),
+            _ => self.declared(),
+        }
+    }
+
+    /// The bytes that the value takes once it is read back.
+    pub(super) fn size(&self, row: &R) -> usize {
+        size_of::<i32>()
+            + match self {
+                Self::Text(_, get) | Self::LargeText(_, get, _) => get(row).len(),
+                Self::NullableText(_, get) => get(row).map_or(0, str::len),
+                Self::Integer(..) | Self::NullableInteger(..) => 0,
+                Self::Embedding(_, get) => get(row).map_or(0, size_of_val),
+            }
+    }
+
+    pub(super) fn array(&self, rows: &mut [R]) -> Result<ArrayRef, ArrowError> {
+        Ok(match self {
+            Self::Text(_, get) => Arc::new(StringArray::from_iter_values(rows.iter().map(get))),
+            Self::NullableText(_, get) => Arc::new(StringArray::from_iter(rows.iter().map(get))),
+            Self::Integer(_, get) => Arc::new(Int32Array::from_iter_values(rows.iter().map(get))),
+            Self::NullableInteger(_, get) => Arc::new(Int32Array::from_iter(rows.iter().map(get))),
+            Self::LargeText(_, _, take) => views(rows.iter_mut().map(take))?,
+            Self::Embedding(_, get) => {
+                let mut lists = ListBuilder::new(Float16Builder::new()).with_field(element());
+                for vector in rows.iter().map(get) {
+                    lists.values().append_slice(vector.unwrap_or_default());
+                    lists.append(vector.is_some());
+                }
+                Arc::new(lists.finish())
+            }
+        })
+    }
+}
+
+fn element() -> Field {
+    Field::new("element", DataType::Float16, true)
+}
+
+fn views(prefixes: impl Iterator<Item = Prefix>) -> Result<ArrayRef, ArrowError> {
+    let mut views = BinaryViewBuilder::new();
+    let (mut text, mut block) = (SharedText::default(), 0);
+    for prefix in prefixes {
+        if !text.is_same(&prefix.text) {
+            text = prefix.text.clone();
+            // A view reaches no further than a 32-bit length.
+            let reach = text.len().min(i32::MAX as usize);
+            block =
+                views.append_block(Buffer::from(Bytes::from_owner(text.clone()).slice(..reach)));
+        }
+        views.try_append_view(block, 0, prefix.len() as u32)?;
+    }
+    Ok(Arc::new(views.finish()))
+}

@@ -1,0 +1,10 @@
+//! Rows to Parquet files.
+
+mod column;
+mod queue;
+mod schema;
+mod sink;
+
+pub use queue::TableWriter;
+pub use schema::Row;
+pub(crate) use sink::Sink;

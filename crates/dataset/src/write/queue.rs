@@ -1,0 +1,170 @@
+//! The bounded queue from the thread that makes rows to the thread that encodes them.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::{fs, mem};
+
+use arrow_array::RecordBatch;
+use arrow_schema::{Schema, SchemaRef};
+use crossbeam::channel::{Receiver, Sender, bounded};
+
+use super::column::Column;
+use super::{Row, Sink};
+use crate::{Error, FileEntry, Prefix, Result, SharedText, Table};
+
+// Pages can end where batches do, so these two limits read nothing but the rows' values.
+const BATCH_ROWS: usize = 1024;
+const BATCH_BYTES: usize = 2 << 20;
+/// The most file text that one batch keeps alive beyond its prefixes.
+const HIDDEN_BYTES: usize = 4 << 20;
+/// Parquet counts a page's bytes in 31 bits.
+const MAX_ROW_BYTES: usize = 1 << 30;
+
+/// Encoding doubles a batch in memory, so the writers of a process take turns with large ones.
+static LARGE_BATCH_TURN: Mutex<()> = Mutex::new(());
+const LARGE_BATCH_BYTES: usize = 8 << 20;
+
+enum Message<R> {
+    /// Rows and their size. A channel that comes along closes once they are written.
+    Rows(Vec<R>, usize, Option<Sender<()>>),
+    Finish,
+}
+
+/// Writes one table on a thread of its own. The file's bytes depend only on the sequence of rows.
+///
+/// A writer that is dropped before [`finish`](Self::finish) leaves a file that no reader accepts.
+pub struct TableWriter<R: Row> {
+    table: Table,
+    path: PathBuf,
+    columns: Arc<[Column<R>]>,
+    rows: Vec<R>,
+    bytes: usize,
+    hidden_bytes: usize,
+    last_text: SharedText,
+    encoder: Option<(Sender<Message<R>>, JoinHandle<io::Result<FileEntry>>)>,
+}
+
+impl<R: Row> TableWriter<R> {
+    /// Creates the table's file under `folder`. `embeddings` adds their columns to commit tables.
+    pub fn create(folder: &Path, table: Table, embeddings: bool) -> Result<Self> {
+        let path = folder.join(table.path());
+        let failed = |cause| Error::write(&path, cause);
+        let columns: Arc<[_]> = R::columns(table, embeddings)
+            .ok_or_else(|| failed(io::Error::other("that table holds another kind of row")))?
+            .into();
+        let declared = Schema::new(Vec::from_iter(columns.iter().map(Column::declared)));
+        let schema = Arc::new(Schema::new(Vec::from_iter(columns.iter().map(Column::in_memory))));
+        fs::create_dir_all(folder.join(table.folder())).map_err(failed)?;
+        let sink = Sink::create(&path, &declared, schema.clone()).map_err(failed)?;
+
+        let (sender, receiver) = bounded(1);
+        let shared = columns.clone();
+        let thread = (thread::Builder::new().name("parquet".to_owned()))
+            .spawn(move || encode(receiver, &shared, &schema, sink))
+            .map_err(failed)?;
+        Ok(Self {
+            table,
+            path,
+            columns,
+            rows: Vec::new(),
+            bytes: 0,
+            hidden_bytes: 0,
+            last_text: SharedText::default(),
+            encoder: Some((sender, thread)),
+        })
+    }
+
+    /// Adds a row of at most 1 GiB, and waits while the queue is full.
+    pub fn push(&mut self, mut row: R) -> Result<()> {
+        let bytes = self.columns.iter().map(|column| column.size(&row)).sum::<usize>();
+        if bytes > MAX_ROW_BYTES {
+            let cause = format!("a row of {bytes} bytes is over the limit of 1 GiB");
+            return Err(Error::write(&self.path, io::Error::new(ErrorKind::InvalidInput, cause)));
+        }
+        if let Some(prefix) = row.view() {
+            self.limit_hidden_text(prefix);
+        }
+        self.rows.push(row);
+        self.bytes += bytes;
+        if self.rows.len() >= BATCH_ROWS || self.bytes >= BATCH_BYTES {
+            self.send_rows()?;
+        }
+        Ok(())
+    }
+
+    /// Completes the file and syncs it to disk.
+    pub fn finish(mut self) -> Result<FileEntry> {
+        self.send_rows()?;
+        self.send(Message::Finish)?;
+        Ok(FileEntry { path: self.table.path(), ..self.join()? })
+    }
+
+    /// Short prefixes of many large files are copied, so that the files can be freed.
+    fn limit_hidden_text(&mut self, prefix: &mut Prefix) {
+        if self.last_text.is_same(&prefix.text) {
+            return;
+        }
+        let hidden = prefix.text.len() - prefix.len();
+        if self.hidden_bytes < HIDDEN_BYTES {
+            self.hidden_bytes += hidden;
+            self.last_text = prefix.text.clone();
+        } else if hidden > prefix.len() {
+            *prefix = prefix.to_string().into();
+        }
+    }
+
+    fn send_rows(&mut self) -> Result<()> {
+        let (rows, bytes) = (mem::take(&mut self.rows), mem::take(&mut self.bytes));
+        (self.hidden_bytes, self.last_text) = Default::default();
+        // Waiting for a large batch keeps the caller from making a second one meanwhile.
+        let (done, written) = (bytes >= LARGE_BATCH_BYTES).then(|| bounded(0)).unzip();
+        self.send(Message::Rows(rows, bytes, done))?;
+        if let Some(written) = written {
+            _ = written.recv();
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, message: Message<R>) -> Result<()> {
+        match &self.encoder {
+            Some((sender, _)) if sender.send(message).is_ok() => Ok(()),
+            _ => self.join().map(drop),
+        }
+    }
+
+    fn join(&mut self) -> Result<FileEntry> {
+        let result = match self.encoder.take() {
+            Some((sender, thread)) => {
+                drop(sender);
+                thread.join().unwrap_or_else(|_| Err(io::Error::other("the encoder panicked")))
+            }
+            None => Err(io::Error::other("an earlier write failed")),
+        };
+        result.map_err(|cause| Error::write(&self.path, cause))
+    }
+}
+
+impl<R: Row> Drop for TableWriter<R> {
+    fn drop(&mut self) {
+        _ = self.join();
+    }
+}
+
+fn encode<R>(
+    messages: Receiver<Message<R>>,
+    columns: &[Column<R>],
+    schema: &SchemaRef,
+    mut sink: Sink,
+) -> io::Result<FileEntry> {
+    for message in messages {
+        let Message::Rows(mut rows, bytes, done) = message else { return sink.finish() };
+        let _turn = done.as_ref().map(|_| LARGE_BATCH_TURN.lock());
+        let arrays: Result<_, _> = columns.iter().map(|column| column.array(&mut rows)).collect();
+        drop(rows);
+        let batch = arrays.and_then(|arrays| RecordBatch::try_new(schema.clone(), arrays));
+        sink.write(&batch.map_err(io::Error::other)?, bytes)?;
+    }
+    Err(io::Error::other("the table was abandoned"))
+}

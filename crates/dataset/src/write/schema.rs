@@ -1,0 +1,128 @@
+//! The columns of every table.
+
+use std::mem::take;
+
+use repoquarry_smartcap::Difficulty;
+use repoquarry_splits::CrossRepoSplit;
+
+use super::column::Column::{
+    self, Embedding, Integer, LargeText, NullableInteger, NullableText, Text,
+};
+use crate::{CommitRow, DocstringRow, Prefix, QnaRow, Table};
+
+/// [`QnaRow`], [`CommitRow`] or [`DocstringRow`].
+pub trait Row: Columns + Send + 'static {}
+
+impl Row for QnaRow {}
+impl Row for CommitRow {}
+impl Row for DocstringRow {}
+
+/// The part of [`Row`] that other crates cannot name.
+pub trait Columns: Sized {
+    /// None when the table holds another kind of row.
+    fn columns(table: Table, embeddings: bool) -> Option<Vec<Column<Self>>>;
+
+    /// The value that can keep more text alive than it shows.
+    fn view(&mut self) -> Option<&mut Prefix> {
+        None
+    }
+}
+
+impl Columns for QnaRow {
+    fn columns(table: Table, _: bool) -> Option<Vec<Column<Self>>> {
+        let mut columns: Vec<Column<Self>> = vec![
+            Text("repo_id", |row| &row.repo_id),
+            Text("cross_repo_split", |row| row.cross_repo_split.name()),
+            Integer("commit_index", |row| row.commit_index),
+            Text("commit_sha", |row| &row.commit_sha),
+            Text("in_repo_split", |row| row.in_repo_split.name()),
+            Text("test_file", |row| &row.test_file),
+            Integer("lineno", |row| row.lineno),
+            Integer("col_offset", |row| row.col_offset),
+            Text("assertion_type", |row| &row.assertion_type),
+            Text("test_function", |row| &row.test_function),
+            LargeText("prefix", |row| &row.prefix, |row| row.prefix.clone()),
+            Text("target", |row| &row.target),
+            Text("assertion_event_type", |row| match row.old_target {
+                Some(_) => "modified",
+                None => "added",
+            }),
+            NullableText("old_target", |row| row.old_target.as_deref()),
+        ];
+        let of_snapshots: [Column<Self>; _] = [
+            NullableText("anchor_sha", |row| row.anchor_sha.as_deref()),
+            NullableInteger("anchor_index", |row| row.anchor_index),
+            NullableText("difficulty", |row| row.difficulty.map(Difficulty::name)),
+        ];
+        match table {
+            Table::Qna(_) => {}
+            Table::SnapshotQna(_) => columns.extend(of_snapshots),
+            _ => return None,
+        }
+        Some(columns)
+    }
+
+    fn view(&mut self) -> Option<&mut Prefix> {
+        Some(&mut self.prefix)
+    }
+}
+
+impl Columns for CommitRow {
+    fn columns(table: Table, embeddings: bool) -> Option<Vec<Column<Self>>> {
+        let diffs = match table {
+            Table::Commits(_) => true,
+            Table::SnapshotCommits(_) => false,
+            _ => return None,
+        };
+        let diff: Column<Self> = LargeText(
+            "production_code_diff",
+            |row| &row.production_code_diff,
+            |row| take(&mut row.production_code_diff).into(),
+        );
+        let columns: [(bool, Column<Self>); _] = [
+            (true, Text("repo_id", |row| &row.repo_id)),
+            (true, Text("cross_repo_split", |row| row.cross_repo_split.name())),
+            (true, Integer("commit_index", |row| row.commit_index)),
+            (true, Text("commit_sha", |row| &row.commit_sha)),
+            (true, Text("commit_timestamp", |row| &row.commit_timestamp)),
+            (true, Text("in_repo_split", |row| row.in_repo_split.name())),
+            (diffs, diff),
+            (true, Integer("n_new_assertions", |row| row.n_new_assertions)),
+            (true, Integer("n_added_assertions", |row| row.n_added_assertions)),
+            (true, Integer("n_modified_assertions", |row| row.n_modified_assertions)),
+            (embeddings && diffs, Embedding("diff_embedding", |row| row.diff_embedding.as_deref())),
+            (
+                embeddings,
+                Embedding("repo_state_embedding", |row| row.repo_state_embedding.as_deref()),
+            ),
+        ];
+        Some(columns.into_iter().filter_map(|(wanted, column)| wanted.then_some(column)).collect())
+    }
+}
+
+impl Columns for DocstringRow {
+    fn columns(table: Table, _: bool) -> Option<Vec<Column<Self>>> {
+        let mut columns: Vec<Column<Self>> = vec![
+            Text("code", |row| &row.code),
+            Text("docstring", |row| &row.docstring),
+            Text("source", |row| &row.source),
+            Text("docstring_indented", |row| &row.docstring_indented),
+            NullableText("repo_id", |row| row.repo_id.as_deref()),
+            NullableText("commit_sha", |row| row.commit_sha.as_deref()),
+            NullableText("path", |row| row.path.as_deref()),
+            NullableText("function_name", |row| row.function_name.as_deref()),
+            NullableInteger("lineno", |row| row.lineno),
+            NullableText("cross_repo_split", |row| row.cross_repo_split.map(CrossRepoSplit::name)),
+        ];
+        let of_rejects: [Column<Self>; _] = [
+            NullableText("reason", |row| row.reason.as_deref()),
+            NullableText("matched", |row| row.matched.as_deref()),
+        ];
+        match table {
+            Table::Docstrings => {}
+            Table::RejectedDocstrings => columns.extend(of_rejects),
+            _ => return None,
+        }
+        Some(columns)
+    }
+}

@@ -1,0 +1,105 @@
+//! Arrow batches to one Parquet file: its encodings, row groups and digest.
+
+use std::fs::File;
+use std::io::{self, BufWriter};
+use std::path::Path;
+
+use arrow_array::RecordBatch;
+use arrow_schema::{Schema, SchemaRef};
+use parquet::arrow::arrow_writer::ArrowWriterOptions;
+use parquet::arrow::{ArrowSchemaConverter, ArrowWriter, add_encoded_arrow_schema_to_metadata};
+use parquet::basic::{Compression, Encoding, ZstdLevel};
+use parquet::errors::ParquetError;
+use parquet::file::metadata::KeyValue;
+use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterVersion};
+use parquet::schema::types::SchemaDescriptor;
+
+use crate::FileEntry;
+use crate::digest::Digesting;
+
+/// A row group's size once it is read, as the Hugging Face viewer wants it.
+const ROW_GROUP_BYTES: usize = 100_000_000;
+/// A row group waits in memory, so one that compresses badly ends early.
+const ROW_GROUP_ENCODED_BYTES: usize = 24 << 20;
+/// It names no library version, so that an upgrade need not change a dataset's digests.
+const CREATED_BY: &str = "repoquarry version 1";
+/// Columns whose values are long and seldom repeat.
+const LONG_TEXT: [&str; 5] =
+    ["prefix", "production_code_diff", "code", "docstring", "docstring_indented"];
+
+pub(crate) struct Sink {
+    writer: ArrowWriter<Digesting<BufWriter<File>>>,
+    rows: u64,
+    row_group_bytes: usize,
+}
+
+impl Sink {
+    /// Readers see the types of `declared`; batches come with those of `in_memory`.
+    pub(crate) fn create(path: &Path, declared: &Schema, in_memory: SchemaRef) -> io::Result<Self> {
+        let parquet_schema = ArrowSchemaConverter::new().convert(declared).map_err(to_io)?;
+        let options = ArrowWriterOptions::new()
+            .with_properties(properties(declared, &parquet_schema))
+            .with_parquet_schema(parquet_schema)
+            .with_skip_arrow_metadata(true);
+        let file = Digesting::new(BufWriter::with_capacity(1 << 16, File::create(path)?));
+        let writer = ArrowWriter::try_new_with_options(file, in_memory, options).map_err(to_io)?;
+        Ok(Self { writer, rows: 0, row_group_bytes: 0 })
+    }
+
+    /// `bytes` is the batch's size with every view counted in full.
+    pub(crate) fn write(&mut self, batch: &RecordBatch, bytes: usize) -> io::Result<()> {
+        self.writer.write(batch).map_err(to_io)?;
+        self.rows += batch.num_rows() as u64;
+        self.row_group_bytes += bytes;
+        if self.row_group_bytes >= ROW_GROUP_BYTES
+            || self.writer.in_progress_size() >= ROW_GROUP_ENCODED_BYTES
+        {
+            self.row_group_bytes = 0;
+            self.writer.flush().map_err(to_io)?;
+        }
+        Ok(())
+    }
+
+    /// Completes the file and syncs it. The entry has no path yet.
+    pub(crate) fn finish(self) -> io::Result<FileEntry> {
+        let file = self.writer.into_inner().map_err(to_io)?;
+        let (bytes, sha256) = (file.bytes, file.sha256());
+        file.inner.into_inner()?.sync_all()?;
+        Ok(FileEntry { path: String::new(), rows: self.rows, bytes, sha256 })
+    }
+}
+
+fn properties(declared: &Schema, parquet_schema: &SchemaDescriptor) -> WriterProperties {
+    let metadata = declared.metadata().iter();
+    let mut metadata: Vec<_> =
+        metadata.map(|(key, value)| KeyValue::new(key.clone(), value.clone())).collect();
+    metadata.sort_by(|a, b| a.key.cmp(&b.key));
+    let mut builder = WriterProperties::builder()
+        .set_created_by(CREATED_BY.to_owned())
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        .set_encoding(Encoding::PLAIN)
+        .set_key_value_metadata(Some(metadata))
+        .set_column_encoding("prefix".into(), Encoding::DELTA_BYTE_ARRAY);
+    if declared.column_with_name("production_code_diff").is_some() {
+        // Writing a version 1 page takes one more copy of it, and one diff can be 256 MiB.
+        builder = builder.set_writer_version(WriterVersion::PARQUET_2_0);
+    }
+    for column in parquet_schema.columns() {
+        if LONG_TEXT.contains(&column.name()) || column.max_rep_level() > 0 {
+            builder = builder
+                .set_column_dictionary_enabled(column.path().clone(), false)
+                .set_column_statistics_enabled(column.path().clone(), EnabledStatistics::None);
+        }
+    }
+    let mut properties = builder.build();
+    add_encoded_arrow_schema_to_metadata(declared, &mut properties);
+    properties
+}
+
+/// Keeps the operating system's own error, such as a full disk.
+fn to_io(error: ParquetError) -> io::Error {
+    match error {
+        ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |io| *io),
+        other => io::Error::other(other),
+    }
+}
