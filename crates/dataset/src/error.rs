@@ -17,6 +17,8 @@ pub enum Error {
     Write { path: PathBuf, cause: io::Error },
     #[error("{path} is damaged or is not a Parquet table ({cause}): copy or build it again")]
     Damaged { path: PathBuf, cause: String },
+    #[error("{path} is compressed with {codec}: write it again with zstd, snappy or gzip")]
+    Compression { path: PathBuf, codec: &'static str },
     #[error("{path} lacks columns that are needed: {}. It has: {}", missing.join(", "), present.join(", "))]
     MissingColumns { path: PathBuf, missing: Vec<String>, present: Vec<String> },
     #[error("the column {column} of {path} must hold {expected}, but its type is {found}")]

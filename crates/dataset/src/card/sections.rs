@@ -100,7 +100,7 @@ pub(super) fn suites(manifest: &Manifest) -> Vec<String> {
                  measures how many.";
     }
     let mut blocks =
-        section("## Suites", &lead, table(&["Suite", "Split", "Filter", "Rows"], rows));
+        section("## Suites", &lead, table(&["Suite", "Split of `qna`", "Filter", "Rows"], rows));
     blocks.extend(table(&["Assertions left out", "Rows"], count_rows(&manifest.dropped)));
     blocks
 }

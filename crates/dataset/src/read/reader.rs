@@ -13,18 +13,19 @@ use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
 };
-use parquet::basic::Encoding;
+use parquet::basic::{Compression, Encoding};
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 
 use super::Batch;
 use super::types::{in_memory, type_name};
+use crate::write::ROW_GROUP_BYTES;
 use crate::{Error, Result};
 
 const BATCH_ROWS: i64 = 1024;
 /// Small enough that a batch of prefixes is still in the processor's cache when it is used.
 const BATCH_BYTES: i64 = 1 << 20;
-/// The size assumed for a delta-encoded value when the file does not record it.
-const UNKNOWN_VALUE_BYTES: i64 = 64 << 10;
+/// The least size assumed for a delta-encoded value when the file does not record it.
+const UNKNOWN_VALUE_BYTES: i64 = 8 << 10;
 
 /// Reads any table in this layout. Memory does not grow with the table.
 #[derive(Debug)]
@@ -41,6 +42,7 @@ impl TableReader {
         let path = path.as_ref();
         let file = open_file(path)?;
         let found = decode(path, || ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()))?;
+        check_compression(path, found.metadata().row_groups())?;
         let declared = found.schema().clone();
         let retyped =
             |field: &FieldRef| (**field).clone().with_data_type(in_memory(field.data_type()));
@@ -102,6 +104,19 @@ fn open_file(path: &Path) -> Result<File> {
     file.map_err(|cause| Error::read(path, cause))
 }
 
+fn check_compression(path: &Path, row_groups: &[RowGroupMetaData]) -> Result<()> {
+    for chunk in row_groups.iter().flat_map(RowGroupMetaData::columns) {
+        let codec = match chunk.compression() {
+            Compression::LZ4 | Compression::LZ4_RAW => "LZ4",
+            Compression::BROTLI(_) => "Brotli",
+            Compression::LZO => "LZO",
+            _ => continue,
+        };
+        return Err(Error::Compression { path: path.to_owned(), codec });
+    }
+    Ok(())
+}
+
 /// The Parquet decoders meet some kinds of damage with a panic.
 fn decode<T, E: Display>(path: &Path, step: impl FnOnce() -> Result<T, E>) -> Result<T> {
     let cause = match catch_unwind(AssertUnwindSafe(step)) {
@@ -126,6 +141,8 @@ fn bytes_per_row(chunk: &ColumnChunkMetaData, rows: i64) -> i64 {
     if !chunk.encodings().any(|encoding| encoding == Encoding::DELTA_BYTE_ARRAY) {
         return stored;
     }
-    let expanded = chunk.unencoded_byte_array_data_bytes().map(|bytes| bytes / rows);
-    expanded.unwrap_or(UNKNOWN_VALUE_BYTES).max(stored)
+    let recorded = chunk.unencoded_byte_array_data_bytes().map(|bytes| bytes / rows);
+    // Our own prefixes have no statistics to record it in, but their row groups have a known size.
+    let assumed = (ROW_GROUP_BYTES as i64 / rows).max(UNKNOWN_VALUE_BYTES);
+    recorded.unwrap_or(assumed).max(stored)
 }

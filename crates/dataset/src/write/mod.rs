@@ -7,4 +7,4 @@ mod sink;
 
 pub use queue::TableWriter;
 pub use schema::Row;
-pub(crate) use sink::Sink;
+pub(crate) use sink::{ROW_GROUP_BYTES, Sink};

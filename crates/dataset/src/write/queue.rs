@@ -32,6 +32,8 @@ enum Message<R> {
     Finish,
 }
 
+type Encoder<R> = (Sender<Message<R>>, JoinHandle<io::Result<FileEntry>>);
+
 /// Writes one table on a thread of its own. The file's bytes depend only on the sequence of rows.
 ///
 /// A writer that is dropped before [`finish`](Self::finish) leaves a file that no reader accepts.
@@ -43,7 +45,7 @@ pub struct TableWriter<R: Row> {
     bytes: usize,
     hidden_bytes: usize,
     last_text: SharedText,
-    encoder: Option<(Sender<Message<R>>, JoinHandle<io::Result<FileEntry>>)>,
+    encoder: Option<Encoder<R>>,
 }
 
 impl<R: Row> TableWriter<R> {

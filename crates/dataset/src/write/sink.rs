@@ -18,7 +18,7 @@ use crate::FileEntry;
 use crate::digest::Digesting;
 
 /// A row group's size once it is read, as the Hugging Face viewer wants it.
-const ROW_GROUP_BYTES: usize = 100_000_000;
+pub(crate) const ROW_GROUP_BYTES: usize = 100_000_000;
 /// A row group waits in memory, so one that compresses badly ends early.
 const ROW_GROUP_ENCODED_BYTES: usize = 24 << 20;
 /// It names no library version, so that an upgrade need not change a dataset's digests.

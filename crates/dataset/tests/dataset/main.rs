@@ -1,0 +1,8 @@
+//! The crate as its users call it, on real files.
+
+mod cap;
+mod card;
+mod fixture;
+mod manifest;
+mod read;
+mod write;
