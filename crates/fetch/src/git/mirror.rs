@@ -65,6 +65,7 @@ impl Mirror {
         let rev = rev.filter(|rev| *rev != "HEAD");
         let _lock = self.lock()?;
         let repository = self.open_or_create()?;
+        clear_incoming(&repository).at(&self.path)?;
         let commit = match rev {
             None => self.fetch_default(&repository, progress)?,
             Some(rev) => Some(self.fetch_revision(&repository, rev, progress)?),
@@ -147,10 +148,7 @@ impl Mirror {
         refspecs: &[String],
         progress: Progress,
     ) -> Result<()> {
-        with_retries(|| {
-            files::remove_folder(&self.path.join(INCOMING))?;
-            transfer(repository, &self.remote, refspecs, progress)
-        })
+        with_retries(|| transfer(repository, &self.remote, refspecs, progress))
     }
 
     fn lock(&self) -> Result<File> {
@@ -211,6 +209,12 @@ fn refspec(name: &str) -> String {
 /// A pattern, because libgit2 takes a plain `HEAD` to mean a branch of that name if there is one.
 fn default_refspec() -> String {
     format!("+HEAD*:{INCOMING}/HEAD*")
+}
+
+fn clear_incoming(repository: &Repository) -> Result<(), git2::Error> {
+    let references: Result<Vec<_>, _> =
+        repository.references_glob(&format!("{INCOMING}/*"))?.collect();
+    references?.iter_mut().try_for_each(Reference::delete)
 }
 
 fn commit_of(repository: &Repository, reference: &str) -> Option<Oid> {

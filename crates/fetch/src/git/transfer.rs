@@ -25,6 +25,11 @@ pub(super) fn transfer(
     progress: Progress<'_>,
 ) -> Result<()> {
     set_timeouts();
+    // libgit2 would copy the commits without the record of where their history stops.
+    if remote.is_local() && Repository::open(remote.private_url()).is_ok_and(|it| it.is_shallow()) {
+        let remedy = "give its path instead of a file:// URL, or run `git fetch --unshallow` in it";
+        return Err(Error::failed(remote, "it is a shallow clone", remedy));
+    }
     let attempt = || {
         let config = repository.config()?;
         let authenticator =
@@ -74,6 +79,11 @@ fn explain(remote: &Remote, error: &git2::Error) -> Error {
         let remedy =
             "only SHA-1 repositories can be fetched, so clone it with git and give its path";
         return Error::failed(remote, "it uses SHA-256 object ids", remedy);
+    }
+    if says("invalid URL") {
+        // The message repeats the proxy's address, which may hold a password.
+        let remedy = "check https_proxy and git's http.proxy";
+        return Error::failed(remote, "the proxy's address is not a URL", remedy);
     }
     if says("refstorage") {
         let remedy = "give its path instead of a file:// URL";

@@ -36,12 +36,8 @@ struct Listing {
 
 /// Whether `name` stays inside any folder that it is joined to, on every platform.
 pub(super) fn is_relative_path(name: &str) -> bool {
-    let is_plain = |part: &str| {
-        !matches!(part, "" | "." | "..")
-            && !part.contains(['\\', '\0'])
-            && !(cfg!(windows) && part.contains(':'))
-    };
-    name.split('/').all(is_plain)
+    let reserved: &[char] = if cfg!(windows) { &['\\', '\0', ':'] } else { &['\\', '\0'] };
+    !name.contains(reserved) && name.split('/').all(|part| !matches!(part, "" | "." | ".."))
 }
 
 pub(super) struct Cache {

@@ -18,7 +18,7 @@ pub(super) struct State {
     pub(super) commit: &'static str,
     pub(super) files: Vec<(&'static str, &'static str)>,
     /// Changes each answer of the hub before it is sent.
-    pub(super) fault: Box<dyn FnMut(&Request, Answer) -> Answer + Send>,
+    pub(super) fault: Box<dyn FnMut(Answer) -> Answer + Send>,
 }
 
 pub(super) struct FakeHub {
@@ -35,7 +35,7 @@ pub(super) fn blob_id(content: &str) -> String {
 impl FakeHub {
     pub(super) fn new(files: &[(&'static str, &'static str)]) -> Self {
         let state =
-            State { commit: COMMIT, files: files.to_vec(), fault: Box::new(|_, answer| answer) };
+            State { commit: COMMIT, files: files.to_vec(), fault: Box::new(|answer| answer) };
         let state = Arc::new(Mutex::new(state));
         let shared = Arc::clone(&state);
         let storage = Server::start(move |request| {
@@ -49,7 +49,7 @@ impl FakeHub {
         let server = Server::start(move |request| {
             let mut state = shared.lock().unwrap();
             let answer = answer(&state, &storage_url, request);
-            (state.fault)(request, answer)
+            (state.fault)(answer)
         });
         Self { server, storage, home: TempDir::new().unwrap(), state }
     }

@@ -55,7 +55,7 @@ fn a_branch_is_followed_and_an_unchanged_file_is_not_downloaded_again() {
 fn the_cache_answers_when_the_hub_does_not() {
     let fake = FakeHub::new(TOKENIZER);
     let download = fake.client(&[]).tokenizer("o/n", None).unwrap();
-    fake.state().fault = Box::new(|_, _| Answer::new(0, ""));
+    fake.state().fault = Box::new(|_| Answer::new(0, ""));
     assert_eq!(fake.client(&[]).tokenizer("o/n", None).unwrap(), download);
     fake.server.requests();
     assert_fails(fake.client(&[]).tokenizer("o/other", None), "cannot reach o/other on http://127");
@@ -129,7 +129,7 @@ fn a_dataset_that_python_cached_is_found_and_completed() {
 #[test]
 fn a_busy_hub_and_a_short_download_are_tried_again() {
     let (fake, mut count) = (FakeHub::new(TOKENIZER), 0);
-    fake.state().fault = Box::new(move |_, mut answer| {
+    fake.state().fault = Box::new(move |mut answer| {
         count += 1;
         if count == 3 {
             answer.body.pop();
@@ -143,7 +143,7 @@ fn a_busy_hub_and_a_short_download_are_tried_again() {
 #[test]
 fn a_file_with_the_wrong_digest_is_never_cached() {
     let fake = FakeHub::new(TOKENIZER);
-    fake.state().fault = Box::new(|_, mut answer| {
+    fake.state().fault = Box::new(|mut answer| {
         answer.body.reverse();
         answer
     });
@@ -158,7 +158,7 @@ fn names_from_the_server_stay_inside_the_cache() {
     for (commit, etag, words) in
         [("../up", "abc", "names no commit"), (COMMIT, "../up", "no usable ETag")]
     {
-        fake.state().fault = Box::new(move |_, _| {
+        fake.state().fault = Box::new(move |_| {
             Answer::new(200, "x").with("X-Repo-Commit", commit).with("ETag", etag)
         });
         assert_fails(fake.client(&[]).tokenizer("o/n", None), words);
@@ -175,7 +175,7 @@ fn refusals_name_their_cause() {
     assert_fails(hub.tokenizer("o/n", Some("v9")), "no branch, tag or commit \"v9\"");
     assert_fails(hub.tokenizer("o/n", Some("../x")), "no branch, tag or commit");
     assert_fails(fake.client(&[("HF_ENDPOINT", "mirror")]).tokenizer("o/n", None), "HF_ENDPOINT");
-    fake.state().fault = Box::new(|_, _| Answer::new(403, "").with("X-Error-Code", "GatedRepo"));
+    fake.state().fault = Box::new(|_| Answer::new(403, "").with("X-Error-Code", "GatedRepo"));
     assert_fails(hub.tokenizer("o/n", None), "accept its terms");
 }
 

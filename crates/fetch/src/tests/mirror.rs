@@ -8,12 +8,12 @@ fn finds_branches_tags_and_commits_and_remembers_them() {
     let origin = Origin::new();
     let first = origin.commit("1");
     origin.git("tag -a v1 -m release");
-    origin.git("update-ref refs/heads/HEAD HEAD");
     origin.git("checkout -b feature/x");
     let (inner, side) = (origin.commit("2"), origin.commit("3"));
     origin.git("branch v1");
     origin.git("checkout trunk");
     let tip = origin.commit("4");
+    origin.git("update-ref refs/heads/HEAD trunk~");
 
     let mirror = origin.mirror();
     assert_eq!(mirror.cached(None), None);
@@ -138,12 +138,18 @@ fn a_sha256_repository_is_named_as_such() {
 }
 
 #[test]
-fn a_shallow_origin_gives_a_mirror_that_git_can_walk() {
+fn a_shallow_origin_is_named_as_such() {
     let origin = Origin::new();
     origin.commit("1");
     let tip = origin.commit("2");
     fs::write(origin.path.join(".git/shallow"), format!("{tip}\n")).unwrap();
-    let mirror = origin.mirror();
-    fetch(&mirror, None).unwrap();
-    assert_eq!(git(mirror.path(), "rev-list HEAD"), tip);
+    assert_fails(fetch(&origin.mirror(), None), "it is a shallow clone");
+}
+
+#[test]
+fn a_reftable_origin_is_named_as_such() {
+    let origin = Origin::new();
+    let config = "[core]\nrepositoryformatversion = 1\n[extensions]\nrefStorage = reftable\n";
+    fs::write(origin.path.join(".git/config"), config).unwrap();
+    assert_fails(fetch(&origin.mirror(), None), "reftable");
 }

@@ -108,17 +108,19 @@ fn the_credential_helper_is_asked() {
 }
 
 #[test]
-fn the_configured_proxy_is_used() {
+fn the_configured_proxy_is_asked_for_a_tunnel() {
     let origin = Origin::new();
-    let commit = origin.commit("1");
-    let (proxy, direct) = (serve(&origin), Server::start(|_| Answer::new(404, "")));
+    let (proxy, direct) =
+        (Server::start(|_| Answer::new(403, "")), Server::start(|_| Answer::new(404, "")));
     let mirror = origin.mirror_of(&format!("{}/o/n", direct.url));
     assert_fails(fetch(&mirror, None), "does not exist");
     assert_eq!(direct.requests().len(), 1, "a 404 is not tried again");
 
     git(mirror.path(), &format!("config http.proxy {}", proxy.url));
-    assert_eq!(fetch(&mirror, None).unwrap(), Some(commit));
-    assert!(proxy.requests()[0].target.starts_with(&direct.url));
+    let mirror = origin.mirror_of(&format!("{}/o/n", direct.url.replace("http", "https")));
+    assert_fails(fetch(&mirror, None), "proxy returned unexpected status: 403");
+    let request = proxy.requests().remove(0);
+    assert_eq!((&*request.method, &*request.target), ("CONNECT", &direct.url["http://".len()..]));
 }
 
 #[test]
