@@ -40,7 +40,9 @@ impl Delimited {
         let header = find_header(path, &head, columns)?;
         let crlf =
             head.split(|byte| *byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r"));
-        let input: Box<dyn Read + Send> = Box::new(Cursor::new(head).chain(rest).chain(END_MARK));
+        // The mark also ends a last row that has no line end, in the way that the other rows end.
+        let end = Cursor::new([if crlf { &b"\r"[..] } else { b"" }, END_MARK].concat());
+        let input: Box<dyn Read + Send> = Box::new(Cursor::new(head).chain(rest).chain(end));
         let input = parser(header.separator).from_reader(input.take(0));
         let mut table =
             Self { path: path.to_owned(), input, record: ByteRecord::new(), header, crlf };
@@ -83,7 +85,15 @@ impl Delimited {
             return Err(Error::malformed(&self.path, self.line(), cause, remedy));
         }
         let fields: Result<Vec<_>, _> = record.iter().map(str::from_utf8).collect();
-        let fields = fields.map_err(|_| text::not_utf8(&self.path, self.line()))?;
+        let mut fields = fields.map_err(|_| text::not_utf8(&self.path, self.line()))?;
+        // Where the header has a space after the separator, that space is no part of a value.
+        for (field, _) in fields.iter_mut().zip(names).filter(|(_, name)| name.starts_with(b" ")) {
+            if field.starts_with(" \"") {
+                let cause = "a space stands between a separator and a quote";
+                return Err(Error::malformed(&self.path, self.line(), cause, "remove such spaces"));
+            }
+            *field = field.strip_prefix(' ').unwrap_or(field);
+        }
         // What turns a file's line ends to CRLF also turns those inside its quotes.
         let cell = |place: Option<usize>| {
             Some(fields.get(place?)?.replace("\r\n", "\n")).filter(|cell| !cell.is_empty())

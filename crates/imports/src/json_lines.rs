@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::io::{BufRead, BufReader, Chain, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
@@ -19,7 +19,7 @@ const ONE_A_LINE: &str = "JSON Lines has one whole object on each line, with nul
 
 pub(crate) struct JsonLines {
     path: PathBuf,
-    input: BufReader<Chain<Cursor<Vec<u8>>, Box<dyn Read + Send>>>,
+    input: BufReader<Box<dyn Read + Send>>,
     buffer: Vec<u8>,
     line: u64,
     has_rows: bool,
@@ -34,7 +34,7 @@ impl JsonLines {
         }
         Ok(Self {
             path: path.to_owned(),
-            input: BufReader::with_capacity(BUFFER_BYTES, Cursor::new(head).chain(rest)),
+            input: BufReader::with_capacity(BUFFER_BYTES, Box::new(Cursor::new(head).chain(rest))),
             buffer: Vec::new(),
             line: 0,
             has_rows: false,

@@ -11,6 +11,7 @@ fn ordinary_variants_give_the_clean_result() {
         format!("\u{feff}{CLEAN}"),
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace(',', ";"),
+        CLEAN.replace(',', ", "),
         CLEAN.replace(',', "\t"),
         format!("sep=;\n{}", CLEAN.replace(',', ";")),
         CLEAN.replace("code,docstring", " Func Code String , DOCSTRING,,"),
@@ -36,6 +37,7 @@ fn a_broken_file_is_named_with_its_line_and_cause() {
         assert_fails("a.csv", after_rows("c,\"Cut\nshort"), "line 6: a quote is never closed");
     }
     assert_fails("a.csv", b"code,docstring\nc,caf\xe9\n", "line 2: the text is not valid UTF-8");
+    assert_fails("a.csv", "code, docstring\nc, \"d\"\n", "line 2: a space stands between");
     assert_fails("a.csv", "", "empty");
     assert_fails("a.csv", "code,docstring,code\n", "two columns are named \"code\"");
     assert_fails("a.csv", "Title\nbody;doc\nf(a, b, c);d\n", r#"its columns are ["body", "doc"]"#);
