@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::tree::{self, children, has_child, named_children};
-use super::{StripError, spelling};
+use super::{StripError, patterns, spelling};
 
 /// Checks a tree that has no error nodes.
 pub(super) fn check(root: Node, text: &str) -> Result<(), StripError> {
@@ -15,7 +15,10 @@ pub(super) fn check(root: Node, text: &str) -> Result<(), StripError> {
         if is_python2(node, kind, own_text, &ancestors) {
             return Err(StripError::Python2);
         }
-        if !(is_allowed(node, kind, &ancestors) && spelling::is_valid(node, kind, text)) {
+        if !(is_allowed(node, kind, &ancestors)
+            && spelling::is_valid(node, kind, text)
+            && patterns::is_valid(node, kind, &ancestors, text))
+        {
             return Err(StripError::Syntax);
         }
         if cursor.goto_first_child() {
@@ -80,11 +83,6 @@ fn is_allowed(node: Node, kind: &str, ancestors: &[Node]) -> bool {
         }
         "await" => {
             node.named_child(0).is_none_or(|it| !matches!(it.kind(), "await" | "unary_operator"))
-        }
-        // tree-sitter reads the slice in `a: b[c:d]` as a type with a bound.
-        "constrained_type" => ancestors.iter().any(|outer| outer.kind() == "type_parameter"),
-        "splat_type" => {
-            ancestors.iter().any(|it| matches!(it.kind(), "type_parameter" | "typed_parameter"))
         }
         _ => true,
     }
@@ -161,8 +159,8 @@ fn may_assign(node: Node, ancestors: &[Node]) -> bool {
         | "list_comprehension"
         | "set_comprehension"
         | "generator_expression"
-        | "with_item"
         | "interpolation" => true,
+        "with_item" => ancestors.iter().nth_back(1).is_some_and(|clause| has_child(*clause, "(")),
         "if_clause" => !is_comprehension_filter(ancestors),
         _ => false,
     }
@@ -171,7 +169,8 @@ fn may_assign(node: Node, ancestors: &[Node]) -> bool {
 /// Where `*a` may stand.
 fn may_unpack(node: Node, ancestors: &[Node]) -> bool {
     match around(node, ancestors).last().map(|outer| (outer, outer.kind())) {
-        Some((tuple, "tuple")) => has_child(*tuple, ","),
+        Some((outer, "tuple" | "match_statement")) => has_child(*outer, ","),
+        Some((outer, "yield")) => !has_child(*outer, "from"),
         Some((_, kind)) => matches!(
             kind,
             "argument_list"
@@ -183,10 +182,8 @@ fn may_unpack(node: Node, ancestors: &[Node]) -> bool {
                 | "expression_statement"
                 | "assignment"
                 | "augmented_assignment"
-                | "yield"
                 | "return_statement"
                 | "for_statement"
-                | "match_statement"
         ),
         None => false,
     }

@@ -4,7 +4,9 @@ mod docstring;
 mod find;
 mod grammar;
 mod margins;
+mod patterns;
 mod pieces;
+mod respell;
 mod spelling;
 mod strip;
 #[cfg(test)]

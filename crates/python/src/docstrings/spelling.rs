@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::tree::named_children;
 use crate::literal::Literal;
-use crate::quotes::is_word;
+use crate::quotes::{is_word, string_end};
 
 const KEYWORDS: [&str; 33] = [
     "False", "None", "True", "and", "as", "assert", "break", "class", "continue", "def", "del",
@@ -12,6 +12,10 @@ const KEYWORDS: [&str; 33] = [
     "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield",
 ];
 const PREFIXES: [&str; 12] = ["", "r", "u", "b", "br", "rb", "f", "fr", "rf", "t", "tr", "rt"];
+
+pub(super) fn is_keyword(word: &str) -> bool {
+    KEYWORDS.binary_search(&word).is_ok()
+}
 
 /// `1L`, or the octal `0777`.
 pub(super) fn is_python2_integer(text: &str) -> bool {
@@ -22,7 +26,7 @@ pub(super) fn is_python2_integer(text: &str) -> bool {
 pub(super) fn is_valid(node: Node, kind: &str, module: &str) -> bool {
     let text = &module[node.byte_range()];
     match kind {
-        "identifier" => KEYWORDS.binary_search(&text).is_err(),
+        "identifier" => !is_keyword(text),
         "integer" | "float" => is_number(text) && may_follow_number(&module[node.end_byte()..]),
         "type_conversion" => matches!(text, "!r" | "!s" | "!a"),
         "string" => is_string(node, module),
@@ -61,7 +65,9 @@ fn is_string(node: Node, module: &str) -> bool {
     let escapes_work = |body: &str| literal.is_raw || escapes_are_valid(body, literal.is_bytes);
     if literal.is_formatted {
         let mut parts = named_children(node).into_iter().filter(|it| it.kind() == "string_content");
-        parts.all(|part| escapes_work(&module[part.byte_range()]))
+        // tree-sitter reads on past a closing quote in a format specification.
+        string_end(text.as_bytes(), prefix(text).len()) == Ok(text.len())
+            && parts.all(|part| escapes_work(&module[part.byte_range()]))
     } else {
         escapes_work(literal.body) && (!literal.is_bytes || text.is_ascii())
     }

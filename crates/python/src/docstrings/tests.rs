@@ -77,7 +77,7 @@ fn forms_of_a_docstring() {
         (" 'a';", "a"),
         (" ''", ""),
     ] {
-        let code = format!("def f(a: 'x:' = {{1: 2}}) -> b[1:2]:{body}");
+        let code = format!("def f(a: 'x:' = {{1: 2}}) -> b[1:]:{body}");
         assert_eq!(docstrings(&code), [value], "{body}");
         assert!(!has_body(&code) && !strip(&code).unwrap().has_body, "{body}");
         assert!(strip(&code).unwrap().code.ends_with(" pass"), "{body}");
@@ -160,6 +160,7 @@ fn python_3_is_accepted() {
          with (a as b, c as (d, *e)): pass ¦ with a if b else c as d: pass ¦ a = *b.c(), d ¦ \
          f(a, b=1, *c.d, **e, f=2) ¦ if a := b if c else d: pass ¦ (a): int = 1 ¦ type(a).b = 1 ¦ \
          def g(a, b=1, /, c=2, *, d, **e): pass ¦ try: a\nexcept* (B, C) as d: e ¦ match = case ¦ \
+         a: b[:, 1] = c[0] ¦ f'{a:=^9}' ¦ return a, *[b], *(c) ¦ def g[A: b, *C, **D](*e: *C): f ¦ \
          del a, (b.c, d[0]) ¦ a = b = yield ¦ [a async for a in await b] ¦ '\\N{EM DASH}\\\\x\\d'",
         None,
     );
@@ -183,6 +184,7 @@ fn what_only_tree_sitter_accepts_is_refused() {
          f(a=1, b) ¦ f(**a, *b) ¦ f(,) ¦ {,} ¦ def g(a=1, b): c ¦ def g(*): a ¦ def g(**a, b): c ¦ \
          def g(/): a ¦ a as b ¦ with a as b(): c ¦ a := 1 ¦ (*a) ¦ [*a for a in b] ¦ a + *b ¦ \
          a, b += 1 ¦ a = b += 1 ¦ a, b: c ¦ del a() ¦ assert a, b, c ¦ import a, ¦ raise from a ¦ \
+         class A[1]: b ¦ def g(a: *b): c ¦ match a:\n  case B(c=1, d): e ¦ yield from *a ¦ \
          from a import b.c ¦ [yield] ¦ a or lambda: b ¦ a = else ¦ 1_ ¦ bf'a' ¦ b'é' ¦ 'a' b'b' ¦ \
          '\\xZ' ¦ 'C:\\Users' ¦ '\\N{NO SUCH}' ¦ f'{a!z}' ¦ a\u{200b} = 1 ¦ a =\u{a0}1 ¦ '\0'",
         Some(StripError::Syntax),

@@ -3,6 +3,7 @@
 use tree_sitter::{Node, Tree};
 
 use super::pieces::{Piece, is_gap, pieces};
+use super::respell::respell;
 use super::tree::named_children;
 use super::{StripError, grammar};
 use crate::blocks::Place;
@@ -25,8 +26,13 @@ pub(super) fn validate(
     if source.contains('\0') {
         return Err(StripError::Syntax);
     }
-    let module = flatten(source, lines, places)?;
-    let tree = parse_module(&module).map_err(|fault| match fault {
+    let mut module = flatten(source, lines, places)?;
+    let mut tree = parse_module(&module);
+    if matches!(tree, Err(Fault::Syntax)) {
+        module = respell(&module);
+        tree = parse_module(&module);
+    }
+    let tree = tree.map_err(|fault| match fault {
         Fault::Syntax if lines.iter().any(|line| is_exec(line.text(source))) => StripError::Python2,
         fault => fault.into(),
     })?;
