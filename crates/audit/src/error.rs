@@ -1,0 +1,44 @@
+//! What can go wrong, and what to do about it.
+
+use std::path::PathBuf;
+
+/// The result of reading a dataset.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a dataset could not be read. [`verify`](crate::verify) reports damage as faults instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum Error {
+    /// The folder is not a dataset.
+    #[error(
+        "no table in {}; name the folder that holds qna/, commits/, snapshots/ or docstrings/",
+        dir.display()
+    )]
+    NoTables { dir: PathBuf },
+    /// The dataset lacks the part that was asked for.
+    #[error("{} has no {config} tables; build it with `{config}` in --only", dir.display())]
+    NotBuilt { dir: PathBuf, config: &'static str },
+    /// A selection asks for docstrings and for something that only assertions have.
+    #[error("docstrings have no suites or snapshots; ask for one or the other")]
+    DocstringsHaveNoSuites,
+    /// No row has the repository that was asked for.
+    #[error("no row of `{repo_id}` in {searched}; {}", suggest(similar))]
+    UnknownRepository { repo_id: String, searched: String, similar: Vec<String> },
+    /// A table lacks a column or a value, or has a label that means nothing.
+    #[error("{}: {cause}; `repoquarry verify` lists every fault", path.display())]
+    Malformed { path: PathBuf, cause: String },
+    /// A table went away while the dataset was being read.
+    #[error("cannot read the size of {}: {cause}", path.display())]
+    Size { path: PathBuf, cause: std::io::Error },
+    /// A table, the manifest or a temporary file cannot be used.
+    #[error(transparent)]
+    Dataset(#[from] repoquarry_dataset::Error),
+}
+
+fn suggest(ids: &[String]) -> String {
+    match ids {
+        [] => "no row there names a repository".to_owned(),
+        ids => format!("the closest are `{}`", ids.join("`, `")),
+    }
+}

@@ -1,0 +1,98 @@
+//! How much of each evaluation suite a model could answer by recalling a training row.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use repoquarry_dataset::{Spill, Suite};
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::Result;
+use crate::row::Assertion;
+use crate::text::{columns, grouped, last_lines};
+
+/// The rows of one evaluation suite that repeat a training row: the same `test_function`, last
+/// line of `prefix`, and `target`. A row can count in both figures.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Leakage {
+    /// The suite.
+    #[serde(serialize_with = "crate::file::suite_name")]
+    pub suite: Suite,
+    /// All its rows.
+    pub rows: u64,
+    /// Those that repeat a training row of their own repository.
+    pub within_repository: u64,
+    /// Those that repeat a training row of another repository.
+    pub across_repositories: u64,
+}
+
+/// Collects a 64-bit key for each row, on disk when there are many.
+pub(crate) struct LeakageMeter {
+    /// Key, place in [`Suite::ALL`] and repository number. Sorted, a key's training rows are first.
+    rows: Spill<(u64, u8, u32)>,
+}
+
+impl LeakageMeter {
+    pub(crate) fn new() -> Self {
+        Self { rows: Spill::new() }
+    }
+
+    pub(crate) fn add(&mut self, suite: Suite, repository: usize, row: &Assertion) -> Result<()> {
+        let key = hash_all([row.test_function, last_lines(row.prefix, 0), row.target]);
+        Ok(self.rows.push(key, &(key, suite as u8, repository as u32))?)
+    }
+
+    /// One entry for each evaluation suite that has rows.
+    pub(crate) fn finish(self) -> Result<Vec<Leakage>> {
+        let mut suites = BTreeMap::new();
+        for bucket in self.rows.into_buckets() {
+            let mut bucket = bucket?;
+            bucket.sort_unstable();
+            for alike in bucket.chunk_by(|a, b| a.0 == b.0) {
+                let (training, evaluation) =
+                    alike.split_at(alike.partition_point(|row| row.1 == Suite::Train as u8));
+                for &(_, suite, repository) in evaluation {
+                    let suite = Suite::ALL[usize::from(suite)];
+                    let leakage = suites.entry(suite).or_insert(Leakage {
+                        suite,
+                        rows: 0,
+                        within_repository: 0,
+                        across_repositories: 0,
+                    });
+                    let own = training.binary_search_by_key(&repository, |row| row.2).is_ok();
+                    let mut ends = training.first().into_iter().chain(training.last());
+                    leakage.rows += 1;
+                    leakage.within_repository += u64::from(own);
+                    leakage.across_repositories += u64::from(ends.any(|row| row.2 != repository));
+                }
+            }
+        }
+        Ok(suites.into_values().collect())
+    }
+}
+
+/// A hash of several texts that depends on where each ends.
+pub(crate) fn hash_all<const N: usize>(texts: [&str; N]) -> u64 {
+    texts.iter().fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash))
+}
+
+/// Writes a blank line and a table, unless there is nothing to show.
+pub(crate) fn write_leakage(out: &mut fmt::Formatter, leakage: &[Leakage]) -> fmt::Result {
+    if leakage.is_empty() {
+        return Ok(());
+    }
+    writeln!(out)?;
+    let headings = ["Repeats of training rows", "rows", "same repository", "another repository"];
+    let rows = leakage.iter().map(|suite| {
+        let share = |n| format!("{} ({:.1}%)", grouped(n), 100.0 * n as f64 / suite.rows as f64);
+        let name = suite.suite.name().to_owned();
+        [
+            name,
+            grouped(suite.rows),
+            share(suite.within_repository),
+            share(suite.across_repositories),
+        ]
+    });
+    columns(out, headings, rows)
+}

@@ -1,0 +1,167 @@
+//! The data that the page's script draws. Its size is bounded for each repository and sample.
+
+use std::collections::BTreeMap;
+
+use repoquarry_dataset::{Manifest, Repository, Suite};
+use repoquarry_splits::CrossRepoSplit;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::ledger::{Commit, History};
+use crate::lengths::Lengths;
+use crate::sample::Sample;
+use crate::summary::Summary;
+use crate::text::{end_of, grouped, harmless, harmless_line, start_of};
+
+/// About how many bars a timeline has, however long the history.
+const TIMELINE_BARS: usize = 60;
+/// The most bytes shown of a sample's input or target, or of a message.
+const EXCERPT_BYTES: usize = 2000;
+
+#[derive(Default, Serialize)]
+struct RepositoryRow<'a> {
+    id: String,
+    notes: Vec<String>,
+    split: Option<CrossRepoSplit>,
+    commits: usize,
+    assertions: u64,
+    rows: u64,
+    docstrings: u64,
+    first_date: Option<&'a str>,
+    last_date: Option<&'a str>,
+    timeline: Vec<Span>,
+}
+
+/// Consecutive commits of one suite.
+#[derive(Serialize)]
+struct Span {
+    #[serde(serialize_with = "crate::file::suite_name")]
+    suite: Suite,
+    commits: usize,
+    /// Mean assertions per commit in each bar, rounded up.
+    heights: Vec<u64>,
+}
+
+/// The page's data, as JSON text.
+pub(super) fn data(summary: &Summary, manifest: &Manifest) -> String {
+    let training_bins = |rows: fn(&Commit) -> u64| {
+        let commits = summary.ledger.commits().map(|(_, _, commit)| commit);
+        let training = commits.filter(|c| c.suite() == Suite::Train && c.assertions.is_some());
+        training.map(rows).collect::<Lengths>().doubling_bins()
+    };
+    let failures = manifest.failures.iter().map(|failure| {
+        json!({"subject": failure.subject, "cause": start_of(&failure.cause, EXCERPT_BYTES)})
+    });
+    let page = Page {
+        repositories: repositories(summary, manifest),
+        rest: json!({
+            "settings": settings(manifest),
+            "stats": summary.stats,
+            "rows_before_cap": training_bins(Commit::uncapped_rows),
+            "rows_after_cap": training_bins(|commit| commit.rows.into()),
+            "prefix_bins": summary.prefix_bytes.doubling_bins(),
+            "target_bins": summary.target_characters.doubling_bins(),
+            "funnels": manifest.funnels,
+            "failures": Vec::from_iter(failures),
+            "dropped": dropped(manifest),
+            "samples": Vec::from_iter(summary.samples.iter().map(excerpt)),
+        }),
+    };
+    serde_json::to_string(&page).expect("every map of the page has strings for keys")
+}
+
+/// The repositories stay out of the `Value`, where they would take many times the memory.
+#[derive(Serialize)]
+struct Page<'a> {
+    #[serde(flatten)]
+    rest: Value,
+    repositories: Vec<RepositoryRow<'a>>,
+}
+
+fn settings(manifest: &Manifest) -> Vec<String> {
+    let settings = &manifest.settings;
+    let cap = settings.cap.map_or("no cap".to_owned(), |cap| {
+        format!("at most {} training rows a file and {} a commit", cap.per_file, cap.per_commit)
+    });
+    let mut parts = vec![manifest.generator.clone()];
+    parts.extend((!settings.rules.is_empty()).then(|| format!("{} rules", settings.rules)));
+    parts.extend([format!("seed {}", settings.seed), cap]);
+    parts
+        .extend(manifest.embedding_model.iter().map(|model| format!("embedded by {}", model.name)));
+    parts.retain(|part| !part.is_empty());
+    parts
+}
+
+fn dropped(manifest: &Manifest) -> Vec<(String, u64)> {
+    let mut skipped = BTreeMap::<&str, u64>::new();
+    for (reason, count) in manifest.repositories.iter().flat_map(|r| &r.skipped) {
+        *skipped.entry(reason).or_default() += count;
+    }
+    let dropped = manifest.dropped.iter().map(|(why, &n)| (format!("Rows dropped: {why}"), n));
+    let skipped = skipped.into_iter().map(|(why, n)| (format!("Skipped: {why}"), n));
+    let flagged = manifest.credentials.iter();
+    let flagged = flagged.map(|(config, &n)| (format!("Possible credentials in {config}"), n));
+    dropped.chain(skipped).chain(flagged).filter(|&(_, count)| count > 0).collect()
+}
+
+/// Those of the manifest and those of the tables, by id.
+fn repositories<'a>(summary: &'a Summary, manifest: &'a Manifest) -> Vec<RepositoryRow<'a>> {
+    let mut rows = BTreeMap::<&str, RepositoryRow>::new();
+    for listed in &manifest.repositories {
+        let row = rows.entry(&listed.id).or_default();
+        row.notes = notes(listed);
+        row.split = listed.cross_repo_split;
+        row.docstrings = listed.docstrings;
+    }
+    for (number, history) in summary.ledger.histories.iter().enumerate() {
+        let row = rows.entry(&history.id).or_default();
+        row.split = history.commits.values().next().map(|commit| commit.cross_repo);
+        row.commits = history.commits.len();
+        row.assertions = history.commits.values().map(Commit::uncapped_rows).sum();
+        row.rows = history.commits.values().map(|commit| u64::from(commit.rows)).sum();
+        row.timeline = timeline(history);
+        if let Some([(_, first), (_, last)]) = summary.dates.get(&number) {
+            row.first_date = Some(first);
+            row.last_date = Some(last);
+        }
+    }
+    rows.into_iter().map(|(id, row)| RepositoryRow { id: harmless_line(id), ..row }).collect()
+}
+
+fn notes(repository: &Repository) -> Vec<String> {
+    let skipped: u64 = repository.skipped.values().sum();
+    let notes = [
+        repository.license.clone(),
+        repository.shallow.then(|| "shallow clone".to_owned()),
+        (skipped > 0).then(|| format!("{} skipped", grouped(skipped))),
+        repository.excluded.as_ref().map(|why| format!("left out: {why}")),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+fn timeline(history: &History) -> Vec<Span> {
+    let commits = Vec::from_iter(history.commits.values());
+    let span = |span: &[&Commit]| {
+        let bars = (span.len() * TIMELINE_BARS).div_ceil(commits.len()).min(span.len());
+        let height = |bar: usize| {
+            let members = &span[bar * span.len() / bars..(bar + 1) * span.len() / bars];
+            let rows: u64 = members.iter().map(|commit| commit.uncapped_rows()).sum();
+            rows.div_ceil(members.len() as u64)
+        };
+        Span {
+            suite: span[0].suite(),
+            commits: span.len(),
+            heights: (0..bars).map(height).collect(),
+        }
+    };
+    commits.chunk_by(|a, b| a.suite() == b.suite()).map(span).collect()
+}
+
+fn excerpt(sample: &Sample) -> Value {
+    json!({
+        "group": sample.group,
+        "origin": harmless_line(&start_of(&sample.origin, EXCERPT_BYTES)),
+        "input": harmless(&end_of(&sample.input, EXCERPT_BYTES)),
+        "target": harmless(&start_of(&sample.target, EXCERPT_BYTES)),
+    })
+}

@@ -1,0 +1,78 @@
+//! Rows as they pass in a scan. A field is none where the table may lack its column.
+
+use std::fmt;
+
+use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
+
+use crate::Result;
+use crate::file::TableFile;
+
+/// The columns that name a commit. The splits are as written, and may be invalid.
+pub(crate) struct Labels<'a> {
+    pub(crate) repo_id: &'a str,
+    pub(crate) cross_repo_split: &'a str,
+    pub(crate) in_repo_split: &'a str,
+    pub(crate) index: i64,
+    pub(crate) sha: &'a str,
+}
+
+impl Labels<'_> {
+    pub(crate) fn splits(&self, file: &TableFile) -> Result<(CrossRepoSplit, InRepoSplit)> {
+        let splits = || Ok((self.cross_repo_split.parse()?, self.in_repo_split.parse()?));
+        splits()
+            .map_err(|error: repoquarry_splits::Error| file.malformed(format!("{self}: {error}")))
+    }
+}
+
+impl fmt::Display for Labels<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} commit {}", self.repo_id, self.index)
+    }
+}
+
+pub(crate) struct Assertion<'a> {
+    pub(crate) commit: Labels<'a>,
+    pub(crate) test_file: &'a str,
+    /// Line and column.
+    pub(crate) position: Option<(i64, i64)>,
+    pub(crate) assertion_type: &'a str,
+    pub(crate) test_function: &'a str,
+    pub(crate) prefix: &'a str,
+    pub(crate) target: &'a str,
+    pub(crate) event: Option<&'a str>,
+    pub(crate) old_target: Option<&'a str>,
+    /// `anchor_sha` and `anchor_index`.
+    pub(crate) anchor: Option<(&'a str, i64)>,
+    pub(crate) difficulty: Option<&'a str>,
+}
+
+impl fmt::Display for Assertion<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {}", self.commit, self.test_file)?;
+        self.position.map_or(Ok(()), |(line, _)| write!(out, ":{line}"))
+    }
+}
+
+pub(crate) struct CommitRow<'a> {
+    pub(crate) commit: Labels<'a>,
+    pub(crate) timestamp: &'a str,
+    pub(crate) new_assertions: i64,
+    /// Those added and those modified.
+    pub(crate) events: Option<[i64; 2]>,
+    /// Empty where it is null, as is the next.
+    pub(crate) diff_embedding: Option<Vec<f32>>,
+    pub(crate) repo_state_embedding: Option<Vec<f32>>,
+}
+
+pub(crate) struct Docstring<'a> {
+    /// Its place in the table, from 1.
+    pub(crate) number: u64,
+    pub(crate) code: &'a str,
+    pub(crate) docstring: &'a str,
+    pub(crate) source: &'a str,
+    pub(crate) repo_id: Option<&'a str>,
+    pub(crate) path: Option<&'a str>,
+    pub(crate) function_name: Option<&'a str>,
+    pub(crate) lineno: Option<i64>,
+    pub(crate) cross_repo_split: Option<&'a str>,
+}

@@ -1,0 +1,111 @@
+//! Rows drawn at random, in a form that people can read.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::row::{Assertion, Docstring};
+use crate::text::{harmless, harmless_line, last_lines};
+
+/// One row, as the input that a model sees and the target that it must write.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Sample {
+    /// The suite of an assertion, or `docstrings`.
+    pub group: &'static str,
+    /// Its repository, when known.
+    pub repo_id: Option<String>,
+    /// Where the row is from, on one line.
+    pub origin: String,
+    /// The end of the prefix, or a function's code and a blank line.
+    pub input: String,
+    /// The target, or the docstring.
+    pub target: String,
+}
+
+impl Sample {
+    pub(crate) fn of_assertion(group: &'static str, row: &Assertion, context_lines: usize) -> Self {
+        let commit = &row.commit;
+        let sha = &commit.sha[..commit.sha.floor_char_boundary(10)];
+        let origin = [
+            commit.repo_id,
+            &format!("commit {} ({sha})", commit.index),
+            &place(row.test_file, row.position.map(|(line, _)| line)),
+            row.test_function,
+        ];
+        Self {
+            group,
+            repo_id: Some(commit.repo_id.to_owned()),
+            origin: join_known(origin),
+            input: last_lines(row.prefix, context_lines).to_owned(),
+            target: row.target.to_owned(),
+        }
+    }
+
+    pub(crate) fn of_docstring(row: &Docstring) -> Self {
+        let place = row.path.map(|path| place(path, row.lineno));
+        let origin = [Some(row.source), row.repo_id, place.as_deref(), row.function_name];
+        Self {
+            group: "docstrings",
+            repo_id: row.repo_id.map(str::to_owned),
+            origin: join_known(origin.map(Option::unwrap_or_default)),
+            input: format!("{}\n\n", row.code.trim_end()),
+            target: row.docstring.to_owned(),
+        }
+    }
+
+    /// A heading, then the input and the target between `⟦` and `⟧`, ending with a line break.
+    /// Control characters in the row are written as escapes, so it is safe to print.
+    pub fn render(&self, colour: bool) -> String {
+        let [bold, marked, plain] =
+            if colour { ["\x1b[1m", "\x1b[1;7m", "\x1b[0m"] } else { [""; 3] };
+        // Pagers forget colours at the end of a line.
+        let target = harmless(&self.target).replace('\n', &format!("{plain}\n{marked}"));
+        format!(
+            "{bold}[{}] {}{plain}\n{}⟦{marked}{target}{plain}⟧\n",
+            self.group,
+            harmless_line(&self.origin),
+            harmless(&self.input),
+        )
+    }
+}
+
+fn place(path: &str, line: Option<i64>) -> String {
+    line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
+}
+
+fn join_known(parts: [&str; 4]) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+}
+
+/// A uniform sample of a stream: the rows whose positions hash lowest.
+pub(crate) struct Sampler {
+    size: usize,
+    seed: u64,
+    seen: u64,
+    kept: BTreeMap<u64, Sample>,
+}
+
+impl Sampler {
+    pub(crate) fn new(size: usize, seed: u64) -> Self {
+        Self { size, seed, seen: 0, kept: BTreeMap::new() }
+    }
+
+    /// Calls `sample` only for a row that is among the chosen so far.
+    pub(crate) fn offer(&mut self, sample: impl FnOnce() -> Sample) {
+        self.seen += 1;
+        let rank = xxh3_64_with_seed(&self.seen.to_le_bytes(), self.seed);
+        if self.kept.len() == self.size {
+            match self.kept.last_entry() {
+                Some(worst) if rank < *worst.key() => drop(worst.remove()),
+                _ => return,
+            }
+        }
+        self.kept.insert(rank, sample());
+    }
+
+    pub(crate) fn finish(self) -> impl Iterator<Item = Sample> {
+        self.kept.into_values()
+    }
+}

@@ -1,0 +1,120 @@
+//! The figures of a dataset.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use repoquarry_dataset::Suite;
+use serde::Serialize;
+
+use crate::file::TableFile;
+use crate::leakage::write_leakage;
+use crate::summary::Summary;
+use crate::text::{columns, grouped};
+use crate::{Leakage, Quantiles, Result};
+
+/// What a dataset holds, counted from its tables. It prints as a few plain tables.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Whether the assertions counted are those of `snapshots/`, because there is no `qna/`.
+    pub from_snapshots: bool,
+    /// All five suites, in order.
+    pub suites: Vec<SuiteStats>,
+    /// Rows by `assertion_type`.
+    pub assertion_types: BTreeMap<String, u64>,
+    /// Lengths of `prefix`; none without rows.
+    pub prefix_bytes: Option<Quantiles>,
+    /// Lengths of `target`; none without rows.
+    pub target_characters: Option<Quantiles>,
+    /// One entry for each evaluation suite that has rows; none without the training table.
+    pub leakage: Vec<Leakage>,
+    /// Docstring pairs by `source`.
+    pub docstrings: BTreeMap<String, u64>,
+    /// Every table.
+    pub files: Vec<FileStats>,
+}
+
+/// The size of one suite.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SuiteStats {
+    /// The suite.
+    #[serde(serialize_with = "crate::file::suite_name")]
+    pub suite: Suite,
+    /// Repositories with a commit in it.
+    pub repositories: u64,
+    /// Its kept commits, including those that the cap left without rows.
+    pub commits: u64,
+    /// Its rows before the cap.
+    pub assertions: u64,
+    /// Its rows.
+    pub rows: u64,
+}
+
+/// The size of one table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct FileStats {
+    /// From the dataset's folder, with `/` between parts.
+    pub path: String,
+    /// Its rows.
+    pub rows: u64,
+    /// Its size on disk.
+    pub bytes: u64,
+}
+
+/// Counts the dataset in `dir`. It needs no manifest.
+pub fn stats(dir: &Path) -> Result<Stats> {
+    Ok(Summary::read(&TableFile::all_in(dir)?, 0, 0)?.stats)
+}
+
+impl fmt::Display for Stats {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.suites.iter().any(|suite| suite.commits > 0) {
+            let title = if self.from_snapshots { "Snapshot suite" } else { "Suite" };
+            let rows = self.suites.iter().map(|suite| {
+                let counts = [suite.repositories, suite.commits, suite.assertions, suite.rows];
+                let [repositories, commits, assertions, rows] = counts.map(grouped);
+                [suite.suite.name().to_owned(), repositories, commits, assertions, rows]
+            });
+            columns(out, [title, "repositories", "commits", "before the cap", "rows"], rows)?;
+            write_leakage(out, &self.leakage)?;
+            writeln!(out)?;
+        }
+        write_shares(out, "Assertion type", &self.assertion_types)?;
+        if let (Some(prefix), Some(target)) = (self.prefix_bytes, self.target_characters) {
+            let rows =
+                [("prefix, bytes", prefix), ("target, characters", target)].map(|(name, q)| {
+                    let [min, median, p90, p99, max] =
+                        [q.min, q.median, q.p90, q.p99, q.max].map(grouped);
+                    [name.to_owned(), min, median, p90, p99, max]
+                });
+            columns(out, ["Length", "min", "median", "90%", "99%", "max"], rows)?;
+            writeln!(out)?;
+        }
+        write_shares(out, "Docstring source", &self.docstrings)?;
+        let files = self.files.iter().map(|f| [f.path.clone(), grouped(f.rows), grouped(f.bytes)]);
+        columns(out, ["File", "rows", "bytes"], files)
+    }
+}
+
+/// Writes counts, largest first, and a blank line, unless there are none.
+fn write_shares(
+    out: &mut fmt::Formatter,
+    title: &str,
+    counts: &BTreeMap<String, u64>,
+) -> fmt::Result {
+    if counts.is_empty() {
+        return Ok(());
+    }
+    let total = counts.values().sum::<u64>() as f64;
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    let rows = counts.into_iter().map(|(name, &count)| {
+        [name.clone(), grouped(count), format!("{:.1}%", 100.0 * count as f64 / total)]
+    });
+    columns(out, [title, "rows", "share"], rows)?;
+    writeln!(out)
+}

@@ -1,0 +1,162 @@
+//! The one pass over the tables that the statistics and the report both rest on.
+
+use std::collections::BTreeMap;
+
+use repoquarry_dataset::{Suite, Table};
+use repoquarry_splits::CrossRepoSplit;
+
+use crate::Result;
+use crate::file::TableFile;
+use crate::leakage::LeakageMeter;
+use crate::ledger::{Commit, Ledger};
+use crate::lengths::Lengths;
+use crate::row::Labels;
+use crate::sample::{Sample, Sampler};
+use crate::scan;
+use crate::stats::{FileStats, Stats, SuiteStats};
+use crate::text::start_of;
+
+const SAMPLE_CONTEXT_LINES: usize = 7;
+
+/// The first and last commit of a repository, each as its index and date.
+pub(crate) type Dates = [(i64, String); 2];
+
+/// Everything that is counted in a dataset.
+pub(crate) struct Summary {
+    pub(crate) stats: Stats,
+    pub(crate) ledger: Ledger,
+    /// By repository number.
+    pub(crate) dates: BTreeMap<usize, Dates>,
+    pub(crate) prefix_bytes: Lengths,
+    pub(crate) target_characters: Lengths,
+    pub(crate) samples: Vec<Sample>,
+}
+
+impl Summary {
+    /// Reads `qna` and `commits`, or the snapshots when there are neither, and the docstrings.
+    pub(crate) fn read(files: &[TableFile], samples_per_group: usize, seed: u64) -> Result<Self> {
+        let has_history =
+            files.iter().any(|f| matches!(f.table, Table::Qna(_) | Table::Commits(_)));
+        let from_snapshots = !has_history && files.iter().any(TableFile::is_snapshot);
+        let mut summary = Self {
+            stats: Stats { from_snapshots, ..Stats::default() },
+            ledger: Ledger::default(),
+            dates: BTreeMap::new(),
+            prefix_bytes: Lengths::default(),
+            target_characters: Lengths::default(),
+            samples: Vec::new(),
+        };
+        let mut leakage = LeakageMeter::new();
+        let mut samplers = Suite::ALL.map(|_| Sampler::new(samples_per_group, seed));
+        let mut docstring_sampler = Sampler::new(samples_per_group, seed);
+        for file in files {
+            let (rows, bytes) = (file.open()?.rows(), file.bytes()?);
+            summary.stats.files.push(FileStats { path: file.name.clone(), rows, bytes });
+            match file.table {
+                Table::Docstrings => summary.read_docstrings(file, &mut docstring_sampler)?,
+                _ if file.is_snapshot() != from_snapshots => {}
+                Table::Commits(_) | Table::SnapshotCommits(_) => summary.read_commits(file)?,
+                Table::Qna(_) | Table::SnapshotQna(_) => {
+                    summary.read_assertions(file, &mut leakage, &mut samplers)?;
+                }
+                _ => {}
+            }
+        }
+        summary.stats.suites = Suite::ALL.map(|suite| summary.count(suite)).into();
+        summary.stats.prefix_bytes = summary.prefix_bytes.quantiles();
+        summary.stats.target_characters = summary.target_characters.quantiles();
+        let training = if from_snapshots {
+            Table::SnapshotQna(Suite::Train)
+        } else {
+            Table::Qna(CrossRepoSplit::Train)
+        };
+        if files.iter().any(|file| file.table == training) {
+            summary.stats.leakage = leakage.finish()?;
+        }
+        summary.samples =
+            samplers.into_iter().chain([docstring_sampler]).flat_map(Sampler::finish).collect();
+        Ok(summary)
+    }
+
+    fn read_commits(&mut self, file: &TableFile) -> Result<()> {
+        scan::commits(file, &[], |row| {
+            let (repository, commit) = note_commit(&mut self.ledger, file, &row.commit)?;
+            // A snapshot's training rows are not those that its commit added.
+            if !file.is_snapshot() {
+                commit.assertions = Some(u32::try_from(row.new_assertions).unwrap_or(0));
+            }
+            let day =
+                row.timestamp.get(..10).map_or_else(|| start_of(row.timestamp, 10), From::from);
+            let dated = (row.commit.index, day);
+            let [first, last] =
+                self.dates.entry(repository).or_insert_with(|| [dated.clone(), dated.clone()]);
+            if dated.0 < first.0 {
+                *first = dated;
+            } else if dated.0 > last.0 {
+                *last = dated;
+            }
+            Ok(())
+        })
+    }
+
+    fn read_assertions(
+        &mut self,
+        file: &TableFile,
+        leakage: &mut LeakageMeter,
+        samplers: &mut [Sampler],
+    ) -> Result<()> {
+        scan::assertions(file, |row| {
+            let (repository, commit) = note_commit(&mut self.ledger, file, &row.commit)?;
+            commit.rows = commit.rows.saturating_add(1);
+            let suite = commit.suite();
+            count(&mut self.stats.assertion_types, row.assertion_type);
+            self.prefix_bytes.add(row.prefix.len() as u64);
+            self.target_characters.add(row.target.chars().count() as u64);
+            samplers[suite as usize]
+                .offer(|| Sample::of_assertion(suite.name(), row, SAMPLE_CONTEXT_LINES));
+            leakage.add(suite, repository, row)
+        })
+    }
+
+    fn read_docstrings(&mut self, file: &TableFile, sampler: &mut Sampler) -> Result<()> {
+        scan::docstrings(file, |row| {
+            count(&mut self.stats.docstrings, row.source);
+            sampler.offer(|| Sample::of_docstring(row));
+            Ok(())
+        })
+    }
+
+    fn count(&self, suite: Suite) -> SuiteStats {
+        let mut counts = SuiteStats { suite, repositories: 0, commits: 0, assertions: 0, rows: 0 };
+        for history in &self.ledger.histories {
+            let commits_before = counts.commits;
+            for commit in history.commits.values().filter(|commit| commit.suite() == suite) {
+                counts.commits += 1;
+                counts.assertions += commit.uncapped_rows();
+                counts.rows += u64::from(commit.rows);
+            }
+            counts.repositories += u64::from(counts.commits > commits_before);
+        }
+        counts
+    }
+}
+
+/// The number of a row's repository, and its commit.
+fn note_commit<'a>(
+    ledger: &'a mut Ledger,
+    file: &TableFile,
+    labels: &Labels,
+) -> Result<(usize, &'a mut Commit)> {
+    let (cross_repo, in_repo) = labels.splits(file)?;
+    let repository = ledger.number(labels.repo_id);
+    let entry = ledger.histories[repository].commits.entry(labels.index);
+    Ok((repository, entry.or_insert_with(|| Commit::new(labels.sha, cross_repo, in_repo))))
+}
+
+/// Counts one more `name`, allocating only the first time.
+pub(crate) fn count(counts: &mut BTreeMap<String, u64>, name: &str) {
+    match counts.get_mut(name) {
+        Some(count) => *count += 1,
+        None => drop(counts.insert(name.to_owned(), 1)),
+    }
+}

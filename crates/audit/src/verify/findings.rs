@@ -1,0 +1,165 @@
+//! The checks, and the faults that each has found.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::Leakage;
+use crate::leakage::write_leakage;
+use crate::text::{grouped, harmless_line, start_of};
+
+const MOST_EXAMPLES: usize = 5;
+const EXAMPLE_BYTES: usize = 500;
+
+/// The outcome of [`verify`](crate::verify). It prints as one line for each check and example.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    sound: bool,
+    /// Whether there was a manifest to hold the tables against.
+    pub has_manifest: bool,
+    /// The tables that were found, from the dataset's folder.
+    pub tables: Vec<String>,
+    /// Every check, run or not.
+    pub checks: Vec<Check>,
+    /// Never a fault. Empty unless the training suite and an evaluation suite could be read.
+    pub leakage: Vec<Leakage>,
+}
+
+/// One invariant, and where it is broken.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// Its name in the crate's README.
+    pub name: &'static str,
+    /// What holds when it has no fault.
+    pub invariant: &'static str,
+    /// False when the dataset has nothing that it applies to.
+    pub ran: bool,
+    /// How many times it is broken.
+    pub faults: u64,
+    /// The first few of those, each on one line that is safe to print.
+    pub examples: Vec<String>,
+}
+
+/// An index into [`RULES`].
+#[derive(Clone, Copy)]
+pub(super) enum Rule {
+    Files,
+    Schema,
+    Labels,
+    RepositorySplits,
+    CommitIndexes,
+    Chronology,
+    Join,
+    Order,
+    Duplicates,
+    Counts,
+    Caps,
+    Anchors,
+    SnapshotSuites,
+    SnapshotCaps,
+    Embeddings,
+}
+
+const RULES: [(&str, &str); 15] = [
+    ("files", "tables are readable, and are those of the manifest"),
+    ("schema", "columns are present, of the right kind and not null"),
+    ("labels", "labels are valid and match their file"),
+    ("repository_splits", "no repository is in two splits"),
+    ("commit_indexes", "commit indexes have no gap or repeat"),
+    ("chronology", "train commits come first, then val, then test"),
+    ("join", "rows agree with their commits"),
+    ("order", "rows are sorted"),
+    ("duplicates", "no row is there twice"),
+    ("counts", "the manifest's counts are true"),
+    ("caps", "training rows keep to the caps"),
+    ("anchors", "snapshots are taken at the last train commit"),
+    ("snapshot_suites", "snapshots hold exactly the evaluation suites"),
+    ("snapshot_caps", "snapshot training rows keep to their caps"),
+    ("embeddings", "vectors are finite and of one width; states are unit or zero"),
+];
+
+/// The checks while they run.
+pub(super) struct Findings([Check; RULES.len()]);
+
+impl Findings {
+    pub(super) fn new() -> Self {
+        let check =
+            |(name, invariant)| Check { name, invariant, ran: false, faults: 0, examples: vec![] };
+        Self(RULES.map(check))
+    }
+
+    /// Counts a fault unless `holds`, which it returns.
+    pub(super) fn require(
+        &mut self,
+        rule: Rule,
+        holds: bool,
+        describe: impl FnOnce() -> String,
+    ) -> bool {
+        let check = &mut self.0[rule as usize];
+        check.ran = true;
+        if !holds {
+            check.faults += 1;
+            if check.examples.len() < MOST_EXAMPLES {
+                check.examples.push(harmless_line(&start_of(&describe(), EXAMPLE_BYTES)));
+            }
+        }
+        holds
+    }
+
+    pub(super) fn fault(&mut self, rule: Rule, what: impl fmt::Display) {
+        self.require(rule, false, || what.to_string());
+    }
+
+    /// Takes back a check that turned out not to apply.
+    pub(super) fn withdraw(&mut self, rule: Rule) {
+        let check = &mut self.0[rule as usize];
+        (check.ran, check.faults, check.examples) = (false, 0, Vec::new());
+    }
+
+    pub(super) fn finish(
+        self,
+        has_manifest: bool,
+        tables: Vec<String>,
+        leakage: Vec<Leakage>,
+    ) -> Verification {
+        let sound = self.0.iter().all(|check| check.faults == 0);
+        Verification { sound, has_manifest, tables, checks: self.0.into(), leakage }
+    }
+}
+
+impl Verification {
+    /// Whether no check found a fault. It is `sound` in the serialised form.
+    pub fn is_sound(&self) -> bool {
+        self.sound
+    }
+}
+
+impl fmt::Display for Verification {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        for Check { name, invariant, ran, faults, examples } in &self.checks {
+            match (ran, faults) {
+                (false, _) => writeln!(out, "skip  {name:<17}  does not apply to this dataset")?,
+                (true, 0) => writeln!(out, "ok    {name:<17}  {invariant}")?,
+                _ => writeln!(out, "FAIL  {name:<17}  {}", counted(*faults, "fault"))?,
+            }
+            for example in examples {
+                writeln!(out, "        {example}")?;
+            }
+            if let more @ 1.. = faults.saturating_sub(examples.len() as u64) {
+                writeln!(out, "        and {} more", grouped(more))?;
+            }
+        }
+        write_leakage(out, &self.leakage)?;
+        let verdict = if self.sound { "Sound" } else { "Not sound" };
+        let faults = counted(self.checks.iter().map(|check| check.faults).sum(), "fault");
+        let tables = counted(self.tables.len() as u64, "table");
+        let manifest = if self.has_manifest { "with a manifest" } else { "without a manifest" };
+        writeln!(out, "\n{verdict}: {faults} in {tables}, {manifest}.")
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,219 @@
+//! Reads each table once, and shows its rows to every check.
+
+mod caps;
+mod embeddings;
+mod files;
+mod findings;
+mod history;
+mod labels;
+mod order;
+mod schema;
+mod snapshot_caps;
+mod snapshots;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use repoquarry_dataset::{Manifest, Suite, Table};
+
+use self::caps::CapCheck;
+use self::embeddings::EmbeddingCheck;
+pub use self::findings::{Check, Verification};
+use self::findings::{Findings, Rule};
+use self::history::HistoryCheck;
+use self::labels::LabelCheck;
+use self::order::{DocstringDuplicates, OrderCheck};
+use self::snapshot_caps::SnapshotCapCheck;
+use self::snapshots::SuiteCopies;
+use crate::file::TableFile;
+use crate::leakage::LeakageMeter;
+use crate::scan;
+use crate::summary::count;
+use crate::{Error, Result};
+
+/// Checks the dataset in `dir`, with or without a manifest, and measures its leakage.
+///
+/// Whatever is wrong with the dataset is a fault in the result. It is an error only when the
+/// folder has no table, the manifest is of a later format, or temporary files cannot be written.
+pub fn verify(dir: &Path) -> Result<Verification> {
+    let mut files = TableFile::all_in(dir)?;
+    let tables = files.iter().map(|file| file.name.clone()).collect();
+    let mut findings = Findings::new();
+    let manifest = files::read_manifest(dir, &mut findings)?;
+    let manifest = manifest.as_ref();
+    if let Some(manifest) = manifest {
+        files::compare(&files, manifest, &mut findings);
+    }
+
+    // Rows are joined to commits as they pass, so commits come first.
+    files.sort_by_key(|file| !matches!(file.table, Table::Commits(_) | Table::SnapshotCommits(_)));
+    let mut verifier = Verifier::new(&files, manifest, findings);
+    for file in &files {
+        match verifier.read(file) {
+            Ok(()) => {}
+            Err(error @ Error::Dataset(repoquarry_dataset::Error::Spill { .. })) => {
+                return Err(error);
+            }
+            Err(Error::Malformed { cause, .. }) => {
+                verifier.findings.fault(Rule::Schema, format_args!("{}: {cause}", file.name));
+            }
+            Err(unreadable) => verifier.findings.fault(Rule::Files, unreadable),
+        }
+    }
+    verifier.finish(tables)
+}
+
+struct Verifier<'a> {
+    manifest: Option<&'a Manifest>,
+    findings: Findings,
+    labels: LabelCheck,
+    /// Of `commits` and `qna`.
+    history: HistoryCheck,
+    snapshots: HistoryCheck,
+    caps: CapCheck,
+    snapshot_caps: SnapshotCapCheck,
+    /// None unless there are both snapshots and tables to compare them with.
+    copies: Option<SuiteCopies>,
+    embeddings: EmbeddingCheck,
+    leakage: LeakageMeter,
+    leakage_is_of_snapshots: bool,
+}
+
+impl<'a> Verifier<'a> {
+    fn new(files: &[TableFile], manifest: Option<&'a Manifest>, findings: Findings) -> Self {
+        let has_qna = files.iter().any(|file| matches!(file.table, Table::Qna(_)));
+        let has_history = has_qna || files.iter().any(|f| matches!(f.table, Table::Commits(_)));
+        Self {
+            manifest,
+            findings,
+            labels: LabelCheck::default(),
+            history: HistoryCheck::new(false),
+            snapshots: HistoryCheck::new(true),
+            caps: CapCheck::new(manifest),
+            snapshot_caps: SnapshotCapCheck::new(manifest),
+            copies: (has_history && files.iter().any(TableFile::is_snapshot))
+                .then(SuiteCopies::default),
+            embeddings: EmbeddingCheck::default(),
+            leakage: LeakageMeter::new(),
+            leakage_is_of_snapshots: !has_qna,
+        }
+    }
+
+    fn read(&mut self, file: &TableFile) -> Result<()> {
+        let reader = file.open()?;
+        self.findings.require(Rule::Files, true, String::new);
+        if !schema::check(file, &reader, self.manifest.is_some(), &mut self.findings) {
+            return Ok(());
+        }
+        match file.table {
+            Table::Commits(_) | Table::SnapshotCommits(_) => self.read_commits(file),
+            Table::Docstrings => self.read_docstrings(file),
+            Table::Qna(_) | Table::SnapshotQna(_) => self.read_assertions(file),
+            _ => Ok(()),
+        }
+    }
+
+    fn read_commits(&mut self, file: &TableFile) -> Result<()> {
+        let findings = &mut self.findings;
+        let history = if file.is_snapshot() { &mut self.snapshots } else { &mut self.history };
+        let mut order = self.manifest.map(|_| OrderCheck::default());
+        let mut large_columns = vec!["diff_embedding", "repo_state_embedding"];
+        // With no digest, only reading the diffs shows that they are not damaged.
+        large_columns.extend(self.manifest.is_none().then_some("production_code_diff"));
+        scan::commits(file, &large_columns, |row| {
+            self.embeddings.check(file, row, findings);
+            if let Some(order) = &mut order {
+                order.check_commit(file, &row.commit, findings);
+            }
+            if let Some(splits) = self.labels.check(file, &row.commit, findings) {
+                history.add_commit(file, row, splits, findings);
+                if let Some(copies) = &mut self.copies {
+                    copies.add_commit(file, Suite::of(splits.0, splits.1), row);
+                }
+            }
+            Ok(())
+        })?;
+        history.commits_read.extend(file.suites());
+        Ok(())
+    }
+
+    fn read_assertions(&mut self, file: &TableFile) -> Result<()> {
+        let findings = &mut self.findings;
+        let at_anchor = file.table == Table::SnapshotQna(Suite::Train);
+        let history = if file.is_snapshot() { &mut self.snapshots } else { &mut self.history };
+        let mut order = self.manifest.filter(|_| !at_anchor).map(|_| OrderCheck::default());
+        scan::assertions(file, |row| {
+            if let Some(order) = &mut order {
+                order.check_assertion(file, row, findings);
+            }
+            labels::check_event(file, row, findings);
+            let Some(splits) = self.labels.check(file, &row.commit, findings) else {
+                return Ok(());
+            };
+            let suite = Suite::of(splits.0, splits.1);
+            let repository = history.ledger.number(row.commit.repo_id);
+            if at_anchor {
+                snapshots::check_training_row(file, row, history, findings);
+                self.snapshot_caps.add(file, row, findings)?;
+            } else {
+                history.add_assertion(file, row, splits, findings);
+            }
+            if suite == Suite::Train && !file.is_snapshot() {
+                self.caps.add(file, row, findings)?;
+            }
+            if let Some(copies) = &mut self.copies {
+                copies.add_assertion(file, suite, row);
+            }
+            if file.is_snapshot() == self.leakage_is_of_snapshots {
+                self.leakage.add(suite, repository, row)?;
+            }
+            Ok(())
+        })?;
+        history.rows_read.extend(file.suites());
+        Ok(())
+    }
+
+    fn read_docstrings(&mut self, file: &TableFile) -> Result<()> {
+        let mut duplicates = self.manifest.map(|_| DocstringDuplicates::new());
+        let mut sources = BTreeMap::new();
+        scan::docstrings(file, |row| {
+            self.labels.check_docstring(file, row, &mut self.findings);
+            count(&mut sources, row.source);
+            duplicates.as_mut().map_or(Ok(()), |duplicates| duplicates.add(row))
+        })?;
+        if let Some(manifest) = self.manifest {
+            files::compare_funnels(sources, manifest, &mut self.findings);
+        }
+        duplicates.map_or(Ok(()), |duplicates| duplicates.finish(file, &mut self.findings))
+    }
+
+    fn finish(self, tables: Vec<String>) -> Result<Verification> {
+        let Self { manifest, mut findings, history, snapshots, .. } = self;
+        let is_capped = match manifest {
+            Some(manifest) => manifest.settings.cap.is_some(),
+            None => history.lacks_training_rows(),
+        };
+        self.labels.finish(&mut findings);
+        history.finish(manifest, is_capped, &mut findings);
+        snapshots.finish(manifest, is_capped, &mut findings);
+        if let Some(manifest) = manifest {
+            files::compare_counts(&history, manifest, &mut findings);
+        }
+        if is_capped {
+            self.caps.finish(&history.ledger, &mut findings)?;
+        } else {
+            findings.withdraw(Rule::Caps);
+        }
+        snapshots::check_anchors(&history, &snapshots, &mut findings);
+        if let Some(copies) = self.copies {
+            copies.finish(&history, &snapshots, &mut findings);
+        }
+        self.snapshot_caps.finish(&mut findings)?;
+
+        let measured = if self.leakage_is_of_snapshots { &snapshots } else { &history };
+        let mut leakage = self.leakage.finish()?;
+        leakage
+            .retain(|of| [Suite::Train, of.suite].iter().all(|s| measured.rows_read.contains(s)));
+        Ok(findings.finish(manifest.is_some(), tables, leakage))
+    }
+}

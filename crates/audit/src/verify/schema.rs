@@ -1,0 +1,99 @@
+//! The columns of each table. They are listed apart from the writer's, so as to check it too.
+
+use repoquarry_dataset::{Suite, Table, TableReader};
+
+use super::findings::{Findings, Rule};
+use crate::file::TableFile;
+
+const TEXT: &str = "string";
+const LARGE_TEXT: &str = "large_string";
+const INTEGER: &str = "int32";
+const VECTOR: &str = "list<halffloat>";
+
+/// Which tables must have a column.
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    Always,
+    /// The Code2LoRA scripts do not always write it.
+    WithManifest,
+    Never,
+}
+
+fn columns(table: Table) -> Vec<(&'static str, &'static str, Need)> {
+    let mut columns = Vec::new();
+    let mut add = |need, kind, names: &[&'static str]| {
+        columns.extend(names.iter().map(|&name| (name, kind, need)));
+    };
+    if matches!(table, Table::Docstrings | Table::RejectedDocstrings) {
+        add(Need::Always, TEXT, &["code", "docstring", "source"]);
+        add(Need::WithManifest, TEXT, &["docstring_indented", "repo_id", "commit_sha", "path"]);
+        add(Need::WithManifest, TEXT, &["function_name", "cross_repo_split"]);
+        add(Need::WithManifest, INTEGER, &["lineno"]);
+    } else {
+        add(Need::Always, TEXT, &["repo_id", "cross_repo_split", "commit_sha", "in_repo_split"]);
+        add(Need::Always, INTEGER, &["commit_index"]);
+    }
+    if matches!(table, Table::Qna(_) | Table::SnapshotQna(_)) {
+        let at_anchor = table == Table::SnapshotQna(Suite::Train);
+        add(Need::Always, TEXT, &["test_file", "assertion_type", "test_function", "target"]);
+        add(Need::Always, LARGE_TEXT, &["prefix"]);
+        add(Need::WithManifest, TEXT, &["assertion_event_type", "old_target"]);
+        let position = if at_anchor { Need::WithManifest } else { Need::Always };
+        add(position, INTEGER, &["lineno", "col_offset"]);
+        if at_anchor {
+            add(Need::Always, TEXT, &["anchor_sha", "difficulty"]);
+            add(Need::Always, INTEGER, &["anchor_index"]);
+        }
+    }
+    if matches!(table, Table::Commits(_) | Table::SnapshotCommits(_)) {
+        add(Need::Always, TEXT, &["commit_timestamp"]);
+        add(Need::Always, INTEGER, &["n_new_assertions"]);
+        add(Need::WithManifest, INTEGER, &["n_added_assertions", "n_modified_assertions"]);
+        add(Need::Never, VECTOR, &["diff_embedding", "repo_state_embedding"]);
+    }
+    match table {
+        Table::Commits(_) => add(Need::Always, LARGE_TEXT, &["production_code_diff"]),
+        Table::RejectedDocstrings => add(Need::Always, TEXT, &["reason"]),
+        _ => {}
+    }
+    columns
+}
+
+/// Whether the type that pyarrow prints as `found` will do. Without a manifest, any width does.
+fn fits(found: &str, wanted: &str, exactly: bool) -> bool {
+    let is_list_of = |item| found.contains("list<") && found.contains(item);
+    let values = found.strip_prefix("dictionary<values=").unwrap_or(found);
+    match wanted {
+        VECTOR if exactly => is_list_of(": halffloat"),
+        _ if exactly => found == wanted,
+        // What pyarrow makes of a column with no value. Nulls are found when rows are read.
+        _ if found == "null" => true,
+        VECTOR => [": halffloat", ": float", ": double"].into_iter().any(is_list_of),
+        INTEGER => values.trim_start_matches('u').starts_with("int") && !values.contains('('),
+        _ => values.trim_start_matches("large_").starts_with("string"),
+    }
+}
+
+/// Whether the table's rows can be read. Extra columns are allowed.
+pub(super) fn check(
+    file: &TableFile,
+    reader: &TableReader,
+    has_manifest: bool,
+    findings: &mut Findings,
+) -> bool {
+    let (name, present) = (&file.name, reader.columns());
+    let mut is_readable = true;
+    for (column, wanted, need) in columns(file.table) {
+        let found = present.iter().find(|(name, _)| name == column).map(|(_, found)| found);
+        let holds = |exactly: bool| match found {
+            Some(found) => fits(found, wanted, exactly),
+            None => need == Need::Never || need == Need::WithManifest && !exactly,
+        };
+        is_readable &= holds(false);
+        findings.require(Rule::Schema, holds(has_manifest), || match found {
+            Some(found) => format!("{name}: {column} is {found}, not {wanted}"),
+            None => format!("{name} has no column {column}"),
+        });
+    }
+    is_readable
+}

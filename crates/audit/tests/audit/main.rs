@@ -1,0 +1,8 @@
+//! The public functions, on datasets that are generated and then damaged.
+
+mod browser;
+mod figures;
+mod fixture;
+mod foreign;
+mod planted;
+mod samples;
