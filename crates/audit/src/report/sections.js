@@ -127,7 +127,7 @@ section("funnel", data.funnels.length, () => html("div", { class: "columns" }, d
   const steps = funnel.dropped.map(([reason, n]) => {
     remaining -= n;
     const note = [muted(n ? `−${count(n)} · ` : ""), count(remaining)];
-    return { label: spaced(reason), value: remaining, series: "before", note };
+    return { label: `− ${spaced(reason)}`, value: remaining, series: "before", note };
   });
   return html("div", {}, html("h3", {}, funnel.source), bars([
     { label: "Found", value: funnel.found, series: "before", note: count(funnel.found) },
@@ -147,7 +147,7 @@ section("samples", data.samples.length, () => browser({
   perPage: 3,
   draw: (shown) => shown.map(({ origin, input, target }) => html("article", {},
     html("p", { class: "muted" }, origin),
-    html("pre", {}, input, html("mark", {}, target)))),
+    html("pre", {}, input.replace(/^\n+/, ""), html("mark", {}, target)))),
 }));
 
 section("files", stats.files.length, () => table(

@@ -44,10 +44,10 @@ function binRange(bin) {
   return bin < 3 ? `${bin}` : `${count(2 ** (bin - 2) + 1)}–${count(2 ** (bin - 1))}`;
 }
 
-function binLimit(bin) {
-  if (bin < 3) return `${bin}`;
-  const power = bin - 1;
-  return `≤${2 ** (power % 10)}${["", "K", "M", "G"][Math.floor(power / 10)]}`;
+function binLabel(bin) {
+  if (bin < 11) return binRange(bin);
+  const short = (power) => `${2 ** (power % 10)}${["", "K", "M", "G"][Math.floor(power / 10)]}`;
+  return `${short(bin - 2)}–${short(bin - 1)}`;
 }
 
 /** Columns over doubling bins, from series of {series, label, bins}. */
@@ -70,8 +70,8 @@ function histogram(allSeries, xLabel, yLabel) {
   }
   for (let bin = first; bin <= last; bin++) {
     const middle = left + slot * (bin - first + 0.5);
-    if ((bin - first) % Math.ceil(36 / slot) === 0) {
-      marks.push(svg("text", { x: middle, y: floor + 15, "text-anchor": "middle" }, binLimit(bin)));
+    if ((bin - first) % Math.ceil(49 / slot) === 0) {
+      marks.push(svg("text", { x: middle, y: floor + 15, "text-anchor": "middle" }, binLabel(bin)));
     }
     allSeries.forEach(({ series, label, bins }, place) => {
       if (!bins[bin]) return;

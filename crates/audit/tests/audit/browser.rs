@@ -120,6 +120,16 @@ fn a_browser_draws_500_repositories_and_runs_none_of_their_markup() {
         render(&page, "repositories.search=REPO4&repositories.page=9&samples.view=Docstrings");
     assert!(section(&dom, "repositories").contains("97–100 of 100"));
     assert!(section(&dom, "samples").contains("<mark>Scales."));
+
+    // The page's policy would stop this script, which stands in for a user.
+    let user = r##"<script>
+        const search = document.querySelector("#repositories input");
+        search.value = "repo1";
+        search.dispatchEvent(new Event("input"));
+        document.querySelector("#repositories button:last-child").click();
+    </script>"##;
+    let dom = render(&(page.replacen("Content-Security-Policy", "Unused", 1) + user), "");
+    assert!(section(&dom, "repositories").contains("13–24 of 100"));
 }
 
 #[test]
