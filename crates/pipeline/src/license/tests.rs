@@ -1,0 +1,112 @@
+use super::*;
+
+fn text(id: &str) -> String {
+    spdx::license_id(id).unwrap().text().to_owned()
+}
+
+fn detected(text: String) -> Option<String> {
+    detect(&[text])
+}
+
+#[test]
+fn licence_files_are_told_by_name() {
+    for path in "LICENSE licence COPYING COPYING.LESSER UNLICENSE LICENSE-MIT MIT-LICENSE.txt \
+        License.rst LICENSE-2.0.txt LICENSES/ LICENSES/MIT.txt"
+        .split(' ')
+    {
+        assert!(is_license_file(path), "{path}");
+    }
+    for path in "license.py check_license.sh LICENSE-THIRD-PARTY README.md docs/ docs/LICENSE \
+        license/ LICENSES/vendor/ LICENSES/vendor/MIT.txt licensed.txt"
+        .split(' ')
+    {
+        assert!(!is_license_file(path), "{path}");
+    }
+}
+
+#[test]
+fn common_licences_need_no_full_store() {
+    for id in "MIT MIT-0 BSD-2-Clause BSD-3-Clause ISC 0BSD Apache-2.0 Unlicense MPL-2.0 \
+        GPL-2.0-only GPL-3.0-only LGPL-2.0-only LGPL-2.1-only LGPL-3.0-only AGPL-3.0-only"
+        .split(' ')
+    {
+        let saved_on_windows = format!("\u{feff}{}", text(id).replace('\n', "\r\n"));
+        let found = common::leading_license(&saved_on_windows).expect(id);
+        assert_eq!((found.id, found.is_certain), (id, true));
+    }
+}
+
+#[test]
+fn rare_licences_are_not_taken_for_their_common_relatives() {
+    for id in ["JSON", "X11", "ECL-2.0", "BSD-4-Clause", "BSD-3-Clause-Clear", "Zlib", "CC0-1.0"] {
+        assert_eq!(detected(text(id)).as_deref(), Some(id));
+    }
+}
+
+#[test]
+fn bundled_notices_do_not_hide_the_first_licence() {
+    for (own, bundled) in
+        [("BSD-3-Clause", "Apache-2.0"), ("MIT", "GPL-3.0"), ("Apache-2.0", "MIT")]
+    {
+        let file = format!("{}\n\nThis project bundles:\n\n{}", text(own), text(bundled));
+        assert_eq!(detected(file).as_deref(), Some(own));
+    }
+}
+
+#[test]
+fn a_short_apache_notice_counts() {
+    let apache = text("Apache-2.0");
+    let notice = &apache[apache.find("Copyright [yyyy]").unwrap()..];
+    assert_eq!(detected(notice.to_owned()).as_deref(), Some("Apache-2.0"));
+}
+
+#[test]
+fn a_reworded_bsd_licence_counts() {
+    let reworded = text("BSD-3-Clause")
+        .replace(
+            "Neither the name of the copyright holder nor the names of its contributors may",
+            "The name of the author may not",
+        )
+        .replace("COPYRIGHT HOLDERS AND CONTRIBUTORS", "AUTHOR")
+        .replace("COPYRIGHT HOLDER OR CONTRIBUTORS", "AUTHOR");
+    assert_eq!(detected(reworded).as_deref(), Some("BSD-3-Clause"));
+}
+
+#[test]
+fn none_is_better_than_a_wrong_licence() {
+    let mit = text("MIT");
+    for file in [
+        String::new(),
+        "All rights reserved.".to_owned(),
+        "é".repeat(MAX_BYTES),
+        format!("{mit}\nCommercial use is not permitted."),
+        format!("{}\nYou may not sell the software.", text("Apache-2.0")),
+        format!("This is under the GPL. One file keeps these terms:\n\n{mit}"),
+        format!("All rights reserved. Third-party code is under these terms:\n\n{mit}"),
+    ] {
+        assert_eq!(detected(file), None);
+    }
+}
+
+#[test]
+fn several_files_give_each_id_once() {
+    let files = [text("MIT"), "See the other files.".into(), text("Apache-2.0"), text("MIT")];
+    assert_eq!(detect(&files).as_deref(), Some("Apache-2.0 AND MIT"));
+}
+
+#[test]
+fn every_id_must_be_allowed() {
+    let allowed = ["mit", "GPL-3.0"].map(String::from);
+    assert!(is_allowed(Some("GPL-3.0-only AND MIT"), &allowed));
+    assert!(!is_allowed(Some("Apache-2.0 AND MIT"), &allowed));
+    assert!(!is_allowed(Some("LGPL-3.0-only"), &allowed));
+    assert!(!is_allowed(None, &allowed));
+    assert!(is_allowed(None, &["Unknown".into()]));
+    assert!(!is_allowed(Some("MIT"), &["unknown".into()]));
+}
+
+#[test]
+fn ids_are_known_in_any_case() {
+    assert!(["MIT", "apache-2.0", "GPL-3.0"].into_iter().all(is_known_id));
+    assert!(!["", "BSD", "Apache2"].into_iter().any(is_known_id));
+}
