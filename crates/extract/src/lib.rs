@@ -1,1 +1,24 @@
-//! A git repository to its new assertions, production diffs and files
+#![doc = include_str!("../README.md")]
+
+mod checkpoint;
+mod commit;
+mod diff;
+mod error;
+mod history;
+mod kept;
+mod mine;
+mod novelty;
+mod objects;
+mod renames;
+mod repository;
+mod rules;
+mod snapshot;
+mod tree;
+mod version;
+
+pub use checkpoint::{Checkpoint, Skipped};
+pub use error::{Error, Result};
+pub use kept::{KeptCommit, Row, TestFile};
+pub use mine::Sink;
+pub use repository::{File, Repository};
+pub use rules::{Limits, RuleSet, Rules, Settings};

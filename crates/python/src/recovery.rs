@@ -1,6 +1,6 @@
 //! Keeps a syntax error inside the definition that holds it. Nothing here changes valid code.
 
-use memchr::memchr_iter;
+use memchr::{memchr_iter, memrchr};
 
 use crate::lexer::{Head, Line, indentation};
 use crate::problem::Fault;
@@ -17,18 +17,28 @@ pub(crate) fn runaway_string_end(
     end: Result<usize, usize>,
     indent: usize,
 ) -> Option<usize> {
-    if let Ok(end) = end {
-        let before = text[open..end - 3].trim_ascii_end().last();
-        let opens = matches!(before, Some(b':' | b'=' | b'(' | b','));
-        if !opens && !text.get(end).is_some_and(|&byte| is_word(byte)) {
+    let (Ok(stop) | Err(stop)) = end;
+    let mut last_line = None;
+    if end.is_ok() {
+        let body = &text[open..stop - 3];
+        let before = body.trim_ascii_end();
+        let opens = matches!(before.last(), Some(b':' | b'=' | b'(' | b','));
+        if !opens && !text.get(stop).is_some_and(|&byte| is_word(byte)) {
             return None;
         }
+        let is_operand = |at: &usize| *at < before.len() && matches!(before.last(), Some(b'=' | b'('));
+        last_line = memrchr(b'\n', body).filter(is_operand).map(|at| open + at);
     }
-    let (Ok(stop) | Err(stop)) = end;
-    memchr_iter(b'\n', &text[open..stop]).map(|at| open + at).find(|&at| {
+    // A definition inside the other kind of triple quotes is text.
+    let other = if text[open] == b'"' { b"'''" } else { b"\"\"\"" };
+    let (mut is_quoted, mut counted) = (false, open);
+    let definition = memchr_iter(b'\n', &text[open..stop]).map(|at| open + at).find(|&at| {
+        is_quoted ^= text[counted..at].windows(3).filter(|three| three == other).count() % 2 == 1;
+        counted = at;
         let (columns, start) = indentation(text, at + 1);
-        columns < indent.max(1) && Head::of(&text[start..]).starts_definition()
-    })
+        !is_quoted && columns < indent.max(1) && Head::of(&text[start..]).starts_definition()
+    });
+    definition.or(last_line)
 }
 
 /// Marks conflicts and stray lines, and indents the latter so that they close no block.

@@ -6,7 +6,8 @@ use crate::Scanner;
 use crate::reference::{Summary, summarise, whole_file};
 
 /// Valid statements; `~` is the indentation, `$` a number.
-const STATEMENTS: [&str; 14] = [
+const STATEMENTS: [&str; 15] = [
+    "~run(\"\"\"\ndef test_fake():\n    assert $\n\"\"\")",
     "~assert f($) == $",
     "~assert x",
     "~self.assertEqual(\n~    f($),  # def\n~    [$,\n~     'a'])",

@@ -1,0 +1,205 @@
+//! Walks a history in windows of commits. Within a window, files are scanned and diffs written in
+//! parallel; only the decision of what is new goes commit by commit.
+
+use std::cmp::Reverse;
+use std::mem::take;
+
+use foldhash::HashMap;
+use repoquarry_python::Scanner;
+
+use crate::checkpoint::Checkpoint;
+use crate::diff;
+use crate::error::{Error, Result};
+use crate::history::{Step, steps};
+use crate::kept::{KeptCommit, TestFile};
+use crate::novelty::Edit;
+use crate::objects::Objects;
+use crate::repository::{Repository, object_id};
+use crate::rules::Rules;
+use crate::tree::{Change, path_text};
+use crate::version::Version;
+
+/// Source text in flight at once: enough to keep threads busy and deltas short.
+const WINDOW_BYTES: u64 = 16 << 20;
+
+/// Receives the kept commits of a history, oldest first.
+pub trait Sink: Send {
+    /// What can stop the mining.
+    type Error: From<Error> + Send;
+
+    /// Takes the next kept commit.
+    fn keep(&mut self, commit: KeptCommit) -> Result<(), Self::Error>;
+
+    /// Learns how many of the commits to mine are done.
+    fn progress(&mut self, _done: usize, _total: usize) {}
+}
+
+impl Sink for Vec<KeptCommit> {
+    type Error = Error;
+
+    fn keep(&mut self, commit: KeptCommit) -> Result<()> {
+        self.push(commit);
+        Ok(())
+    }
+}
+
+impl Repository {
+    /// Mines the first-parent chain from the checkpoint up to the commit `tip`, on rayon's current
+    /// pool. Mining in several goes gives what mining in one does.
+    pub fn mine<S: Sink>(
+        &self,
+        rules: &Rules,
+        mut checkpoint: Checkpoint,
+        tip: &str,
+        sink: &mut S,
+    ) -> Result<Checkpoint, S::Error> {
+        let steps = steps(self, rules, object_id(tip)?, &mut checkpoint)?;
+        checkpoint.tip = Some(tip.to_owned());
+        let (total, mut done) = (steps.len(), 0);
+        let mut miner = Miner {
+            objects: &self.objects,
+            rules,
+            scanner: Scanner::default(),
+            current: HashMap::default(),
+            state: checkpoint,
+        };
+        let mut ready = Vec::new();
+        let mut flush = |ready: Vec<KeptCommit>, done| {
+            sink.progress(done, total);
+            ready.into_iter().try_for_each(|commit| sink.keep(commit))
+        };
+        for window in batches(steps, |step| step.tests.iter().map(|(_, size)| size).sum()) {
+            let length = window.len();
+            // The sink works beside the next stage, so that neither waits for the other.
+            let (found, flushed) =
+                rayon::join(|| miner.find(window), || flush(take(&mut ready), done));
+            flushed?;
+            for batch in batches(miner.plan(found?)?, |(_, plan)| plan.bytes) {
+                let earlier = take(&mut ready);
+                let (kept, flushed) = rayon::join(|| miner.finish(batch), || flush(earlier, done));
+                flushed?;
+                ready = kept?;
+            }
+            done += length;
+        }
+        flush(ready, done)?;
+        Ok(miner.state)
+    }
+}
+
+/// Consecutive items, cut where their weight passes the window's.
+fn batches<T>(items: Vec<T>, weight: impl Fn(&T) -> u64) -> impl Iterator<Item = Vec<T>> {
+    let mut items = items.into_iter();
+    std::iter::from_fn(move || {
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while bytes < WINDOW_BYTES
+            && let Some(item) = items.next()
+        {
+            bytes += weight(&item);
+            batch.push(item);
+        }
+        (!batch.is_empty()).then_some(batch)
+    })
+}
+
+struct Miner<'a> {
+    objects: &'a Objects,
+    rules: &'a Rules,
+    scanner: Scanner,
+    /// The latest version of each test file that has changed since the checkpoint.
+    current: HashMap<Vec<u8>, Version>,
+    state: Checkpoint,
+}
+
+impl Miner<'_> {
+    /// The kept commits of a window, each with the production changes that lead to it.
+    fn find(&mut self, window: Vec<Step>) -> Result<Vec<(KeptCommit, Vec<Change>)>> {
+        let mut scanned = self.scan(&window)?.into_iter();
+        let mut found = Vec::new();
+        for mut step in window {
+            take(&mut step.production).into_iter().for_each(|change| self.state.note(change));
+            let files = self.new_rows(&step, scanned.by_ref().take(step.tests.len()).collect())?;
+            if !files.is_empty() {
+                let (sha, timestamp) =
+                    (step.commit.id.to_string(), step.commit.authored.iso_8601());
+                let commit = KeptCommit { sha, timestamp, diff: String::new(), files };
+                found.push((commit, self.state.take_pending()));
+            }
+        }
+        Ok(found)
+    }
+
+    /// The new version of every test file in the window, in order.
+    fn scan(&self, window: &[Step]) -> Result<Vec<(Version, String)>> {
+        let mut files: Vec<_> = window.iter().flat_map(|step| &step.tests).enumerate().collect();
+        // Each file from new to old, as packs store their deltas.
+        files.sort_unstable_by_key(|(index, (pair, _))| (&pair.change.path, Reverse(*index)));
+        let mut scanned = self.objects.map(&files, |reader, (index, (pair, size))| {
+            let read = |blob| Version::read(reader, &self.scanner, self.rules, blob, *size);
+            Ok((*index, pair.change.new.map(read).transpose()?.unwrap_or_default()))
+        })?;
+        scanned.sort_unstable_by_key(|(index, _)| *index);
+        Ok(scanned.into_iter().map(|(_, version)| version).collect())
+    }
+
+    fn new_rows(&mut self, step: &Step, new: Vec<(Version, String)>) -> Result<Vec<TestFile>> {
+        let pairs = || step.tests.iter().map(|(pair, _)| pair);
+        let mut old = Vec::with_capacity(new.len());
+        for pair in pairs() {
+            old.push(match (self.current.remove(pair.old_path()), pair.change.old) {
+                (Some(version), _) => version,
+                (None, None) => Version::default(),
+                // Last changed before the checkpoint.
+                (None, Some(blob)) => {
+                    self.objects
+                        .with_reader(|reader| {
+                            Version::read(
+                                reader,
+                                &self.scanner,
+                                self.rules,
+                                blob,
+                                reader.size(blob.id)?,
+                            )
+                        })?
+                        .0
+                }
+            });
+        }
+        let edits =
+            pairs().zip(&old).zip(&new).map(|((pair, old), (new, _))| Edit { pair, old, new });
+        let rows = self.state.memory.admit(self.rules.set, &edits.collect::<Vec<_>>());
+
+        let (mut files, sha) = (Vec::new(), step.commit.id.to_string());
+        for ((pair, (version, mut text)), rows) in pairs().zip(new).zip(rows) {
+            let path = path_text(&pair.change.path);
+            version.report(&mut self.state.skipped, &sha, &path);
+            if let Some(end) = rows.iter().map(|row| row.prefix_len).max() {
+                text.truncate(end);
+                files.push(TestFile { path: path.into_owned(), text, rows });
+            }
+            if pair.change.new.is_some() {
+                self.current.insert(pair.change.path.clone(), version);
+            }
+        }
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(files)
+    }
+
+    fn plan(&self, found: Vec<(KeptCommit, Vec<Change>)>) -> Result<Vec<(KeptCommit, diff::Plan)>> {
+        let limits = self.rules.limits;
+        let plans =
+            self.objects.map(&found, |reader, (_, it)| diff::plan(reader, it.clone(), limits))?;
+        Ok(found.into_iter().map(|(commit, _)| commit).zip(plans).collect())
+    }
+
+    fn finish(&mut self, batch: Vec<(KeptCommit, diff::Plan)>) -> Result<Vec<KeptCommit>> {
+        let (mut commits, plans): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
+        for (commit, diff) in commits.iter_mut().zip(diff::write(self.objects, plans)?) {
+            commit.diff = diff.text;
+            for (path, reason) in diff.skipped {
+                self.state.skipped.add(&commit.sha, &path_text(&path), reason);
+            }
+        }
+        Ok(commits)
+    }
+}

@@ -1,0 +1,88 @@
+//! Reads git objects from many threads.
+
+use std::sync::{Mutex, PoisonError};
+
+use gix::objs::{Find, FindHeader, Kind};
+use gix::odb::pack::cache::lru::MemoryCappedHashmap;
+use gix::{ObjectId, Repository, ThreadSafeRepository};
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+
+/// Packs store old versions as deltas against newer ones, so a reader that goes from new to old
+/// needs to remember only a few.
+const DELTA_CACHE_BYTES: usize = 8 << 20;
+
+/// Lends out readers, which keep their caches between uses.
+pub(crate) struct Objects {
+    pub git: ThreadSafeRepository,
+    idle: Mutex<Vec<Reader>>,
+}
+
+pub(crate) struct Reader(Repository);
+
+impl Objects {
+    pub(crate) fn new(git: ThreadSafeRepository) -> Self {
+        Self { git, idle: Mutex::default() }
+    }
+
+    pub(crate) fn with_reader<T>(&self, work: impl FnOnce(&Reader) -> T) -> T {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let reader = idle().pop();
+        let reader = reader.unwrap_or_else(|| {
+            let mut git = self.git.to_thread_local();
+            git.objects.set_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_CACHE_BYTES)));
+            git.objects.ignore_replacements = true;
+            Reader(git)
+        });
+        let result = work(&reader);
+        idle().push(reader);
+        result
+    }
+
+    /// Maps in parallel, giving each reader a run of neighbours. The first error in order wins,
+    /// so that a failure reads the same on any number of threads.
+    pub(crate) fn map<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&Reader, &T) -> Result<U> + Sync,
+    ) -> Result<Vec<U>> {
+        let run = (items.len() / (rayon::current_num_threads() * 16)).clamp(1, 256);
+        let runs: Vec<Result<Vec<U>>> = items
+            .par_chunks(run)
+            .with_max_len(1)
+            .map(|run| self.with_reader(|it| run.iter().map(|item| work(it, item)).collect()))
+            .collect();
+        let mut results = Vec::with_capacity(items.len());
+        for run in runs {
+            results.extend(run?);
+        }
+        Ok(results)
+    }
+}
+
+impl Reader {
+    pub(crate) fn read(&self, id: ObjectId, kind: Kind) -> Result<Vec<u8>> {
+        let mut buffer = Vec::new();
+        let found = self.0.objects.try_find(&id, &mut buffer);
+        let object = present(id, found)?;
+        if object.kind != kind {
+            let cause = format!("it is a {}, not a {kind}", object.kind);
+            return Err(Error::Damaged { what: format!("object {id}"), cause });
+        }
+        let length = object.data.len();
+        buffer.truncate(length);
+        Ok(buffer)
+    }
+
+    /// An object's size, without inflating it.
+    pub(crate) fn size(&self, id: ObjectId) -> Result<u64> {
+        Ok(present(id, self.0.objects.try_header(&id))?.size)
+    }
+}
+
+fn present<T>(id: ObjectId, found: gix::Result<Option<T>>) -> Result<T> {
+    found
+        .map_err(|error| Error::damaged(format!("object {id}"), &error))?
+        .ok_or_else(|| Error::MissingObject(id.to_string()))
+}

@@ -1,0 +1,203 @@
+//! Pairs deleted files with added ones, by the measure and thresholds of `git diff -M`.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use gix::objs::Kind;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::error::Result;
+use crate::objects::Reader;
+use crate::tree::{Blob, Change};
+
+const IDENTICAL: u64 = 60_000;
+const SIMILAR: u64 = IDENTICAL / 2;
+/// Enough to take a file of the same name without looking at the others.
+const SIMILAR_BY_NAME: u64 = IDENTICAL * 3 / 4;
+/// Git's `diff.renameLimit`, squared.
+const MAX_COMPARISONS: usize = 1000 * 1000;
+const CANDIDATES_PER_FILE: usize = 4;
+
+/// A change, and where the file came from if it was renamed.
+#[derive(Clone, Debug)]
+pub(crate) struct Pair {
+    pub change: Change,
+    /// The old path, and the similarity in percent.
+    pub renamed: Option<(Vec<u8>, u64)>,
+}
+
+impl Pair {
+    pub(crate) fn old_path(&self) -> &[u8] {
+        self.renamed.as_ref().map_or(&self.change.path, |(path, _)| path)
+    }
+}
+
+/// The changes in order, each renamed file at its new path. Larger files match only exactly.
+pub(crate) fn follow(reader: &Reader, changes: Vec<Change>, max_bytes: u64) -> Result<Vec<Pair>> {
+    let side = |pick: fn(&Change) -> Option<Blob>| -> Vec<_> {
+        let files = changes.iter().enumerate();
+        let lone = files.filter(|(_, change)| change.old.is_none() || change.new.is_none());
+        lone.filter_map(|(index, it)| Some(File { index, blob: pick(it)?, name: name(&it.path) }))
+            .collect()
+    };
+    let mut matcher = Matcher {
+        deleted: side(|change| change.old),
+        added: side(|change| change.new),
+        partners: vec![None; changes.len()],
+    };
+    if matcher.has_work() {
+        matcher.match_exactly();
+        matcher.match_by_content(reader, max_bytes)?;
+    }
+    let partners = matcher.partners;
+    let pair = |(change, partner): (&Change, Option<(usize, u64)>)| match partner {
+        None => Some(Pair { change: change.clone(), renamed: None }),
+        Some(_) if change.new.is_none() => None,
+        Some((source, score)) => Some(Pair {
+            change: Change { old: changes[source].old, ..change.clone() },
+            renamed: Some((changes[source].path.clone(), score * 100 / IDENTICAL)),
+        }),
+    };
+    Ok(changes.iter().zip(partners).filter_map(pair).collect())
+}
+
+fn name(path: &[u8]) -> &[u8] {
+    path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
+}
+
+#[derive(Clone, Copy)]
+struct File<'a> {
+    index: usize,
+    blob: Blob,
+    name: &'a [u8],
+}
+
+struct Matcher<'a> {
+    deleted: Vec<File<'a>>,
+    added: Vec<File<'a>>,
+    /// For each change, the other half of its rename and their score.
+    partners: Vec<Option<(usize, u64)>>,
+}
+
+impl Matcher<'_> {
+    /// Forgets the files that are paired, and says whether any could still be.
+    fn has_work(&mut self) -> bool {
+        self.deleted.retain(|file| self.partners[file.index].is_none());
+        self.added.retain(|file| self.partners[file.index].is_none());
+        !self.deleted.is_empty() && !self.added.is_empty()
+    }
+
+    fn pair(partners: &mut [Option<(usize, u64)>], source: usize, target: usize, score: u64) {
+        if partners[source].is_none() && partners[target].is_none() {
+            (partners[source], partners[target]) = (Some((target, score)), Some((source, score)));
+        }
+    }
+
+    fn match_exactly(&mut self) {
+        let mut by_content: HashMap<_, Vec<File<'_>>> = HashMap::default();
+        for file in &self.deleted {
+            by_content.entry(file.blob.id).or_default().push(*file);
+        }
+        for target in &self.added {
+            let Some(sources) = by_content.get_mut(&target.blob.id) else { continue };
+            if !sources.is_empty() {
+                let namesake = sources.iter().take(100).position(|it| it.name == target.name);
+                let source = sources.remove(namesake.unwrap_or(0));
+                Self::pair(&mut self.partners, source.index, target.index, IDENTICAL);
+            }
+        }
+    }
+
+    fn match_by_content(&mut self, reader: &Reader, max_bytes: u64) -> Result<()> {
+        let spans = |file: &File<'_>| Spans::read(reader, file.blob, max_bytes);
+        if !self.has_work() {
+            return Ok(());
+        }
+        let sources = uniquely_named(&self.deleted);
+        let targets = uniquely_named(&self.added);
+        for source in self.deleted.iter().filter(|file| sources[file.name].is_some()) {
+            if let Some(Some(target)) = targets.get(source.name) {
+                let score = spans(source)?.score(&spans(target)?);
+                if score >= SIMILAR_BY_NAME {
+                    Self::pair(&mut self.partners, source.index, target.index, score);
+                }
+            }
+        }
+
+        if !self.has_work() || self.deleted.len() * self.added.len() > MAX_COMPARISONS {
+            return Ok(());
+        }
+        let sources = self.deleted.iter().map(spans).collect::<Result<Vec<_>>>()?;
+        let mut candidates = Vec::new();
+        for target in &self.added {
+            let (content, first) = (spans(target)?, candidates.len());
+            for (source, spans) in self.deleted.iter().zip(&sources) {
+                let score = spans.score(&content);
+                if score >= SIMILAR {
+                    let rank = Reverse((score, source.name == target.name));
+                    candidates.push((rank, target.index, source.index));
+                }
+            }
+            candidates[first..].sort_unstable();
+            candidates.truncate(first + CANDIDATES_PER_FILE);
+        }
+        candidates.sort_unstable();
+        for (Reverse((score, _)), target, source) in candidates {
+            Self::pair(&mut self.partners, source, target, score);
+        }
+        Ok(())
+    }
+}
+
+/// Each name, with its file when only one has it.
+fn uniquely_named<'a>(files: &[File<'a>]) -> HashMap<&'a [u8], Option<File<'a>>> {
+    let mut names = HashMap::default();
+    for file in files {
+        names.entry(file.name).and_modify(|only| *only = None).or_insert(Some(*file));
+    }
+    names
+}
+
+/// A file as a bag of lines, cut every 64 bytes: sorted digests, each with its length.
+#[derive(Default)]
+struct Spans {
+    size: u64,
+    spans: Vec<(u32, u32)>,
+}
+
+impl Spans {
+    fn read(reader: &Reader, blob: Blob, max_bytes: u64) -> Result<Self> {
+        let size = reader.size(blob.id)?;
+        if size > max_bytes {
+            return Ok(Self::default());
+        }
+        let data = reader.read(blob.id, Kind::Blob)?;
+        let mut spans = Vec::with_capacity(data.len() / 32);
+        let mut add = |line: &[u8]| {
+            spans.extend(line.chunks(64).map(|span| (xxh3_64(span) as u32, span.len() as u32)));
+        };
+        for line in crate::diff::lines(&data) {
+            match line.strip_suffix(b"\r\n") {
+                Some(text) => add(&[text, b"\n"].concat()),
+                None => add(line),
+            }
+        }
+        spans.sort_unstable();
+        Ok(Self { size, spans })
+    }
+
+    /// The share of the larger file that both hold.
+    fn score(&self, other: &Self) -> u64 {
+        let larger = self.size.max(other.size);
+        if larger == 0 || self.size.min(other.size) * 2 < larger {
+            return 0;
+        }
+        let (mut mine, mut theirs, mut shared) = (0, 0, 0);
+        while let (Some(a), Some(b)) = (self.spans.get(mine), other.spans.get(theirs)) {
+            shared += if a == b { u64::from(a.1) } else { 0 };
+            mine += usize::from(a <= b);
+            theirs += usize::from(b <= a);
+        }
+        shared * IDENTICAL / larger
+    }
+}

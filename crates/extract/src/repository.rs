@@ -1,0 +1,154 @@
+//! A repository on disk: its commits by name, and their files.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use gix::ObjectId;
+use gix::objs::Kind;
+
+use crate::commit::Commit;
+use crate::error::{Error, Result, root_cause};
+use crate::objects::{Objects, Reader};
+use crate::tree::{changes, path_text};
+
+/// A work tree or a bare repository, read through its objects alone. The user's git settings,
+/// attributes and replacement refs are ignored, so that every clone gives the same results.
+pub struct Repository {
+    pub(crate) objects: Objects,
+    shallow: BTreeSet<ObjectId>,
+}
+
+/// A regular file in a commit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    path: String,
+    id: ObjectId,
+}
+
+impl File {
+    /// Its path, with `\xNN` for bytes that are not UTF-8.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The id of its content, in hexadecimal.
+    pub fn blob_id(&self) -> String {
+        self.id.to_string()
+    }
+}
+
+impl Repository {
+    /// Opens the repository whose top is at `path`.
+    pub fn open(path: &Path) -> Result<Self> {
+        let options = gix::open::Options::isolated().with_trust(gix::sec::Trust::Full);
+        let git = gix::ThreadSafeRepository::open_opts(path, options).map_err(|error| {
+            if path.join("reftable").is_dir() || path.join(".git/reftable").is_dir() {
+                return Error::Reftable;
+            }
+            Error::NotARepository { path: path.to_owned(), cause: root_cause(&error) }
+        })?;
+        let local = git.to_thread_local();
+        if local.common_dir().join("reftable").is_dir() {
+            return Err(Error::Reftable);
+        }
+        let shallow = local.shallow_commits().map_err(|e| Error::damaged("`shallow`", &e))?;
+        let shallow = shallow.iter().flat_map(|ids| ids.iter().copied()).collect();
+        Ok(Self { objects: Objects::new(git), shallow })
+    }
+
+    /// The commits at which a shallow clone is cut off; none in a whole one.
+    pub fn shallow_commits(&self) -> Vec<String> {
+        self.shallow.iter().map(ObjectId::to_string).collect()
+    }
+
+    /// The URL of the remote `origin`, as configured: it may hold credentials.
+    pub fn origin(&self) -> Option<String> {
+        let git = self.objects.git.to_thread_local();
+        git.config_snapshot().string("remote.origin.url").map(|url| url.to_string())
+    }
+
+    /// The commit of a branch, tag or id, or of HEAD. None in a repository without commits.
+    pub fn resolve(&self, revision: Option<&str>) -> Result<Option<String>> {
+        let git = self.objects.git.to_thread_local();
+        let damaged = |error: gix::Error| Error::damaged("a reference", &error);
+        let name = revision.unwrap_or("HEAD");
+        if name == "HEAD" && git.head().map_err(damaged)?.is_unborn() {
+            let references = git.references().map_err(damaged)?;
+            let has_branches = references.local_branches().map_err(damaged)?.next().is_some();
+            return if has_branches { Err(Error::UnbornHead) } else { Ok(None) };
+        }
+        let names = [name.to_owned(), format!("origin/{name}")];
+        let reference = names.iter().find_map(|name| git.try_find_reference(name.as_str()).ok()?);
+        let id = match reference {
+            Some(mut reference) => Some(reference.peel_to_id().map_err(damaged)?.detach()),
+            None => gix::hash::Prefix::from_hex(name)
+                .ok()
+                .and_then(|prefix| git.objects.lookup_prefix(prefix, None).ok()??.ok()),
+        };
+        let id = id.ok_or_else(|| Error::UnknownRevision(name.to_owned()))?;
+        self.objects.with_reader(|reader| self.commit(reader, id))?;
+        Ok(Some(id.to_string()))
+    }
+
+    /// The newest commit on the first-parent chain of `tip` that `accept` takes, given its id and
+    /// its committer date in Unix seconds.
+    pub fn find_ancestor(
+        &self,
+        tip: &str,
+        mut accept: impl FnMut(&str, i64) -> bool,
+    ) -> Result<Option<String>> {
+        self.objects.with_reader(|reader| {
+            for commit in self.chain(reader, object_id(tip)?) {
+                let commit = commit?;
+                let sha = commit.id.to_string();
+                if accept(&sha, commit.committed.instant.as_second()) {
+                    return Ok(Some(sha));
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// The files of a commit whose paths `wanted` accepts, in git's order. It is asked about
+    /// folders too, with a final `/`, and those that it refuses are not read.
+    pub fn files(&self, commit: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<File>> {
+        let all = self.objects.with_reader(|reader| {
+            changes(reader, None, self.commit(reader, object_id(commit)?)?.tree, &wanted)
+        })?;
+        let files = all.into_iter().filter_map(|change| {
+            Some(File { path: path_text(&change.path).into_owned(), id: change.new?.id })
+        });
+        Ok(files.collect())
+    }
+
+    /// A file's content, or none when it is larger than `max_bytes`.
+    pub fn read(&self, file: &File, max_bytes: u64) -> Result<Option<Vec<u8>>> {
+        self.objects.with_reader(|reader| {
+            let fits = reader.size(file.id)? <= max_bytes;
+            fits.then(|| reader.read(file.id, Kind::Blob)).transpose()
+        })
+    }
+
+    pub(crate) fn commit(&self, reader: &Reader, id: ObjectId) -> Result<Commit> {
+        let mut commit = Commit::read(reader, id)?;
+        if self.shallow.contains(&id) {
+            commit.parents.clear();
+        }
+        Ok(commit)
+    }
+
+    /// The first-parent chain, newest first.
+    pub(crate) fn chain(
+        &self,
+        reader: &Reader,
+        tip: ObjectId,
+    ) -> impl Iterator<Item = Result<Commit>> {
+        std::iter::successors(Some(self.commit(reader, tip)), move |commit| {
+            Some(self.commit(reader, *commit.as_ref().ok()?.parents.first()?))
+        })
+    }
+}
+
+pub(crate) fn object_id(sha: &str) -> Result<ObjectId> {
+    ObjectId::from_hex(sha.as_bytes()).map_err(|_| Error::UnknownRevision(sha.to_owned()))
+}

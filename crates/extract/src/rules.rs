@@ -1,0 +1,185 @@
+//! Which files count, and as what.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+const TEST_WORDS: [&str; 7] =
+    ["test", "tests", "testing", "unittest", "unittests", "testsuite", "conftest"];
+const STRICT_VENDORED: &[&str] = &[".venv", "venv", ".tox", "node_modules", "site-packages"];
+#[rustfmt::skip]
+const PAPER_VENDORED: &[&str] = &[
+    ".git", "__pycache__", ".venv", "venv", "env", "node_modules", "dist", "build", ".tox",
+    ".mypy_cache",
+];
+
+/// Which assertions count as new.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RuleSet {
+    /// Those never seen before: moving, renaming, reformatting or reverting gives no rows.
+    #[default]
+    Strict,
+    /// Those whose prefix or target changed, as in the Code2LoRA authors' scripts.
+    Paper,
+}
+
+/// Past one of these, a file is skipped and reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The size of one file.
+    pub file_bytes: u64,
+    /// The total size of the files in one diff.
+    pub diff_bytes: u64,
+    /// The total size of the prefixes of one file's assertions.
+    pub prefix_bytes: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { file_bytes: 8 << 20, diff_bytes: 128 << 20, prefix_bytes: 16 << 30 }
+    }
+}
+
+/// Everything that decides what mining gives.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The rule set.
+    pub rules: RuleSet,
+    /// Globs for test paths, in place of the rule set's own test.
+    pub test_paths: Option<Vec<String>>,
+    /// Names of vendored folders, in place of the rule set's own list.
+    pub vendored: Option<Vec<String>>,
+    /// Size limits.
+    pub limits: Limits,
+}
+
+/// [`Settings`], checked and ready to use.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub(crate) set: RuleSet,
+    pub(crate) limits: Limits,
+    test_paths: Option<GlobSet>,
+    vendored: Vec<String>,
+}
+
+/// What a file is mined for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Test,
+    Production,
+}
+
+impl Rules {
+    /// Fails on a malformed glob.
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let usual = match settings.rules {
+            RuleSet::Strict => STRICT_VENDORED,
+            RuleSet::Paper => PAPER_VENDORED,
+        };
+        let usual = || usual.iter().map(|&name| name.to_owned()).collect();
+        Ok(Self {
+            set: settings.rules,
+            limits: settings.limits,
+            test_paths: settings.test_paths.as_deref().map(glob_set).transpose()?,
+            vendored: settings.vendored.clone().unwrap_or_else(usual),
+        })
+    }
+
+    /// Whether any part of the path names a vendored folder.
+    pub fn is_vendored(&self, path: &str) -> bool {
+        path.split('/').any(|part| self.vendored.iter().any(|name| name == part))
+    }
+
+    /// Whether the path is a test path.
+    pub fn is_test(&self, path: &str) -> bool {
+        match (&self.test_paths, self.set) {
+            (Some(globs), _) => globs.is_match(path),
+            (None, RuleSet::Strict) => {
+                words(path).any(|word| TEST_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word)))
+            }
+            (None, RuleSet::Paper) => path.to_ascii_lowercase().contains("test"),
+        }
+    }
+
+    pub(crate) fn role(&self, path: &str) -> Option<Role> {
+        let (_, extension) = path.rsplit_once('.')?;
+        let is = |wanted: &str| extension.eq_ignore_ascii_case(wanted);
+        if !(is("py") || is("md") || is("rst")) {
+            None
+        } else if self.is_test(path) {
+            is("py").then_some(Role::Test)
+        } else {
+            Some(Role::Production)
+        }
+    }
+}
+
+/// As in `.gitignore`: a pattern without a `/` matches at any depth, and a folder's match holds
+/// for all that is in it.
+fn glob_set(patterns: &[String]) -> Result<GlobSet> {
+    let mut set = GlobSetBuilder::new();
+    let invalid = |pattern: &str, error: globset::Error| Error::Glob {
+        pattern: pattern.to_owned(),
+        cause: error.kind().to_string(),
+    };
+    for pattern in patterns {
+        let bare = pattern.trim_end_matches('/');
+        let depth = if bare.contains('/') { "" } else { "**/" };
+        let bare = bare.trim_start_matches("./").trim_start_matches('/');
+        for inside in ["", "/**"] {
+            let glob =
+                GlobBuilder::new(&format!("{depth}{bare}{inside}")).literal_separator(true).build();
+            set.add(glob.map_err(|error| invalid(pattern, error))?);
+        }
+    }
+    set.build().map_err(|error| invalid(&patterns.join(", "), error))
+}
+
+/// The words of a path, split at non-letters and at camelCase.
+fn words(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
+        let upper = rest.bytes().take_while(u8::is_ascii_uppercase).count();
+        let lower = rest.bytes().skip(upper).take_while(u8::is_ascii_lowercase).count();
+        // In `HTTPTest` the last capital starts the next word.
+        let length = if upper > 1 && lower > 0 { upper - 1 } else { upper + lower };
+        let word;
+        (word, rest) = rest.split_at(length);
+        (length > 0).then_some(word)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn strict_test_paths_need_a_whole_word() {
+        let strict = Rules::new(&Settings::default()).unwrap();
+        let paper = Rules::new(&Settings { rules: RuleSet::Paper, ..Settings::default() }).unwrap();
+        for path in ["tests/a.py", "a_test.py", "HTTPTest.py", "myTests2/a.py", "TESTING/a.py"] {
+            assert!(strict.is_test(path) && paper.is_test(path), "{path}");
+        }
+        for path in ["latest.py", "contest/a.py", "pytest_plugin.py", "TESTs.py"] {
+            assert!(!strict.is_test(path) && paper.is_test(path), "{path}");
+        }
+        assert!(paper.is_vendored("build/a.py") && !strict.is_vendored("build/a.py"));
+    }
+
+    #[test]
+    fn globs_replace_the_rule() {
+        let test_paths = Some(vec!["checks/".to_owned(), "/spec/*_spec.py".to_owned()]);
+        let rules = Rules::new(&Settings { test_paths, ..Settings::default() }).unwrap();
+        assert!(rules.is_test("a/checks/b/c.py") && rules.is_test("spec/a_spec.py"));
+        assert!(!rules.is_test("tests/a.py") && !rules.is_test("a/spec/a_spec.py"));
+        let test_paths = Some(vec!["[".to_owned()]);
+        assert!(Rules::new(&Settings { test_paths, ..Settings::default() }).is_err());
+    }
+}

@@ -1,0 +1,141 @@
+//! The regular files that differ between two trees.
+
+use std::cmp::Ordering;
+
+use gix::ObjectId;
+use gix::objs::tree::{EntryKind, EntryRef};
+use gix::objs::{Kind, TreeRefIter};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::objects::Reader;
+
+const MAX_DEPTH: usize = 256;
+const MAX_ENTRIES: usize = 10_000_000;
+
+/// A regular file's content and mode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Blob {
+    #[serde(with = "hex")]
+    pub id: ObjectId,
+    pub is_executable: bool,
+}
+
+/// A path's file before and after. Links and submodules count as absent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Change {
+    pub path: Vec<u8>,
+    pub old: Option<Blob>,
+    pub new: Option<Blob>,
+}
+
+/// A path as text. Bytes that are not UTF-8 become `\xNN`, which keeps such paths apart.
+pub(crate) fn path_text(path: &[u8]) -> std::borrow::Cow<'_, str> {
+    let escape = |chunk: std::str::Utf8Chunk<'_>| {
+        format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())
+    };
+    str::from_utf8(path).map_or_else(|_| path.utf8_chunks().map(escape).collect(), Into::into)
+}
+
+/// The changes to the paths that `wanted` accepts, in git's order. It is asked about folders too,
+/// with a final `/`, and those that it refuses are not read.
+pub(crate) fn changes(
+    reader: &Reader,
+    old: Option<ObjectId>,
+    new: ObjectId,
+    wanted: &dyn Fn(&str) -> bool,
+) -> Result<Vec<Change>> {
+    let mut walk = Walk { reader, wanted, path: Vec::new(), changes: Vec::new(), entries: 0 };
+    walk.compare([old, Some(new)], 0)?;
+    Ok(walk.changes)
+}
+
+struct Walk<'a> {
+    reader: &'a Reader,
+    wanted: &'a dyn Fn(&str) -> bool,
+    path: Vec<u8>,
+    changes: Vec<Change>,
+    entries: usize,
+}
+
+impl Walk<'_> {
+    fn compare(&mut self, trees: [Option<ObjectId>; 2], depth: usize) -> Result<()> {
+        // The newer first: it is the base of the older's delta.
+        let (new_data, old_data) = (self.read(trees[1])?, self.read(trees[0])?);
+        let (old, new) = (entries(trees[0], &old_data)?, entries(trees[1], &new_data)?);
+        self.entries += old.len().max(new.len());
+        if depth > MAX_DEPTH || self.entries > MAX_ENTRIES {
+            return Err(Error::TreeTooLarge);
+        }
+        let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
+        loop {
+            let order = match (old.peek(), new.peek()) {
+                (None, None) => return Ok(()),
+                (Some(old), Some(new)) => old.cmp(new),
+                (Some(_), None) => Ordering::Less,
+                (None, Some(_)) => Ordering::Greater,
+            };
+            let pair = [old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge())];
+            if pair[0] != pair[1] {
+                self.visit(pair, depth)?;
+            }
+        }
+    }
+
+    fn visit(&mut self, pair: [Option<EntryRef<'_>>; 2], depth: usize) -> Result<()> {
+        let Some(entry) = pair[0].or(pair[1]) else { return Ok(()) };
+        let parent = self.path.len();
+        self.path.extend_from_slice(entry.filename);
+        if entry.mode.is_tree() {
+            self.path.push(b'/');
+        }
+        if (self.wanted)(&path_text(&self.path)) {
+            let [old, new] = pair.map(|entry| entry.and_then(regular_file));
+            if entry.mode.is_tree() {
+                self.compare(pair.map(|entry| Some(entry?.oid.to_owned())), depth + 1)?;
+            } else if old != new {
+                self.changes.push(Change { path: self.path.clone(), old, new });
+            }
+        }
+        self.path.truncate(parent);
+        Ok(())
+    }
+
+    fn read(&self, tree: Option<ObjectId>) -> Result<Vec<u8>> {
+        // Git never needs to store the empty tree.
+        let stored = tree.filter(|id| !id.is_empty_tree());
+        stored.map_or(Ok(Vec::new()), |id| self.reader.read(id, Kind::Tree))
+    }
+}
+
+fn entries(tree: Option<ObjectId>, data: &[u8]) -> Result<Vec<EntryRef<'_>>> {
+    let Some(id) = tree else { return Ok(Vec::new()) };
+    let mut entries = Vec::with_capacity(data.len() / 32);
+    for entry in TreeRefIter::from_bytes(data, id.kind()) {
+        entries.push(entry.map_err(|error| Error::damaged(format!("tree {id}"), &error))?);
+    }
+    Ok(entries)
+}
+
+fn regular_file(entry: EntryRef<'_>) -> Option<Blob> {
+    let is_executable = match entry.mode.kind() {
+        EntryKind::Blob => false,
+        EntryKind::BlobExecutable => true,
+        _ => return None,
+    };
+    Some(Blob { id: entry.oid.to_owned(), is_executable })
+}
+
+mod hex {
+    use gix::ObjectId;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(id: &ObjectId, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&id.to_string())
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<ObjectId, D::Error> {
+        ObjectId::from_hex(String::deserialize(from)?.as_bytes()).map_err(D::Error::custom)
+    }
+}

@@ -1,0 +1,58 @@
+//! What stops a whole build. What stops one source is a failure in the manifest instead.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A result with this crate's error.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a build could not start or finish. The previous dataset is whole either way.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum Error {
+    /// A recipe, list or lock file is unreadable or wrong. The cause ends with the remedy.
+    #[error("{}: {cause}", path.display())]
+    Input { path: PathBuf, cause: String },
+    /// The options are wrong, or contradict the recipe.
+    #[error("{0}")]
+    Options(String),
+    #[error(
+        "{} would change, which --locked forbids:\n  {}\nrun without --locked to accept that",
+        path.display(), differences.join("\n  ")
+    )]
+    Locked { path: PathBuf, differences: Vec<String> },
+    #[error("{} is not from repoquarry and is in the way; move it, or choose another --out", path.display())]
+    Occupied { path: PathBuf },
+    #[error("cannot use {}: {cause}; check its permissions and the free space", path.display())]
+    Disk { path: PathBuf, cause: io::Error },
+    #[error("Slurm: {0}")]
+    Slurm(String),
+    #[error("cannot start threads: {0}; try a lower --jobs")]
+    Threads(String),
+    #[error(transparent)]
+    Splits(#[from] repoquarry_splits::Error),
+    #[error(transparent)]
+    Dataset(#[from] repoquarry_dataset::Error),
+    #[error(transparent)]
+    Report(#[from] repoquarry_audit::Error),
+}
+
+impl Error {
+    /// Whether the request was at fault, rather than the machine.
+    pub fn is_usage(&self) -> bool {
+        use Error::{Input, Locked, Occupied, Options, Splits};
+        matches!(self, Input { .. } | Options(_) | Locked { .. } | Occupied { .. } | Splits(_))
+    }
+}
+
+/// Names the file in an error of the operating system.
+pub(crate) trait At<T> {
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::Disk { path: path.to_owned(), cause })
+    }
+}
