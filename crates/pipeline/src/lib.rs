@@ -7,7 +7,9 @@ mod error;
 mod event;
 mod graph;
 mod license;
+mod locking;
 mod options;
+mod output;
 mod sample;
 
 pub use build::{Build, Outcome, clean, run_tasks};

@@ -1,0 +1,58 @@
+//! The comment that ends our card and report, and tells them from a user's text.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use crate::error::{At, Result};
+
+const START: &str = "\n<!-- repoquarry seal v1 manifest=";
+
+/// What stands where the card or the report goes.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Page {
+    Absent,
+    Foreign,
+    /// Ours, with changes that someone else made.
+    Edited,
+    /// As we wrote it, for the manifest with this digest.
+    Intact {
+        manifest: String,
+    },
+}
+
+impl Page {
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        match path.symlink_metadata() {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Self::Absent),
+            Err(cause) => Err(cause).at(path),
+            Ok(_) if !path.is_file() => Ok(Self::Foreign),
+            Ok(_) => Ok(Self::of(&String::from_utf8_lossy(&fs::read(path).at(path)?))),
+        }
+    }
+
+    fn of(contents: &str) -> Self {
+        let Some((text, rest)) = contents.rsplit_once(START) else { return Self::Foreign };
+        match rest.split_once(' ') {
+            Some((manifest, _)) if contents[text.len()..] == trailer(text, manifest) => {
+                Self::Intact { manifest: manifest.to_owned() }
+            }
+            _ => Self::Edited,
+        }
+    }
+}
+
+/// The text, with the seal that binds it to a manifest.
+pub(super) fn sealed(text: &str, manifest_json: &str) -> String {
+    text.to_owned() + &trailer(text, &digest(manifest_json.as_bytes()))
+}
+
+fn trailer(text: &str, manifest: &str) -> String {
+    format!("{START}{manifest} text={} -->\n", digest(text.as_bytes()))
+}
+
+pub(super) fn digest(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
