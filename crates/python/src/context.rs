@@ -80,7 +80,8 @@ impl File<'_> {
 
     fn is_fixture(&self, item: &Item) -> bool {
         let decorators = &self.lines[item.lines.start..item.header];
-        let mut names = decorators.iter().filter_map(|line| line.text(self.source).split('(').next());
+        let mut names =
+            decorators.iter().filter_map(|line| line.text(self.source).split('(').next());
         names.any(|name| name.ends_with("fixture"))
     }
 
@@ -93,7 +94,9 @@ impl File<'_> {
     /// Whether a member of a class runs before its tests, wherever it stands.
     fn sets_up(&self, item: &Item) -> bool {
         match item.kind {
-            ItemKind::Function => SET_UP_METHODS.contains(&self.name(item)) || self.is_fixture(item),
+            ItemKind::Function => {
+                SET_UP_METHODS.contains(&self.name(item)) || self.is_fixture(item)
+            }
             kind => kind == ItemKind::Simple,
         }
     }

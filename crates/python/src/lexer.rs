@@ -217,7 +217,11 @@ impl<'a> Lexer<'a> {
             }
             self.at += 1;
         }
-        let code = text[start..comment.unwrap_or(self.at)].trim_ascii_end();
+        let mut code = text[start..comment.unwrap_or(self.at)].trim_ascii_end();
+        // A backslash may continue a line into a blank one.
+        while let (None, [rest @ .., b'\\']) = (fault, code) {
+            code = rest.trim_ascii_end();
+        }
         let fault = fault.or((depth > 0).then_some(Fault::Syntax));
         let opens_block = code.ends_with(b":");
         Line { start, end: start + code.len(), row, indent, opens_block, fault }

@@ -10,12 +10,14 @@ mod lexer;
 mod literal;
 mod memo;
 mod outline;
+mod pieces;
 mod problem;
 mod quotes;
 mod recovery;
 #[cfg(any(test, feature = "reference"))]
 #[doc(hidden)]
 pub mod reference;
+mod respell;
 mod scanner;
 mod shape;
 mod syntax;

@@ -26,7 +26,8 @@ pub(crate) fn runaway_string_end(
         if !opens && !text.get(stop).is_some_and(|&byte| is_word(byte)) {
             return None;
         }
-        let is_operand = |at: &usize| *at < before.len() && matches!(before.last(), Some(b'=' | b'('));
+        let is_operand =
+            |at: &usize| *at < before.len() && matches!(before.last(), Some(b'=' | b'('));
         last_line = memrchr(b'\n', body).filter(is_operand).map(|at| open + at);
     }
     // A definition inside the other kind of triple quotes is text.
@@ -65,7 +66,8 @@ fn adopt_strays(source: &str, before: &mut [Line], indent: usize) {
     let is_stray = |line: &Line| {
         line.indent < indent && !line.opens_block && !line.head(source).starts_definition()
     };
-    let strays = before.iter().rev().take(MAX_STRAY_LINES).take_while(|line| is_stray(line)).count();
+    let strays =
+        before.iter().rev().take(MAX_STRAY_LINES).take_while(|line| is_stray(line)).count();
     let (block, strays) = before.split_at_mut(before.len() - strays);
     if block.last().is_some_and(|line| line.indent >= indent || line.opens_block) {
         for line in strays {

@@ -30,7 +30,9 @@ pub fn whole_file(source: &str) -> Option<Vec<Summary>> {
         let (mut scope, mut function) = (0, None);
         for pair in ancestors.windows(2).rev() {
             let definition = match (pair[1].kind(), pair[0].kind()) {
-                ("decorated_definition", "decorator") => pair[1].child_by_field_name("definition")?,
+                ("decorated_definition", "decorator") => {
+                    pair[1].child_by_field_name("definition")?
+                }
                 ("function_definition" | "class_definition", _) => pair[1],
                 _ => continue,
             };

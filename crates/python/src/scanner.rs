@@ -223,7 +223,8 @@ fn may_assert(text: &str) -> bool {
 }
 
 fn first_fault(lines: &[Line]) -> Result<(), Problem> {
-    let problem = lines.iter().find_map(|line| Some(Problem { line: line.row, fault: line.fault? }));
+    let problem =
+        lines.iter().find_map(|line| Some(Problem { line: line.row, fault: line.fault? }));
     problem.map_or(Ok(()), Err)
 }
 

@@ -5,13 +5,16 @@ use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-use tree_sitter::{Language, Node, ParseOptions, ParseState, Parser, Tree};
+use tree_sitter::{InputEdit, Language, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
 use crate::lexer::Head;
 use crate::problem::{Fault, MAX_PARSER_STEPS, MAX_STATEMENT_BYTES};
+use crate::respell::{apply, python2_edits, python3_edits};
 
 /// How often tree-sitter reports progress.
 const STEPS_PER_REPORT: usize = 100;
+/// Taking one insertion back out of a tree can cost as much as walking it.
+const MAX_EDITS: usize = 200;
 
 static PYTHON: LazyLock<Language> = LazyLock::new(|| tree_sitter_python::LANGUAGE.into());
 
@@ -42,16 +45,40 @@ pub(crate) fn parse_line(line: &str, head: Head) -> Result<Parsed, Fault> {
         Head::Decorator => ("", "\ndef _():_\n"),
         _ => ("", "\n"),
     };
-    let mut module = [before, line, after].concat();
+    let module = [before, line, after].concat();
     let tree = match parse_module(&module) {
-        // The grammar lets Python 2's `exec` take only a name or a string, and `not` any operand.
-        Err(Fault::Syntax) if line.starts_with("exec ") => {
-            module.replace_range(..4, "not ");
-            parse_module(&module)
-        }
+        Err(Fault::Syntax) => parse_respelt(&module),
         result => result,
     }?;
     Ok(Parsed { module, offset: before.len(), tree })
+}
+
+/// The tree of a respelling of `module`, with the offsets of `module` itself.
+fn parse_respelt(module: &str) -> Result<Tree, Fault> {
+    let mut edits = python3_edits(module);
+    let in_place: Vec<_> = edits.iter().copied().filter(|edit| !edit.inserts).collect();
+    if edits.len() == in_place.len() || edits.len() > MAX_EDITS {
+        edits.clear();
+    }
+    // Insertions change an assertion's shape, so they come last.
+    for edits in [in_place, python2_edits(module), edits].iter().filter(|edits| !edits.is_empty()) {
+        let mut tree = match parse_module(&apply(module, edits)) {
+            Err(Fault::Syntax) => continue,
+            result => result?,
+        };
+        for edit in edits.iter().filter(|edit| edit.inserts) {
+            tree.edit(&InputEdit {
+                start_byte: edit.at,
+                old_end_byte: edit.at + edit.text.len(),
+                new_end_byte: edit.at,
+                start_position: Point::default(),
+                old_end_position: Point::default(),
+                new_end_position: Point::default(),
+            });
+        }
+        return Ok(tree);
+    }
+    Err(Fault::Syntax)
 }
 
 /// The tree of a module without errors.

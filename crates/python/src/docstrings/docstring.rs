@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::pieces::{Piece, next_token, pieces};
 use crate::lexer::{Line, first_word};
 use crate::literal::Literal;
+use crate::pieces::{Piece, next_token, pieces};
 use crate::quotes::string_end;
 
 pub(super) struct Docstring<'a> {

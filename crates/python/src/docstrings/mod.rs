@@ -5,8 +5,6 @@ mod find;
 mod grammar;
 mod margins;
 mod patterns;
-mod pieces;
-mod respell;
 mod spelling;
 mod strip;
 #[cfg(test)]

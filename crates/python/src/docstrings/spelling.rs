@@ -4,18 +4,10 @@ use tree_sitter::Node;
 
 use super::tree::named_children;
 use crate::literal::Literal;
+use crate::pieces::is_keyword;
 use crate::quotes::{is_word, string_end};
 
-const KEYWORDS: [&str; 33] = [
-    "False", "None", "True", "and", "as", "assert", "break", "class", "continue", "def", "del",
-    "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in", "is",
-    "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield",
-];
 const PREFIXES: [&str; 12] = ["", "r", "u", "b", "br", "rb", "f", "fr", "rf", "t", "tr", "rt"];
-
-pub(super) fn is_keyword(word: &str) -> bool {
-    KEYWORDS.binary_search(&word).is_ok()
-}
 
 /// `1L`, or the octal `0777`.
 pub(super) fn is_python2_integer(text: &str) -> bool {

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::docstring::Docstring;
 use super::margins::{Margins, margins};
-use super::pieces::{Piece, is_gap, pieces};
 use super::validate::{is_stub, validate};
 use crate::blocks::places;
 use crate::lexer::{Head, Line, logical_lines};
+use crate::pieces::{Piece, pieces};
 use crate::problem::Fault;
 
 /// A function that stands alone as valid Python 3.
@@ -96,14 +96,6 @@ fn function_lines(source: &str) -> Option<(Vec<Line>, usize)> {
     let header = lines.iter().position(|line| line.head(source) != Head::Decorator)?;
     if lines[0].indent == 0 {
         lines[0].indent = lines[header].indent;
-    }
-    // A backslash may continue a line into a blank one.
-    for line in &mut lines {
-        let text = line.text(source);
-        if text.ends_with('\\') && line.fault.is_none() {
-            let text = text.trim_end_matches(is_gap);
-            (line.end, line.opens_block) = (line.start + text.len(), text.ends_with(':'));
-        }
     }
     (lines[header].head(source) == Head::Def).then_some((lines, header))
 }

@@ -2,14 +2,14 @@
 
 use tree_sitter::{Node, Tree};
 
-use super::pieces::{Piece, is_gap, pieces};
-use super::respell::respell;
 use super::tree::named_children;
 use super::{StripError, grammar};
 use crate::blocks::Place;
 use crate::lexer::{Head, Line};
+use crate::pieces::{Piece, is_gap, pieces};
 use crate::problem::Fault;
 use crate::quotes::is_word;
+use crate::respell::{apply, python3_edits};
 use crate::syntax::parse_module;
 
 /// CPython refuses deeper blocks too.
@@ -29,7 +29,7 @@ pub(super) fn validate(
     let mut module = flatten(source, lines, places)?;
     let mut tree = parse_module(&module);
     if matches!(tree, Err(Fault::Syntax)) {
-        module = respell(&module);
+        module = apply(&module, &python3_edits(&module));
         tree = parse_module(&module);
     }
     let tree = tree.map_err(|fault| match fault {

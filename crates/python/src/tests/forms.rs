@@ -25,10 +25,19 @@ fn calls_target_the_expected_argument() {
     check("self.assertEqual(a, b, 'why')", &["self.assertEqual|self.assertEqual(a, |b)"]);
     check("self.assertTrue(a, 'why')", &["self.assertTrue|self.assertTrue(|a)"]);
     check("self.assertRaises(E, f, 1)", &["self.assertRaises|self.assertRaises(|E)"]);
-    check("self.assertWarnsRegex(E, 'x', f)", &["self.assertWarnsRegex|self.assertWarnsRegex(|E, 'x')"]);
+    check(
+        "self.assertWarnsRegex(E, 'x', f)",
+        &["self.assertWarnsRegex|self.assertWarnsRegex(|E, 'x')"],
+    );
     check("self.assertOk(a, n=1)", &["self.assertOk|self.assertOk(|a)"]);
-    check("self.assertTrue(\n  x for x in y\n)", &["self.assertTrue|self.assertTrue(|x for x in y)"]);
-    check("with pytest.raises(E, match='x',): f()", &["pytest.raises|with pytest.raises(|E, match='x')"]);
+    check(
+        "self.assertTrue(\n  x for x in y\n)",
+        &["self.assertTrue|self.assertTrue(|x for x in y)"],
+    );
+    check(
+        "with pytest.raises(E, match='x',): f()",
+        &["pytest.raises|with pytest.raises(|E, match='x')"],
+    );
     check("pytest.raises(E, f, n=1)", &["pytest.raises|pytest.raises(|E)"]);
     check("np.assert_allclose(a, b, 1e-5)", &["assert_*|np.assert_allclose(a, |b)"]);
     check("assert_array_almost_equal(a, b, 3)", &["assert_*|assert_array_almost_equal(a, |b)"]);
@@ -76,7 +85,11 @@ fn old_and_new_syntax_give_rows() {
         "x = (1 +\n2)",
         "async with a as b, c:\n\t\tawait b",
     ] {
-        assert_eq!(rows(&format!("def t():\n\t{body}\n\tassert y\n")), ["t|assert|assert |y"], "{body}");
+        assert_eq!(
+            rows(&format!("def t():\n\t{body}\n\tassert y\n")),
+            ["t|assert|assert |y"],
+            "{body}"
+        );
     }
 }
 

@@ -18,7 +18,8 @@ fn saved_variants_decode_to_the_clean_text() {
 
 #[test]
 fn places_are_counted_as_cpython_counts_them() {
-    let source = "\x0C\n# a\u{2028}b\nt = '''\n'''\ns = \"é\"; assert s == \"é\"\nf(1,\n  assert_x(2))";
+    let source =
+        "\x0C\n# a\u{2028}b\nt = '''\n'''\ns = \"é\"; assert s == \"é\"\nf(1,\n  assert_x(2))";
     let found = scan(source).assertions;
     assert_eq!(found.iter().map(|a| (a.line(), a.column())).collect::<Vec<_>>(), [(5, 10), (7, 2)]);
     assert!(source[..found[0].target_start()].ends_with("assert s == "));
@@ -40,7 +41,10 @@ fn statements_past_a_limit_are_reported_and_cost_only_their_function() {
     for (value, fault) in [(deep, Fault::TooDeep), (long, Fault::TooMuchWork)] {
         let source = format!("def a():\n  assert x == {value}\ndef b():\n  assert y\n");
         assert_eq!(rows(&source), ["b|assert|assert |y"]);
-        assert_eq!(scan(&source).problems.iter().map(|p| (p.line, p.fault)).collect::<Vec<_>>(), [(2, fault)]);
+        assert_eq!(
+            scan(&source).problems.iter().map(|p| (p.line, p.fault)).collect::<Vec<_>>(),
+            [(2, fault)]
+        );
     }
     assert_eq!(rows(&format!("assert {}1", "1 + ".repeat(50_000))).len(), 1);
 }

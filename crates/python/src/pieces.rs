@@ -6,8 +6,14 @@ use memchr::memchr3;
 
 use crate::quotes::{line_end, string_end};
 
+const KEYWORDS: [&str; 33] = [
+    "False", "None", "True", "and", "as", "assert", "break", "class", "continue", "def", "del",
+    "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in", "is",
+    "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Piece {
+pub(crate) enum Piece {
     Code,
     /// From quote to quote; a prefix ends the code before it.
     String,
@@ -15,7 +21,7 @@ pub(super) enum Piece {
 }
 
 /// The pieces of `range`, which starts outside any string.
-pub(super) fn pieces(
+pub(crate) fn pieces(
     source: &str,
     mut range: Range<usize>,
 ) -> impl Iterator<Item = (Piece, Range<usize>)> {
@@ -35,13 +41,17 @@ pub(super) fn pieces(
     })
 }
 
+pub(crate) fn is_keyword(word: &str) -> bool {
+    KEYWORDS.binary_search(&word).is_ok()
+}
+
 /// Whether the character only separates tokens. Outside strings, a backslash only joins lines.
-pub(super) fn is_gap(character: char) -> bool {
+pub(crate) fn is_gap(character: char) -> bool {
     character.is_ascii_whitespace() || character == '\\'
 }
 
 /// The start of the first token in `range`, or its end.
-pub(super) fn next_token(source: &str, range: Range<usize>) -> usize {
+pub(crate) fn next_token(source: &str, range: Range<usize>) -> usize {
     let mut rest = source[range.clone()].trim_start_matches(is_gap);
     while rest.starts_with('#') {
         rest = rest[line_end(rest.as_bytes(), 0)..].trim_start_matches(is_gap);
