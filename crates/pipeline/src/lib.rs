@@ -11,6 +11,7 @@ mod locking;
 mod options;
 mod output;
 mod sample;
+mod slurm;
 
 pub use build::{Build, Outcome, clean, run_tasks};
 pub use error::{Error, Result};
