@@ -20,6 +20,7 @@ pub mod reference;
 mod respell;
 mod scanner;
 mod shape;
+mod string_shape;
 mod syntax;
 #[cfg(test)]
 mod tests;

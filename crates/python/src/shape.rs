@@ -6,7 +6,8 @@ use tree_sitter::Node;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::forms::Form;
-use crate::literal::{Literal, canonical_number};
+use crate::literal::canonical_number;
+use crate::string_shape::Strings;
 use crate::syntax::Kind;
 
 // Marks that UTF-8 text never holds.
@@ -15,6 +16,7 @@ const CLOSE: u8 = 0xFE;
 const TOKEN: u8 = 0xFD;
 const TUPLE: u8 = 0xFC;
 const STRING: u8 = 0xFB;
+const COLON: u8 = 0xFA;
 
 /// An assertion, apart from the function that it stands in.
 #[derive(Debug, PartialEq, Eq)]
@@ -49,8 +51,8 @@ pub(crate) fn shapes(root: Node<'_>, source: &str, offset: usize) -> Shapes {
         written: Vec::with_capacity(source.len() * 3),
         ancestors: Vec::with_capacity(16),
         assertions: Vec::new(),
-        literal: Literal::default(),
-        flavour: 0,
+        strings: Strings::default(),
+        latest_start: 0,
         shapes: Shapes::default(),
     };
     // No recursion: a long chain of operators is as deep as it is long.
@@ -78,6 +80,8 @@ struct Ancestor {
     /// Where its shape starts in `written`.
     start: usize,
     is_wrapped: bool,
+    /// Whether a tuple without a node, or a formatted string, is open in it.
+    is_open: bool,
 }
 
 /// An assertion that has been entered and not left, with places in `written`.
@@ -94,9 +98,9 @@ struct Walk<'a, 'tree> {
     written: Vec<u8>,
     ancestors: Vec<Ancestor>,
     assertions: Vec<OpenAssertion<'tree>>,
-    literal: Literal<'a>,
-    /// Whether any of the adjacent literals being read is bytes (1) or formatted (2).
-    flavour: u8,
+    strings: Strings<'a>,
+    /// Where the shape of the node that was left last starts.
+    latest_start: usize,
     shapes: Shapes,
 }
 
@@ -116,8 +120,10 @@ impl<'a, 'tree> Walk<'a, 'tree> {
 
     /// Writes what comes before the node's children, and says whether to visit them.
     fn enter(&mut self, node: Node<'tree>) -> bool {
-        let (id, grammar_id, start) = (node.id(), node.kind_id(), self.written.len());
-        let kind = Kind::of_id(grammar_id);
+        let grammar_id = node.kind_id();
+        let kind = self.kind(node, Kind::of_id(grammar_id));
+        self.delimit_tuple(kind);
+        let (id, start) = (node.id(), self.written.len());
         if let Some(open) = self.assertions.last_mut().filter(|a| a.form.target[0].id() == id) {
             open.target[0] = start;
         }
@@ -131,10 +137,12 @@ impl<'a, 'tree> Walk<'a, 'tree> {
             self.assertions.push(open);
         }
 
-        let (mut descend, mut is_wrapped) = (true, false);
+        let (mut descend, mut is_wrapped, mut is_open) = (true, false, false);
         match kind {
-            Kind::Layout => descend = false,
-            Kind::Brackets | Kind::Arguments => {}
+            Kind::Layout | Kind::Comma => descend = false,
+            Kind::Brackets | Kind::Arguments | Kind::Group => {}
+            Kind::SquareOpen | Kind::SquareClose if self.parent() == Kind::Tuple => {}
+            Kind::Colon => self.written.push(COLON),
             Kind::Block => {
                 self.shapes.header = Some(xxh3_128(&self.written));
                 self.shapes.statements.clear();
@@ -144,7 +152,6 @@ impl<'a, 'tree> Walk<'a, 'tree> {
                 descend = false;
             }
             Kind::Number => self.write_token(&canonical_number(self.text(node))),
-            Kind::Tuple if self.parent() == Kind::Subscript => {}
             Kind::Tuple => {
                 self.written.push(TUPLE);
                 is_wrapped = true;
@@ -152,47 +159,68 @@ impl<'a, 'tree> Walk<'a, 'tree> {
             Kind::Concatenation | Kind::String => {
                 if self.parent() != Kind::Concatenation {
                     self.written.push(STRING);
-                    self.flavour = 0;
+                    self.strings.flavour = 0;
                 }
-                descend = kind == Kind::Concatenation || self.enter_string(node);
-            }
-            Kind::StringContent => {
-                let piece = Literal { body: self.text(node), ..self.literal };
-                self.written.extend_from_slice(piece.value().as_bytes());
-                descend = false;
+                is_open = kind == Kind::String
+                    && self.strings.enter(self.text(node), node.start_byte(), &mut self.written);
+                descend = is_open || kind == Kind::Concatenation;
             }
             _ => {
+                if kind == Kind::Field && self.parent() == Kind::String {
+                    self.strings.skip(self.source, node.byte_range(), &mut self.written);
+                }
                 self.written.push(OPEN);
                 self.written.extend_from_slice(&grammar_id.to_le_bytes());
                 is_wrapped = true;
             }
         }
-        self.ancestors.push(Ancestor { id, kind, start, is_wrapped });
+        self.ancestors.push(Ancestor { id, kind, start, is_wrapped, is_open });
         descend
     }
 
-    /// Writes a plain string whole; a formatted one has children to visit.
-    fn enter_string(&mut self, node: Node<'_>) -> bool {
-        let text = self.text(node);
-        let backticks = Literal { is_raw: true, body: text, ..Literal::default() };
-        let literal = Literal::parse(text).unwrap_or(backticks);
-        self.flavour |= u8::from(literal.is_bytes) | u8::from(literal.is_formatted) << 1;
-        if literal.is_formatted {
-            self.literal = literal;
-        } else {
-            self.written.extend_from_slice(literal.value().as_bytes());
+    /// Patterns that are tuples count as such, whatever their brackets.
+    fn kind(&self, node: Node<'_>, kind: Kind) -> Kind {
+        match kind {
+            Kind::Group if node.child_count() == 2 => Kind::Tuple,
+            Kind::ListPattern if self.ancestors.iter().any(|it| it.kind == Kind::Case) => {
+                Kind::Tuple
+            }
+            _ => kind,
         }
-        literal.is_formatted
+    }
+
+    /// Writes the marks of a tuple that has no node, as in `a[1, 2]`.
+    fn delimit_tuple(&mut self, next: Kind) {
+        let holds = |it: &&mut Ancestor| matches!(it.kind, Kind::Holder | Kind::Group | Kind::Case);
+        let Some(holder) = self.ancestors.last_mut().filter(holds) else { return };
+        match (next, holder.is_open) {
+            (Kind::Comma, false) => {
+                self.written.insert(self.latest_start.min(self.written.len()), TUPLE)
+            }
+            (Kind::SquareClose | Kind::Colon | Kind::Guard, true) => self.written.push(CLOSE),
+            _ => return,
+        }
+        holder.is_open ^= true;
     }
 
     fn leave(&mut self) {
-        let Some(Ancestor { id, kind, start, is_wrapped }) = self.ancestors.pop() else { return };
+        let Some(Ancestor { id, kind, start, is_wrapped, is_open }) = self.ancestors.pop() else {
+            return;
+        };
+        match kind {
+            Kind::Layout | Kind::Comma => return,
+            Kind::String if is_open => self.strings.close(self.source, &mut self.written),
+            Kind::Slice => while self.written.pop_if(|last| *last == COLON).is_some() {},
+            _ if is_open => self.written.push(CLOSE),
+            _ => {}
+        }
+        self.latest_start = start;
         if is_wrapped {
             self.written.push(CLOSE);
         } else if matches!(kind, Kind::String | Kind::Concatenation)
             && self.parent() != Kind::Concatenation
         {
-            self.written.extend([CLOSE, self.flavour]);
+            self.written.extend([CLOSE, self.strings.flavour]);
         }
         self.mark_ends(id);
         if let Some(open) = self.assertions.pop_if(|open| open.node.id() == id) {
@@ -200,7 +228,7 @@ impl<'a, 'tree> Walk<'a, 'tree> {
             self.mark_ends(id);
         }
         let is_top_level = self.ancestors.len() == 1 && self.shapes.header.is_none();
-        if kind != Kind::Layout && (is_top_level || self.parent() == Kind::Block) {
+        if is_top_level || self.parent() == Kind::Block {
             self.shapes.statements.push(xxh3_128(&self.written[start..]));
             self.written.truncate(start);
         }

@@ -160,7 +160,7 @@ fn python_3_is_accepted() {
          with (a as b, c as (d, *e)): pass ¦ with a if b else c as d: pass ¦ a = *b.c(), d ¦ \
          f(a, b=1, *c.d, **e, f=2) ¦ if a := b if c else d: pass ¦ (a): int = 1 ¦ type(a).b = 1 ¦ \
          def g(a, b=1, /, c=2, *, d, **e): pass ¦ try: a\nexcept* (B, C) as d: e ¦ match = case ¦ \
-         a: b[:, 1] = c[0] ¦ f'{a:=^9}' ¦ return a, *[b], *(c) ¦ def g[A: b, *C, **D](*e: *C): f ¦ \
+         a: b[:, 1] = c[0] ¦ *[a], b = c ¦ def g[A = b, C: d = e[f]](): h ¦ f'{a:=^9}' ¦ return a, *[b], *(c) ¦ def g[A: b, *C, **D](*e: *C): f ¦ \
          del a, (b.c, d[0]) ¦ a = b = yield ¦ [a async for a in await b] ¦ '\\N{EM DASH}\\\\x\\d'",
         None,
     );

@@ -102,13 +102,51 @@ fn identity_ignores_layout_and_nothing_else() {
         ("assert f(1, [2]) == 255", "assert f(1,[2,],) == 0xFF"),
         ("assert f'{a}b' == 1.", "assert F\"{a}\" 'b' == 1.0"),
         ("assert all(x for x in y)", "assert all((x for x in y))"),
+        ("assert a[1, (2, 3)][::][:4:]", "assert a[(1, (2, 3))][:][:4]"),
+        ("assert f'{{{a}' '}' == '\\uD8F0'", "assert f'{{{a}}}' == '\\ud8f0'"),
+        ("assert rf'{f'{a}'}\\n\\\\'", "assert f'{f'{a}'}\\\\n\\\\\\\\'"),
+        ("assert [a for (a) in b]", "assert [a for a in b]"),
+        ("assert a[0], f'{b:=^9}'", "assert a[0]"),
     ] {
         assert_eq!(identity(a), identity(b), "{a}");
     }
-    let distinct = ["1", "1.0", "'1'", "b'1'", "(1,)", "[1]", "a[1:]", "a[:1]", "(a+b)*c", "a+b*c"];
+    let distinct = [
+        "1",
+        "1.0",
+        "'1'",
+        "b'1'",
+        "(1,)",
+        "[1]",
+        "a[1:]",
+        "a[:1]",
+        "(a+b)*c",
+        "a+b*c",
+        "a[1]",
+        "a[1,]",
+        "a[::1]",
+        "a[1, 2]",
+        "a[(1,), 2]",
+        "a[()]",
+        r"rf'\\'",
+        "rf''",
+    ];
     let identities: std::collections::HashSet<_> =
         distinct.iter().map(|value| identity(&format!("assert x == {value}"))).collect();
     assert_eq!(identities.len(), distinct.len());
+}
+
+#[test]
+fn bodies_ignore_redundant_brackets() {
+    let body =
+        |line: &str| scan(&format!("def t():\n {line}\n assert x")).assertions[0].function_body();
+    let case = |pattern| body(&format!("match a, b:\n  case {pattern} if c: pass"));
+    assert_eq!(body("f(a), b"), body("(f(a), b)"));
+    assert_ne!(body("f(a),"), body("f(a)"));
+    assert_eq!(body("(a) = (b, c) = d"), body("a = b, c = d"));
+    assert_ne!(body("(a,) = b"), body("(a) = b"));
+    assert_eq!([case("0, *d"), case("((0), *d)")], [case("[0, *d]"); 2]);
+    assert_eq!(case("()"), case("[]"));
+    assert_ne!(case("(0)"), case("[0]"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 mod edits;
 mod forms;
+mod respelt;
 mod text;
 
 use crate::{Scan, Scanner};

@@ -1,6 +1,6 @@
 use super::{rows, scan};
 use crate::reference::literal_value;
-use crate::{DecodeError, Fault, decode, structured_prefix};
+use crate::{DecodeError, Fault, Scanner, decode, structured_prefix};
 
 #[test]
 fn saved_variants_decode_to_the_clean_text() {
@@ -17,12 +17,43 @@ fn saved_variants_decode_to_the_clean_text() {
 }
 
 #[test]
+fn saved_variants_give_the_same_rows() {
+    let clean = "# coding: utf-8\ndef t():\n    s = 'é'; assert s == '''é\n'''\n";
+    let latin = clean.replace("utf-8", "latin").chars().map(|c| c as u8).collect();
+    let texts =
+        [clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{clean}")];
+    assert_eq!(scan(clean).assertions[0].column(), 14);
+    for bytes in texts.map(String::into_bytes).into_iter().chain([latin]) {
+        assert_eq!(scan(&decode(&bytes).unwrap()), scan(clean));
+    }
+}
+
+#[test]
 fn places_are_counted_as_cpython_counts_them() {
     let source =
         "\x0C\n# a\u{2028}b\nt = '''\n'''\ns = \"é\"; assert s == \"é\"\nf(1,\n  assert_x(2))";
     let found = scan(source).assertions;
     assert_eq!(found.iter().map(|a| (a.line(), a.column())).collect::<Vec<_>>(), [(5, 10), (7, 2)]);
     assert!(source[..found[0].target_start()].ends_with("assert s == "));
+}
+
+#[test]
+fn look_alikes_at_the_margin_leave_their_function_whole() {
+    for text in ["s = '''\ndef g():\nassert a\n'''", "s = 1\n# def g(): assert a", "s = [1,\n2]"] {
+        let source = format!("class T:\n def a():\n  {text}\n  assert x\n def b():\n  assert y\n");
+        assert_eq!(rows(&source), ["a|assert|assert |x", "b|assert|assert |y"], "{text}");
+    }
+}
+
+#[test]
+fn assertions_keep_their_identities_through_a_conflict() {
+    let file = |line| format!("def a():\n assert 1\n{line}\ndef b():\n assert 3\n");
+    let (scanner, clean) = (Scanner::default(), file(" assert 2"));
+    let before = scanner.scan(&clean).assertions;
+    let during = scanner.scan(&file("<<<<<<< ours\n assert 2\n=======\n assert 4\n>>>>>>> theirs"));
+    assert_eq!((during.assertions.len(), during.problems.len()), (1, 1));
+    assert_eq!(during.assertions[0].identity(), before[2].identity());
+    assert_eq!(scanner.scan(&clean).assertions, before);
 }
 
 #[test]

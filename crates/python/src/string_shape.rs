@@ -1,0 +1,62 @@
+//! The shape of string literals: their value, whatever the quotes and escapes.
+
+use std::ops::Range;
+
+use crate::literal::Literal;
+
+/// Writes a run of adjacent literals, and the text around the fields of formatted ones.
+#[derive(Default)]
+pub(crate) struct Strings<'a> {
+    /// Whether any of the adjacent literals being read is bytes (1) or formatted (2).
+    pub flavour: u8,
+    /// The formatted literals that are open, each with the part of its body not yet written.
+    open: Vec<(Literal<'a>, Range<usize>)>,
+}
+
+impl<'a> Strings<'a> {
+    /// Writes a plain literal whole. Says whether it is formatted, and so has to be closed.
+    pub(crate) fn enter(&mut self, text: &'a str, start: usize, written: &mut Vec<u8>) -> bool {
+        let backticks = Literal { is_raw: true, body: text, ..Literal::default() };
+        let literal = Literal::parse(text).unwrap_or(backticks);
+        self.flavour |= u8::from(literal.is_bytes) | u8::from(literal.is_formatted) << 1;
+        if literal.is_formatted {
+            let prefix = text.find(['"', '\'']).unwrap_or_default();
+            let body = start + (prefix + text.len() - literal.body.len()) / 2;
+            self.open.push((literal, body..body + literal.body.len()));
+        } else {
+            write_value(literal, written);
+        }
+        literal.is_formatted
+    }
+
+    /// Writes the text before a replacement field. It is cut from the source, because tree-sitter
+    /// counts backslashes at the end of a raw literal as part of its closing quote.
+    pub(crate) fn skip(&mut self, source: &str, field: Range<usize>, written: &mut Vec<u8>) {
+        let Some((literal, rest)) = self.open.last_mut() else { return };
+        let text = source.get(rest.start..field.start.min(rest.end)).unwrap_or_default();
+        rest.start = field.end;
+        if text.contains(['{', '}']) {
+            let body = &text.replace("{{", "{").replace("}}", "}");
+            write_value(Literal { body, ..*literal }, written);
+        } else {
+            write_value(Literal { body: text, ..*literal }, written);
+        }
+    }
+
+    /// Writes the text after the last field.
+    pub(crate) fn close(&mut self, source: &str, written: &mut Vec<u8>) {
+        self.skip(source, source.len()..source.len(), written);
+        self.open.pop();
+    }
+}
+
+fn write_value(literal: Literal<'_>, written: &mut Vec<u8>) {
+    let (value, start) = (literal.value(), written.len());
+    written.extend_from_slice(value.as_bytes());
+    // Half of a surrogate pair stays an escape, in the case that it was written in.
+    for (at, _) in value.match_indices('\\') {
+        if let [_, b'u', b'd' | b'D', ..] = value.as_bytes()[at..] {
+            written[start + at..].iter_mut().take(6).for_each(u8::make_ascii_lowercase);
+        }
+    }
+}
