@@ -51,6 +51,11 @@ impl Prefix {
     pub fn new(text: SharedText, len: usize) -> Self {
         Self { len: text.floor_char_boundary(len), text }
     }
+
+    /// The whole text that this is the start of.
+    pub fn source(&self) -> &str {
+        &self.text
+    }
 }
 
 impl From<String> for Prefix {

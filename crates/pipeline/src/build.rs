@@ -1,15 +1,22 @@
 //! A build, from its options to the published folder.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use repoquarry_dataset::Manifest;
+use repoquarry_dataset::{Manifest, card};
 
-use crate::config::Config;
-use crate::error::Result;
-use crate::event::Observer;
-use crate::graph::Graph;
-use crate::options::Options;
+use crate::cache::Cache;
+use crate::config::{Config, default_cache_dir};
+use crate::corpus::Corpus;
+use crate::error::{Error, Result};
+use crate::event::{Activity, Event, Observer};
+use crate::graph::{self, Graph};
+use crate::lock::{Lock, Splits};
+use crate::options::{Executor, Options};
+use crate::output::Output;
+use crate::tasks::Work;
+use crate::write::{Group, Written};
+use crate::{describe, execute, threads};
 
 /// A request that has been checked.
 #[derive(Debug)]
@@ -25,7 +32,8 @@ pub struct Outcome {
     pub manifest: Manifest,
     /// The dataset's folder.
     pub out: PathBuf,
-    /// Whether the folder was written. It is not when it was up to date, or every source failed.
+    /// Whether the folder was written. It is not when it was up to date, or when every source
+    /// failed and it holds an earlier dataset.
     pub is_written: bool,
     /// How many tasks ran.
     pub tasks_run: usize,
@@ -47,31 +55,133 @@ impl Build {
     }
 
     /// What [`run`](Self::run) would do, and why. It touches no network.
-    pub fn graph(&self, _observer: Observer<'_>) -> Result<Graph> {
-        unimplemented!()
+    pub fn graph(&self, observer: Observer<'_>) -> Result<Graph> {
+        self.config.notes.iter().for_each(|note| observer(Event::Note(note)));
+        let cache = Cache::open(&self.config.cache_dir, observer)?;
+        let lock = self.read_lock()?;
+        let corpus = Corpus::gather(&self.config, &cache, &lock, true, observer)?;
+        graph::plan(&self.config, &lock, corpus)
     }
 
     /// Builds the dataset.
-    pub fn run(&self, _observer: Observer<'_>) -> Result<Outcome> {
-        unimplemented!()
+    pub fn run(&self, observer: Observer<'_>) -> Result<Outcome> {
+        let (config, mut clock) = (&self.config, Clock(Instant::now(), Vec::new()));
+        if self.embeds() && !cfg!(feature = "embed") {
+            return Err(Error::NoEmbeddings);
+        }
+        config.notes.iter().for_each(|note| observer(Event::Note(note)));
+        let tables = Group::all(&config.settings).flat_map(|it| it.tables(&config.settings));
+        let output = Output::open(&config.out, &Vec::from_iter(tables), observer)?;
+        let cache = Cache::open(&config.cache_dir, observer)?;
+        let old_lock = self.read_lock()?;
+        if config.executor == Executor::Slurm {
+            execute::wait_for_earlier_array(config, observer)?;
+        }
+
+        let mut corpus = Corpus::gather(config, &cache, &old_lock, false, observer)?;
+        let mut lock = old_lock.with_sources(config, &corpus);
+        self.refuse_if_locked(&old_lock, &lock)?;
+        let done = |works: &[Work]| works.iter().map(|it| it.tasks.len() - it.missing()).sum();
+        let mut tasks_cached: usize = done(&corpus.works);
+        clock.lap("resolve");
+
+        corpus.complete(config)?;
+        let mut tasks_run = done(&corpus.works).saturating_sub(tasks_cached);
+        let splits = lock.assign_splits(config, &corpus)?;
+        self.refuse_if_locked(&old_lock, &lock)?;
+        clock.lap("mine");
+
+        let keeps_previous = corpus.has_only_failures() && output.previous().is_some();
+        let (groups, rewritten) = match keeps_previous {
+            true => (Vec::new(), 0),
+            false => self.write(&corpus, &splits, &output)?,
+        };
+        (tasks_run, tasks_cached) =
+            (tasks_run + rewritten, tasks_cached + groups.len() - rewritten);
+        clock.lap("write");
+
+        let manifest = describe::manifest(config, &corpus, &splits, groups);
+        let is_written = !keeps_previous && !output.is_current(&manifest);
+        let report = is_written.then(|| {
+            observer(Event::Stage { name: "describe", tasks: 1 });
+            let _activity = Activity::start(observer, "describe".to_owned());
+            repoquarry_audit::report(&|table| output.locate(&manifest, table), &manifest)
+        });
+        let report = report.transpose()?;
+        // Before the dataset, so that no split is ever published and not recorded.
+        if lock != old_lock && !keeps_previous && !config.locked {
+            lock.write(&config.lock_file)?;
+        }
+        if let Some(report) = report {
+            output.publish(&manifest, &card(&manifest), &report, observer)?;
+        }
+        clock.lap("describe");
+        let (out, timings) = (config.out.clone(), clock.1);
+        Ok(Outcome { manifest, out, is_written, tasks_run, tasks_cached, timings })
+    }
+
+    /// Stages each group of tables that the folder does not hold already, and counts those.
+    fn write(
+        &self,
+        corpus: &Corpus<'_>,
+        splits: &Splits,
+        output: &Output,
+    ) -> Result<(Vec<(Group, Written)>, usize)> {
+        let (cache, mut groups, mut stale) = (corpus.worker.cache, Vec::new(), Vec::new());
+        for group in Group::all(&corpus.worker.context.settings) {
+            let inputs = group.inputs(corpus, splits);
+            let written = cache.get::<Written>(&inputs).map(|entry| entry.summary);
+            match written.filter(|written| written.files.iter().all(|file| output.holds(file))) {
+                Some(written) => groups.push((group, written)),
+                None => stale.push((group, inputs)),
+            }
+        }
+        let rewritten = stale.len();
+        if rewritten > 0 {
+            (corpus.worker.observer)(Event::Stage { name: "write", tasks: rewritten as u64 });
+        }
+        groups.extend(threads::map(self.config.jobs, stale, |(group, inputs)| {
+            let written = group.write(corpus, splits, output.staging())?;
+            cache.remember(group.name(), &inputs)?;
+            Ok((group, cache.writer(&inputs)?.finish(written)?.summary))
+        })?);
+        Ok((groups, rewritten))
+    }
+
+    fn read_lock(&self) -> Result<Lock> {
+        match Lock::read(&self.config.lock_file)? {
+            None if self.config.locked => Err(Error::Input {
+                path: self.config.lock_file.clone(),
+                cause: "--locked needs this file; restore it, or build once without".to_owned(),
+            }),
+            lock => Ok(lock.unwrap_or_default()),
+        }
+    }
+
+    fn refuse_if_locked(&self, old: &Lock, new: &Lock) -> Result<()> {
+        match self.config.locked.then(|| old.differences(new)) {
+            Some(differences) if !differences.is_empty() => {
+                Err(Error::Locked { path: self.config.lock_file.clone(), differences })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Clock(Instant, Vec<(&'static str, Duration)>);
+
+impl Clock {
+    fn lap(&mut self, stage: &'static str) {
+        self.1.push((stage, std::mem::replace(&mut self.0, Instant::now()).elapsed()));
     }
 }
 
 /// Empties the cache once no build is using it, and returns its folder and the bytes freed.
 pub fn clean(
-    _cache_dir: Option<&Path>,
-    _keep_clones: bool,
-    _observer: Observer<'_>,
+    cache_dir: Option<&Path>,
+    keep_clones: bool,
+    observer: Observer<'_>,
 ) -> Result<(PathBuf, u64)> {
-    unimplemented!()
-}
-
-/// Runs element `index` of the `count` in a Slurm array, and says whether all its tasks worked.
-pub fn run_tasks(
-    _plan: &Path,
-    _index: usize,
-    _count: usize,
-    _observer: Observer<'_>,
-) -> Result<bool> {
-    unimplemented!()
+    let folder = cache_dir.map_or_else(default_cache_dir, |folder| Ok(folder.to_owned()))?;
+    Cache::clean(&folder, keep_clones, observer).map(|freed| (folder, freed))
 }

@@ -26,6 +26,8 @@ pub enum Error {
     Occupied { path: PathBuf },
     #[error("cannot use {}: {cause}; check its permissions and the free space", path.display())]
     Disk { path: PathBuf, cause: io::Error },
+    #[error("this program was built without embeddings; build it with `--features embed`")]
+    NoEmbeddings,
     #[error("Slurm: {0}")]
     Slurm(String),
     #[error("cannot start threads: {0}; try a lower --jobs")]
@@ -41,8 +43,11 @@ pub enum Error {
 impl Error {
     /// Whether the request was at fault, rather than the machine.
     pub fn is_usage(&self) -> bool {
-        use Error::{Input, Locked, Occupied, Options, Splits};
-        matches!(self, Input { .. } | Options(_) | Locked { .. } | Occupied { .. } | Splits(_))
+        use Error::{Input, Locked, NoEmbeddings, Occupied, Options, Splits};
+        matches!(
+            self,
+            Input { .. } | Options(_) | Locked { .. } | Occupied { .. } | Splits(_) | NoEmbeddings
+        )
     }
 }
 

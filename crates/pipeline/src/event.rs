@@ -36,6 +36,10 @@ impl<'a> Activity<'a> {
         Self { task, observer }
     }
 
+    pub(crate) fn task(&self) -> &str {
+        &self.task
+    }
+
     pub(crate) fn progress(&self, done: u64, total: u64) {
         (self.observer)(Event::Progress { task: &self.task, done, total });
     }

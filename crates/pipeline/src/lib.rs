@@ -1,21 +1,33 @@
-//! The recipe, lock file, cached task graph and executors of a repoquarry build
-#![allow(dead_code, unused_imports)]
+#![doc = include_str!("../README.md")]
 
 mod build;
+mod cache;
 mod config;
+mod corpus;
+mod credentials;
+mod describe;
 mod error;
 mod event;
+mod execute;
+mod fault;
+mod files;
 mod graph;
 mod license;
+mod lock;
 mod locking;
 mod options;
 mod output;
 mod sample;
 mod slurm;
+mod sources;
+mod tasks;
+mod threads;
+mod write;
 
-pub use build::{Build, Outcome, clean, run_tasks};
+pub use build::{Build, Outcome, clean};
 pub use error::{Error, Result};
 pub use event::{Event, Observer};
+pub use execute::run_tasks;
 pub use graph::{Graph, Node};
 pub use options::{Executor, Options, Part, SlurmOptions};
 pub use repoquarry_extract::RuleSet;

@@ -79,12 +79,8 @@ impl Output {
 
     /// Whether publishing this manifest would change nothing.
     pub(crate) fn is_current(&self, manifest: &Manifest) -> bool {
-        let json = manifest.to_json();
-        let intact = Page::Intact { manifest: seal::digest(json.as_bytes()) };
         !Table::all().any(|table| self.staging.join(table.path()).exists())
-            && fs::read(self.folder.join(Manifest::FILE)).is_ok_and(|old| old == json.as_bytes())
-            && (PAGES.iter())
-                .all(|name| Page::read(&self.folder.join(name)).is_ok_and(|page| page == intact))
+            && is_described(&self.folder, manifest)
     }
 
     /// Replaces the previous dataset. Each of the manifest's files is staged or already in place.
@@ -152,7 +148,15 @@ fn entry(manifest: &Manifest, table: Table) -> Option<&FileEntry> {
     manifest.files.iter().find(|file| file.path == path)
 }
 
-fn holds(folder: &Path, file: &FileEntry) -> bool {
+/// Whether the folder has this manifest, and the card and report that were made for it.
+pub(crate) fn is_described(folder: &Path, manifest: &Manifest) -> bool {
+    let json = manifest.to_json();
+    let intact = Page::Intact { manifest: seal::digest(json.as_bytes()) };
+    fs::read(folder.join(Manifest::FILE)).is_ok_and(|old| old == json.as_bytes())
+        && PAGES.iter().all(|name| Page::read(&folder.join(name)).is_ok_and(|page| page == intact))
+}
+
+pub(crate) fn holds(folder: &Path, file: &FileEntry) -> bool {
     let path = folder.join(&file.path);
     path.metadata().is_ok_and(|found| found.is_file() && found.len() == file.bytes)
         && sha256_file(&path).is_ok_and(|digest| digest == file.sha256)

@@ -28,6 +28,11 @@ const TOKENIZER: [(&str, &str); 2] = [
     ("vocab.json", include_str!("../sample/tokenizer/vocab.json")),
 ];
 
+/// The sample repositories' ids.
+pub(crate) fn ids() -> impl Iterator<Item = String> {
+    HISTORIES.iter().map(|(name, _)| format!("sample/{name}"))
+}
+
 /// The sample repositories' ids and paths. They are written under `folder` unless already sound.
 pub(crate) fn repositories(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
     let texts = HISTORIES.into_iter().chain([("license", LICENSE)]);
@@ -36,7 +41,7 @@ pub(crate) fn repositories(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> 
             history::write_repository(&corpus.join(name), text).map_err(io::Error::other)
         })
     })?;
-    Ok(HISTORIES.map(|(name, _)| (format!("sample/{name}"), corpus.join(name))).into())
+    Ok(ids().zip(HISTORIES.map(|(name, _)| corpus.join(name))).collect())
 }
 
 /// The folder of the sample tokenizer. It is written under `folder` unless already sound.

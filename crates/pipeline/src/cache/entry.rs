@@ -1,0 +1,164 @@
+//! One result on disk: compressed records, a summary, the length of the records, and a checksum.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::error::{At, Result};
+use crate::files;
+
+const FOOTER_BYTES: u64 = 16;
+const BUFFER_BYTES: usize = 128 << 10;
+/// Fast rather than small: an entry is written once and read about once.
+const ZSTD_LEVEL: i32 = -1;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry<S> {
+    path: PathBuf,
+    pub summary: S,
+}
+
+impl<S: DeserializeOwned> Entry<S> {
+    pub(super) fn open(path: PathBuf) -> Option<Self> {
+        let mut file = File::open(&path).ok()?;
+        let footer = Footer::read(&mut file).ok()?;
+        let mut hashing = Hashing::new(&path, io::sink());
+        let mut records = BufReader::with_capacity(BUFFER_BYTES, (&file).take(footer.records));
+        io::copy(&mut records, &mut hashing).ok()?;
+        let mut summary = Vec::new();
+        file.take(footer.summary).read_to_end(&mut summary).ok()?;
+        hashing.write_all(&summary).ok()?;
+        let is_sound = hashing.checksum(footer.records) == footer.checksum;
+        Some(Self { summary: is_sound.then(|| postcard::from_bytes(&summary).ok())??, path })
+    }
+}
+
+impl<S> Entry<S> {
+    /// The records in the order they were written, read one at a time.
+    pub(crate) fn records<R: DeserializeOwned>(&self) -> Result<impl Iterator<Item = Result<R>>> {
+        let compressed = self.compressed().at(&self.path)?;
+        let is_empty = compressed.limit() == 0;
+        let mut reader = BufReader::new(zstd::Decoder::new(compressed).at(&self.path)?);
+        let mut buffer = Vec::new();
+        let mut next = move || {
+            if is_empty || reader.fill_buf()?.is_empty() {
+                return Ok(None);
+            }
+            let length = read_u64(&mut reader)?;
+            buffer.clear();
+            buffer.shrink_to(16 << 20);
+            reader.by_ref().take(length).read_to_end(&mut buffer)?;
+            postcard::from_bytes(&buffer).map(Some).map_err(io::Error::other)
+        };
+        Ok(std::iter::from_fn(move || next().at(&self.path).transpose()))
+    }
+
+    fn compressed(&self) -> io::Result<io::Take<File>> {
+        // Read again, since another build may have put an equal entry in this one's place.
+        let mut file = File::open(&self.path)?;
+        let records = Footer::read(&mut file)?.records;
+        Ok(file.take(records))
+    }
+}
+
+struct Footer {
+    records: u64,
+    summary: u64,
+    checksum: u64,
+}
+
+impl Footer {
+    /// Leaves the file at its start.
+    fn read(file: &mut File) -> io::Result<Self> {
+        let body = file.seek(SeekFrom::End(-(FOOTER_BYTES as i64)))?;
+        let (records, checksum) = (read_u64(file)?, read_u64(file)?);
+        file.rewind()?;
+        let summary = body.checked_sub(records).ok_or(io::ErrorKind::InvalidData)?;
+        Ok(Self { records, summary, checksum })
+    }
+}
+
+fn read_u64(reader: &mut impl Read) -> io::Result<u64> {
+    let mut bytes = [0; 8];
+    reader.read_exact(&mut bytes)?;
+    Ok(u64::from_le_bytes(bytes))
+}
+
+/// An entry that appears, whole, when it is finished.
+pub(crate) struct Writer {
+    path: PathBuf,
+    encoder: zstd::Encoder<'static, Hashing<NamedTempFile>>,
+    buffer: Vec<u8>,
+}
+
+impl Writer {
+    pub(super) fn new(scratch: &Path, path: PathBuf) -> Result<Self> {
+        let file = Hashing::new(&path, files::temporary(scratch)?);
+        let encoder = zstd::Encoder::new(file, ZSTD_LEVEL).at(&path)?;
+        Ok(Self { path, encoder, buffer: Vec::new() })
+    }
+
+    /// Starts with the records of another entry, which need no decompressing for that.
+    pub(crate) fn start_with<S>(&mut self, base: &Entry<S>) -> Result<()> {
+        let mut records = base.compressed().at(&base.path)?;
+        io::copy(&mut records, self.encoder.get_mut()).map(drop).at(&self.path)
+    }
+
+    pub(crate) fn push(&mut self, record: &impl Serialize) -> Result<()> {
+        self.buffer.clear();
+        self.buffer.shrink_to(16 << 20);
+        postcard::to_io(record, &mut self.buffer).map_err(io::Error::other).at(&self.path)?;
+        self.encoder.write_all(&(self.buffer.len() as u64).to_le_bytes()).at(&self.path)?;
+        self.encoder.write_all(&self.buffer).at(&self.path)
+    }
+
+    /// Nothing is synced: after a power cut, the checksum tells.
+    pub(crate) fn finish<S: Serialize>(self, summary: S) -> Result<Entry<S>> {
+        let Self { path, encoder, .. } = self;
+        let complete = || {
+            let mut file = encoder.finish()?;
+            let records = file.inner.stream_position()?;
+            file.write_all(&postcard::to_stdvec(&summary).map_err(io::Error::other)?)?;
+            let footer = [records, file.checksum(records)].map(u64::to_le_bytes);
+            file.inner.write_all(footer.as_flattened())?;
+            Ok(file.inner)
+        };
+        files::persist(complete().at(&path)?, &path)?;
+        Ok(Entry { path, summary })
+    }
+}
+
+struct Hashing<W> {
+    inner: W,
+    hasher: Xxh3Default,
+}
+
+impl<W> Hashing<W> {
+    /// The entry's name counts too, so that no entry passes for another.
+    fn new(path: &Path, inner: W) -> Self {
+        let mut hasher = Xxh3Default::new();
+        hasher.update(path.file_name().unwrap_or_default().as_encoded_bytes());
+        Self { inner, hasher }
+    }
+
+    fn checksum(&self, records: u64) -> u64 {
+        self.hasher.digest() ^ records
+    }
+}
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.inner.write(bytes)?;
+        self.hasher.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

@@ -1,0 +1,148 @@
+//! The manifest of a build.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use repoquarry_dataset::{Manifest, Repository};
+use serde_json::{Value, json};
+
+use crate::config::{Config, Location, Place, Settings};
+use crate::corpus::Corpus;
+use crate::lock::Splits;
+use crate::sources::Pinned;
+use crate::tasks::{Kind, Work};
+use crate::write::{Group, Written};
+
+const SKIPPED_EXAMPLES: usize = 10;
+
+pub(crate) fn manifest(
+    config: &Config,
+    corpus: &Corpus<'_>,
+    splits: &Splits,
+    groups: Vec<(Group, Written)>,
+) -> Manifest {
+    let (mut manifest, sources) = (Manifest::default(), &corpus.sources);
+    manifest.generator = concat!("repoquarry ", env!("CARGO_PKG_VERSION")).to_owned();
+    manifest.settings = settings(&config.settings, sources.model.is_some());
+    let (mut rows, mut docstrings) = Default::default();
+    for (group, written) in groups {
+        *if group == Group::Assertions { &mut rows } else { &mut docstrings } = written.rows;
+        manifest.files.extend(written.files);
+        manifest.suites.extend(written.suites);
+        manifest.dropped.extend(written.dropped);
+        manifest.credentials.extend(written.credentials);
+        manifest.funnels.extend(written.funnels);
+    }
+    manifest.files.sort_by(|a, b| a.path.cmp(&b.path));
+    for (pinned, work) in corpus.repositories() {
+        let count =
+            |counts: &BTreeMap<String, u64>| counts.get(&pinned.job.id).copied().unwrap_or(0);
+        let mut repository = repository(pinned, work);
+        repository.cross_repo_split = splits.get(&pinned.job.id).copied();
+        (repository.rows, repository.docstrings) = (count(&rows), count(&docstrings));
+        manifest.repositories.push(repository);
+    }
+    manifest.imports = sources.imports.iter().map(|it| it.resolved.resource.clone()).collect();
+    manifest.tokenizer = sources.tokenizer.as_ref().map(|found| found.resource.clone());
+    manifest.embedding_model = sources.model.as_ref().map(|found| found.resource.clone());
+    manifest.failures.clone_from(&sources.failures);
+    for failure in &mut manifest.failures {
+        failure.cause = without_paths(&failure.cause, known_paths(config));
+    }
+    manifest.failures.sort_by(|a, b| (&a.subject, &a.cause).cmp(&(&b.subject, &b.cause)));
+    manifest
+}
+
+/// Under the recipe's keys.
+fn settings(settings: &Settings, has_embeddings: bool) -> repoquarry_dataset::Settings {
+    let mut described = repoquarry_dataset::Settings::default();
+    described.rules = json!(settings.extract.rules).as_str().unwrap_or_default().to_owned();
+    (described.seed, described.in_repo_shares) = (settings.seed, settings.in_repo_shares);
+    (described.cap, described.snapshot_cap) = (settings.cap, settings.snapshot_cap);
+    let other = [
+        ("allow_licenses", json!(settings.allow_licenses)),
+        ("cross_repo_shares", json!(settings.cross_repo_shares)),
+        ("docstrings", json!(settings.docstrings)),
+        ("drop_credentials", json!(settings.drop_credentials)),
+        ("embedding", json!(has_embeddings.then_some(settings.embedding))),
+        ("keep_rejected", json!(settings.keep_rejected)),
+        ("limits", json!(settings.extract.limits)),
+        ("only", json!(settings.only)),
+        ("test_paths", json!(settings.extract.test_paths)),
+        ("vendored", json!(settings.extract.vendored_folders())),
+    ];
+    let set = other.into_iter().filter(|(_, value)| *value != Value::Null);
+    described.other = set.map(|(key, value)| (key.to_owned(), value)).collect();
+    described
+}
+
+fn repository(pinned: &Pinned, work: &Work) -> Repository {
+    let summary = |kind| work.result(kind).map(|entry| &entry.summary);
+    let mut it = Repository::default();
+    (it.id, it.url, it.commit) =
+        (pinned.job.id.clone(), pinned.url.clone(), pinned.job.commit.clone());
+    it.shallow = !pinned.job.shallow.is_empty();
+    it.license = summary(Kind::License).and_then(|found| found.license.clone());
+    it.excluded = work.is_excluded.then(|| {
+        format!(
+            "its licence ({}) is not in allow_licenses",
+            it.license.as_deref().unwrap_or("unknown")
+        )
+    });
+    (it.kept_commits, it.assertions) =
+        summary(Kind::Mine).map_or((0, 0), |it| (it.kept_commits, it.assertions));
+    let results = work.tasks.iter().filter_map(|task| task.result.as_ref());
+    for (reason, count, places) in results.flat_map(|result| result.summary.skipped.reasons()) {
+        it.skipped.insert(reason.to_owned(), count);
+        let examples =
+            places.iter().take(SKIPPED_EXAMPLES).map(|place| format!("{place}: {reason}"));
+        it.skipped_examples.extend(examples);
+    }
+    it
+}
+
+fn known_paths(config: &Config) -> impl Iterator<Item = &Path> {
+    let repositories = config.repositories.iter().filter_map(|source| match &source.place {
+        Place::Local(path) => Some(path.as_path()),
+        _ => None,
+    });
+    let imports = config.imports.iter().map(|import| &import.location);
+    let others = imports.chain(&config.tokenizer).chain(&config.embedding_model);
+    let others = others.filter_map(|location| match location {
+        Location::Local(path) => Some(path.as_path()),
+        _ => None,
+    });
+    repositories.chain(others).chain([config.cache_dir.as_path()])
+}
+
+/// Cuts each local path to its last part. The known ones may hold spaces.
+fn without_paths<'a>(cause: &str, known: impl Iterator<Item = &'a Path>) -> String {
+    let mut cause = cause.to_owned();
+    for folder in known.filter_map(Path::parent).map(Path::to_string_lossy) {
+        if folder.contains(' ') {
+            cause = cause.replace(&*folder, "/folder");
+        }
+    }
+    let shorten = |word: &str| {
+        let path = word.trim_start_matches(['(', '"', '\'', '`']);
+        match path.rsplit_once('/').filter(|_| path.starts_with('/') || path.starts_with("file:")) {
+            Some((_, name)) => format!("{}{name}", &word[..word.len() - path.len()]),
+            None => word.to_owned(),
+        }
+    };
+    Vec::from_iter(cause.split(' ').map(shorten)).join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn causes_lose_local_paths_and_keep_urls() {
+        let cause = "/home/a b/x is not (\"/c/d/HEAD\") file:///e/f https://host/o/n or 1/2";
+        assert_eq!(
+            without_paths(cause, [Path::new("/home/a b/x")].into_iter()),
+            "x is not (\"HEAD\") f https://host/o/n or 1/2"
+        );
+    }
+}

@@ -1,0 +1,137 @@
+//! Chooses a repository's commit, and fetches it if it is remote.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use repoquarry_extract::Repository;
+use repoquarry_fetch::{Mirror, Remote};
+
+use super::Resolver;
+use crate::config::{Place, RepositorySource};
+use crate::error::{At, Result};
+use crate::event::{Activity, Event};
+use crate::fault::{Fault, Remedy, Stop};
+use crate::lock::Request;
+use crate::sample;
+use crate::tasks::RepositoryJob;
+
+/// A repository on disk, at one commit.
+#[derive(Debug)]
+pub(crate) struct Pinned {
+    pub job: RepositoryJob,
+    pub request: Request,
+    /// Where anyone could clone it from.
+    pub url: Option<String>,
+    /// Where the user said it is.
+    pub place: String,
+    pub mirror: Option<Mirror>,
+    /// Whether the lock file left its commit open, so that a build asks the remote.
+    pub is_fetched: bool,
+}
+
+impl Resolver<'_> {
+    pub(super) fn samples(&self) -> Result<BTreeMap<String, PathBuf>> {
+        if !self.config.repositories.iter().any(|source| matches!(source.place, Place::Sample)) {
+            return Ok(BTreeMap::new());
+        }
+        let folder = self.cache.sample();
+        Ok(sample::repositories(&folder).at(&folder)?.into_iter().collect())
+    }
+
+    pub(super) fn repository(
+        &self,
+        source: &RepositorySource,
+        samples: &BTreeMap<String, PathBuf>,
+    ) -> Result<Pinned, Stop> {
+        let request = source.request();
+        let (mut mirror, mut is_fetched) = (None, false);
+        let (repository, path, place, tip);
+        match &source.place {
+            Place::Remote(remote) => {
+                let copy = mirror.insert(Mirror::new(&self.cache.clones(), remote));
+                (tip, is_fetched) = self.fetch(source, remote, copy)?;
+                (path, place) = (copy.path().to_owned(), remote.to_string());
+                repository = Repository::open(&path)?;
+            }
+            local => {
+                path = match local {
+                    Place::Local(path) => path.clone(),
+                    _ => samples.get(&source.id).cloned().unwrap_or_default(),
+                };
+                place = path.display().to_string();
+                if !path.exists() {
+                    return Err(Stop::because(format!("{place} does not exist; check the path")));
+                }
+                repository = Repository::open(&path)?;
+                tip = repository.resolve(source.revision.as_deref())?;
+            }
+        }
+        let commit = match (tip, source.until) {
+            (Some(tip), Some(until)) => repository.find_ancestor(&tip, |_, date| date < until)?,
+            (tip, _) => tip,
+        };
+        let remote = match &source.place {
+            Place::Remote(remote) => Some(remote.clone()),
+            _ => repository.origin().and_then(|url| Remote::parse(&url)),
+        };
+        let url = remote.filter(|remote| !remote.is_local()).map(|it| it.public_url().to_owned());
+        let (id, shallow) = (source.id.clone(), repository.shallow_commits());
+        if !shallow.is_empty() {
+            (self.observer)(Event::Warning(&format!(
+                "{id} is a shallow clone, so its early history is missing; run \
+                 `git fetch --unshallow` in {place} for all of it"
+            )));
+        }
+        let job = RepositoryJob { id, path, commit, shallow };
+        Ok(Pinned { job, request, url, place, mirror, is_fetched })
+    }
+
+    /// The pinned commit or else the newest, and whether that takes a fetch.
+    fn fetch(
+        &self,
+        source: &RepositorySource,
+        remote: &Remote,
+        mirror: &Mirror,
+    ) -> Result<(Option<String>, bool), Stop> {
+        let locked = self.lock.repositories.get(&source.id).filter(|_| !self.config.update);
+        let locked = locked.filter(|locked| locked.request == source.request());
+        let pinned = locked.and_then(|locked| locked.commit.as_deref());
+        let revision = pinned.or(source.revision.as_deref());
+        if let Some(commit) = revision.filter(|commit| mirror.has_commit(commit)) {
+            return Ok((Some(commit.to_ascii_lowercase()), false));
+        }
+        if self.is_dry_run || (self.config.offline && !remote.is_local()) {
+            let cause = format!("{remote} is not in the cache; run once without --offline");
+            let absent = Stop::Source(Fault { cause, remedy: Remedy::CloneAgain });
+            return Ok((Some(mirror.cached(revision).ok_or(absent)?), !self.config.offline));
+        }
+        let activity = Activity::start(self.observer, format!("fetch {}", source.id));
+        match (mirror.fetch(revision, &|done, total| activity.progress(done, total)), pinned) {
+            (Ok(commit), _) => Ok((commit, true)),
+            (Err(repoquarry_fetch::Error::NoSuchRevision { .. }), Some(pinned)) => {
+                Err(Stop::because(format!(
+                    "{remote} no longer has the commit {pinned} that the lock file pins; run with \
+                 --update to take its newest"
+                )))
+            }
+            (Err(error), _) => Err(Stop::because(error)),
+        }
+    }
+}
+
+impl RepositorySource {
+    pub(crate) fn request(&self) -> Request {
+        let source = match &self.place {
+            Place::Remote(remote) if remote.is_local() => "file",
+            Place::Remote(remote) => remote.identity(),
+            Place::Local(_) => "path",
+            Place::Sample => "sample",
+        };
+        let before = self.until.and_then(|second| jiff::Timestamp::from_second(second).ok());
+        Request {
+            source: source.to_owned(),
+            rev: self.revision.clone(),
+            before: before.map(|instant| instant.to_string()),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Threads that take whole sources from a queue, beside the pool that shares out their parts.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
+use crate::error::{Error, Result};
+
+/// Waiting threads run other threads' work on their own stacks.
+const STACK_BYTES: usize = 16 << 20;
+
+pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    builder.build().map_err(|error| Error::Threads(error.to_string()))
+}
+
+/// Maps items in order, at most `threads` at a time, which bounds memory and open files as a
+/// work-stealing pool would not. After an error no further item starts.
+pub(crate) fn map<T: Send, U: Send>(
+    threads: usize,
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> Result<U> + Sync,
+) -> Result<Vec<U>> {
+    let (sender, queue) = crossbeam::channel::unbounded();
+    items.into_iter().enumerate().for_each(|item| _ = sender.send(item));
+    drop(sender);
+    let has_failed = AtomicBool::new(false);
+    let drain = || {
+        let items = queue.iter().take_while(|_| !has_failed.load(Ordering::Relaxed));
+        let stop = |_: &Error| has_failed.store(true, Ordering::Relaxed);
+        items.map(|(index, item)| (index, work(item).inspect_err(stop))).collect::<Vec<_>>()
+    };
+    let mut results = thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
+        let others: Vec<_> = (1..threads.min(queue.len())).filter_map(spawn).collect();
+        let mut results = drain();
+        for other in others {
+            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_unstable_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}

@@ -1,0 +1,41 @@
+//! Chooses a repository's training rows among the assertions at its anchor.
+
+use std::mem::take;
+
+use repoquarry_dataset::{Counts, QnaRow};
+use repoquarry_python::structured_prefix;
+use repoquarry_smartcap::{Difficulty, select_balanced};
+
+use super::count;
+use crate::config::Settings;
+
+/// The prefixes of `alive` are views of whole files.
+pub(super) fn training_rows(
+    mut alive: Vec<QnaRow>,
+    settings: &Settings,
+    dropped: &mut Counts,
+) -> Vec<QnaRow> {
+    let Some(repo_id) = alive.first().map(|row| row.repo_id.clone()) else { return alive };
+    let caps = &settings.snapshot_cap;
+    let difficulty = |row: &QnaRow| Difficulty::of(&row.assertion_type, &row.target);
+    let chosen = select_balanced(&alive, difficulty, caps, settings.seed, &repo_id);
+
+    let inside = || alive.iter().filter(|row| !row.test_function.is_empty());
+    let short = inside().filter(|row| row.target.chars().count() <= caps.max_target_chars).count();
+    count(dropped, "snapshot_outside_function", alive.len() - inside().count());
+    count(dropped, "snapshot_long_target", inside().count() - short);
+    count(dropped, "snapshot_over_cap", short - chosen.len());
+
+    let restructure = |index: usize| {
+        let mut row = take(&mut alive[index]);
+        let Some(prefix) =
+            structured_prefix(row.prefix.source(), row.prefix.len(), caps.prefix_lines)
+        else {
+            count(dropped, "snapshot_outside_function", 1);
+            return None;
+        };
+        (row.prefix, row.difficulty) = (prefix.into(), Some(difficulty(&row)));
+        Some(row)
+    };
+    chosen.into_iter().filter_map(restructure).collect()
+}
