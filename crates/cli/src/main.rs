@@ -1,1 +1,5 @@
-fn main() {}
+//! The `repoquarry` program.
+
+fn main() -> std::process::ExitCode {
+    repoquarry::main(std::env::args_os())
+}

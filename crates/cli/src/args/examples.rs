@@ -1,0 +1,74 @@
+//! What each `--help` ends with. A test parses every example.
+
+pub(super) const PROGRAM: &str = "\
+Examples:
+  repoquarry build-dataset --sample
+  repoquarry build-dataset pallets/click tkem/cachetools
+  repoquarry show dataset
+  repoquarry help build-dataset
+
+Exit status: 0 all done, 1 something failed, 2 bad usage or recipe.";
+
+pub(super) const BUILD: &str = "\
+Examples:
+  # The sample corpus, with no network
+  repoquarry build-dataset --sample
+  # From GitHub, and from a clone of your own under a name
+  repoquarry build-dataset tkem/cachetools pallets/click=../click
+  # Assertions alone, comparable with the Code2LoRA authors'
+  repoquarry build-dataset --repos-from repos.txt --only qna --rules paper
+  # Docstring pairs from a table
+  repoquarry build-dataset --import CodeSearchNet=python/final/jsonl --only docstrings
+  # The same bytes as before, from dataset.toml and dataset.lock
+  repoquarry build-dataset --locked
+  # On a cluster
+  repoquarry build-dataset --executor slurm --cache-dir /shared/cache --sbatch-arg --qos=long
+
+Exit status:
+  0  all was built
+  1  something failed; all else is built and cached, and the card says what is missing
+  2  bad usage or recipe";
+
+pub(super) const GRAPH: &str = "\
+Examples:
+  repoquarry graph --sample
+  repoquarry graph --recipe dataset.toml --dot | dot -Tsvg > graph.svg";
+
+pub(super) const INIT: &str = "\
+Examples:
+  repoquarry init
+  repoquarry init corpora/web";
+
+pub(super) const CLEAN: &str = "\
+Examples:
+  repoquarry clean
+  repoquarry clean --cache-dir /shared/cache --keep-clones";
+
+pub(super) const SMARTCAP: &str = "\
+Examples:
+  repoquarry smartcap uncapped/qna/cr_train.parquet capped.parquet
+  repoquarry smartcap train.parquet train.parquet --per-file 2 --per-commit 4";
+
+pub(super) const VERIFY: &str = "\
+Examples:
+  repoquarry verify dataset
+  repoquarry verify dataset --json | jq .leakage
+
+Exit status: 0 sound, 1 an invariant is broken, 2 not a dataset. Leakage is never a fault.";
+
+pub(super) const STATS: &str = "\
+Examples:
+  repoquarry stats dataset
+  repoquarry stats dataset --json | jq .suites";
+
+pub(super) const SHOW: &str = "\
+Examples:
+  repoquarry show dataset --suite cr_test -n 3
+  repoquarry show dataset --repo pallets/click --context 20
+  repoquarry show dataset --docstrings --color always | less -R";
+
+pub(super) const COMPLETIONS: &str = "\
+Examples:
+  repoquarry completions bash > ~/.local/share/bash-completion/completions/repoquarry
+  repoquarry completions zsh > ~/.zfunc/_repoquarry
+  repoquarry completions fish > ~/.config/fish/completions/repoquarry.fish";

@@ -1,0 +1,31 @@
+//! What each command does.
+
+mod build;
+mod setup;
+mod tables;
+
+use std::process::ExitCode;
+
+use crate::args::{Command, GraphFormat};
+use crate::error::Error;
+
+pub(crate) fn run(command: Command) -> Result<ExitCode, Error> {
+    let worked = |()| true;
+    let is_success = match command {
+        Command::BuildDataset(args) => build::build_dataset(args),
+        Command::Graph { request, format, dot } => {
+            build::graph(request, dot || format == GraphFormat::Dot).map(worked)
+        }
+        Command::RunTasks { plan, index, count } => build::run_tasks(&plan, index, count),
+        Command::Init { dir } => setup::init(&dir).map(worked),
+        Command::Clean { cache_dir, keep_clones } => {
+            setup::clean(cache_dir.as_deref(), keep_clones).map(worked)
+        }
+        Command::Completions { shell } => setup::completions(shell).map(worked),
+        Command::Smartcap(args) => tables::smartcap(&args).map(worked),
+        Command::Verify(args) => tables::verify(&args),
+        Command::Stats(args) => tables::stats(&args).map(worked),
+        Command::Show(args) => tables::show(&args).map(worked),
+    }?;
+    Ok(if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,73 @@
+//! Why a command stopped, and the exit status that says so.
+
+use std::process::ExitCode;
+
+use crate::output;
+use crate::text::{harmless, without_credentials};
+
+const FAILED: u8 = 1;
+const BAD_USAGE: u8 = 2;
+
+#[derive(Debug)]
+pub(crate) enum Error {
+    Arguments(clap::Error),
+    /// The request is at fault.
+    Usage(String),
+    /// The data or the machine is.
+    Failed(String),
+    /// `input_is_spent` when a pipe was read to learn this, so another process would find it empty.
+    NoEmbedFeature {
+        input_is_spent: bool,
+    },
+}
+
+impl Error {
+    fn new(error: impl ToString, is_usage: bool) -> Self {
+        if is_usage { Self::Usage(error.to_string()) } else { Self::Failed(error.to_string()) }
+    }
+
+    /// Prints it, and gives the exit status.
+    pub(crate) fn report(&self) -> ExitCode {
+        let (message, status) = match self {
+            Self::Arguments(error) => (error.to_string(), BAD_USAGE),
+            Self::Usage(message) => (format!("error: {message}"), BAD_USAGE),
+            Self::Failed(message) => (format!("error: {message}"), FAILED),
+            Self::NoEmbedFeature { .. } => (
+                "error: this program was built without embeddings. In a checkout, either\n  \
+                 install one that has them:  cargo install --path crates/cli --features embed\n  \
+                 or run:                     cargo xtask build-dataset --embed ..."
+                    .to_owned(),
+                BAD_USAGE,
+            ),
+        };
+        output::tell(&harmless(&without_credentials(message.trim_end())));
+        ExitCode::from(status)
+    }
+}
+
+impl From<repoquarry_pipeline::Error> for Error {
+    fn from(error: repoquarry_pipeline::Error) -> Self {
+        Self::new(&error, error.is_usage())
+    }
+}
+
+impl From<repoquarry_audit::Error> for Error {
+    fn from(error: repoquarry_audit::Error) -> Self {
+        use repoquarry_audit::Error::{
+            DocstringsHaveNoSuites, NoTables, NotBuilt, UnknownRepository,
+        };
+        let is_usage = matches!(
+            error,
+            NoTables { .. } | NotBuilt { .. } | DocstringsHaveNoSuites | UnknownRepository { .. }
+        );
+        Self::new(error, is_usage)
+    }
+}
+
+/// For `smartcap`, where a table that cannot be used is a wrong argument.
+impl From<repoquarry_dataset::Error> for Error {
+    fn from(error: repoquarry_dataset::Error) -> Self {
+        use repoquarry_dataset::Error::{Spill, Write};
+        Self::new(&error, !matches!(error, Write { .. } | Spill { .. }))
+    }
+}

@@ -1,0 +1,61 @@
+//! Progress in a log: few enough plain lines to read, however many tasks and hours there are.
+
+use std::time::{Duration, Instant};
+
+use super::stage::Stage;
+use crate::text::{counted, harmless_line, time};
+
+/// A stage reports at most this many finished tasks.
+const MILESTONES: u64 = 20;
+const SHORTEST_GAP: Duration = Duration::from_secs(1);
+const SHORTEST_SILENCE: Duration = Duration::from_secs(10);
+const LONGEST_SILENCE: Duration = Duration::from_secs(600);
+
+/// Each method gives the line to print, if one is due.
+pub(super) struct Lines {
+    last_line: Instant,
+    milestone: u64,
+}
+
+impl Lines {
+    pub(super) fn new(now: Instant) -> Self {
+        Self { last_line: now, milestone: 0 }
+    }
+
+    pub(super) fn began(&mut self, stage: &Stage) -> Option<String> {
+        *self = Self::new(stage.began);
+        (stage.tasks > 0).then(|| format!("{}: {}", stage.name, counted(stage.tasks, "task")))
+    }
+
+    pub(super) fn finished(
+        &mut self,
+        stage: &Stage,
+        task: &str,
+        took: Duration,
+        now: Instant,
+    ) -> Option<String> {
+        let milestone = stage.finished * MILESTONES / stage.tasks.max(1);
+        if milestone == self.milestone || now - self.last_line < SHORTEST_GAP {
+            return None;
+        }
+        *self = Self { last_line: now, milestone };
+        Some(format!("  [{}] {} took {}", stage.count(), harmless_line(task), time(took)))
+    }
+
+    /// Breaks a silence, which may grow with the stage's age.
+    pub(super) fn tick(&mut self, stage: &Stage, now: Instant) -> Option<String> {
+        let silence = ((now - stage.began) / 4).clamp(SHORTEST_SILENCE, LONGEST_SILENCE);
+        if now - self.last_line < silence {
+            return None;
+        }
+        self.last_line = now;
+        let mut line = format!("  [{}] ", stage.count());
+        let oldest = stage.running.first().map(|task| task.describe(now));
+        line += &match oldest {
+            Some(oldest) if stage.finished + 1 >= stage.tasks => oldest,
+            Some(oldest) => format!("{} ({}); now {oldest}", stage.name, stage.times(now)),
+            None => format!("{} ({})", stage.name, stage.times(now)),
+        };
+        Some(line)
+    }
+}

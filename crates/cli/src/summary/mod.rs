@@ -1,0 +1,90 @@
+//! What a build prints last. Its length does not grow with the number of repositories.
+
+mod counts;
+mod sources;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::path::Path;
+use std::time::Duration;
+
+use repoquarry_dataset::Manifest;
+use repoquarry_pipeline::Outcome;
+
+use crate::text::{counted, number, shown, table, time};
+
+pub(crate) struct Summary<'a> {
+    manifest: &'a Manifest,
+    out: &'a Path,
+    is_written: bool,
+    tasks_run: usize,
+    tasks_cached: usize,
+    timings: &'a [(&'static str, Duration)],
+    shows_timings: bool,
+}
+
+impl<'a> Summary<'a> {
+    pub(crate) fn of(outcome: &'a Outcome, shows_timings: bool) -> Self {
+        Self {
+            manifest: &outcome.manifest,
+            out: &outcome.out,
+            is_written: outcome.is_written,
+            tasks_run: outcome.tasks_run,
+            tasks_cached: outcome.tasks_cached,
+            timings: &outcome.timings,
+            shows_timings,
+        }
+    }
+
+    fn stages(&self) -> String {
+        if !self.shows_timings {
+            return String::new();
+        }
+        let rows = self.timings.iter().map(|(stage, duration)| {
+            vec![(*stage).to_owned(), format!("{:.3}", duration.as_secs_f64())]
+        });
+        let heading = vec!["Stage".to_owned(), "seconds".to_owned()];
+        table(&[heading].into_iter().chain(rows).collect::<Vec<_>>())
+    }
+
+    fn ending(&self) -> String {
+        let tasks = format!(
+            "{} run, {} cached, in {}.",
+            counted(self.tasks_run as u64, "task"),
+            number(self.tasks_cached as u64),
+            time(self.timings.iter().map(|(_, duration)| *duration).sum()),
+        );
+        let (out, report) = (shown(self.out), shown(&self.out.join("report.html")));
+        let is_whole = self.manifest.failures.is_empty();
+        let verdict = match (self.is_written, is_whole) {
+            (true, true) => format!("Wrote the dataset to {out}"),
+            (true, false) => format!("Wrote the dataset to {out}, without what failed"),
+            (false, true) => format!("The dataset in {out} is up to date"),
+            (false, false) if self.manifest.files.is_empty() => {
+                return format!("{tasks}\nNothing was built, so {out} was not written.\n");
+            }
+            (false, false) => format!("The dataset in {out} is up to date, but for what failed"),
+        };
+        format!("{tasks}\n{verdict}. Its report is {report}\n")
+    }
+}
+
+impl fmt::Display for Summary<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let manifest = self.manifest;
+        let sections = [
+            counts::suites(manifest),
+            counts::dropped(manifest),
+            counts::funnel(manifest),
+            counts::credentials(manifest),
+            sources::skipped(manifest),
+            sources::notes(manifest),
+            sources::failures(manifest),
+            self.stages(),
+            self.ending(),
+        ];
+        let sections: Vec<_> = sections.into_iter().filter(|text| !text.is_empty()).collect();
+        out.write_str(&sections.join("\n"))
+    }
+}
