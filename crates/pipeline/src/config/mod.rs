@@ -1,5 +1,21 @@
 //! Options and a recipe, checked once and merged into the one value that a build reads.
 
+mod assemble;
+mod checks;
+mod imports;
+mod keys;
+mod list;
+mod location;
+mod paths;
+mod pins;
+mod recipe;
+mod repeats;
+mod repo;
+mod settings;
+mod sources;
+mod text;
+mod until;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -9,8 +25,8 @@ use repoquarry_smartcap::{Caps, SnapshotCaps};
 use repoquarry_splits::{CrossRepoSplit, Shares};
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::options::{Executor, Options, Part, SlurmOptions};
+use crate::options::{Executor, Part, SlurmOptions};
+pub(crate) use paths::default_cache_dir;
 
 /// Every path is absolute.
 #[derive(Debug)]
@@ -32,6 +48,7 @@ pub(crate) struct Config {
     pub jobs: usize,
     pub executor: Executor,
     pub slurm: SlurmOptions,
+    /// Absolute, or a bare name to find on the `PATH`.
     pub worker: PathBuf,
     pub locked: bool,
     pub update: bool,
@@ -101,7 +118,7 @@ pub(crate) struct ImportSource {
 }
 
 /// Where an import, tokenizer or model is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Location {
     /// It may not exist, which fails that source alone.
     Local(PathBuf),
@@ -111,10 +128,4 @@ pub(crate) enum Location {
     },
     /// The sample tokenizer.
     Sample,
-}
-
-impl Config {
-    pub(crate) fn new(options: Options) -> Result<Self> {
-        unimplemented!("{options:?}")
-    }
 }
