@@ -164,12 +164,16 @@ impl<'a> Lexer<'a> {
 
     fn lines(&mut self) -> Vec<Line> {
         let mut lines = Vec::with_capacity(self.text.len() / 48);
+        // The indentation before a lone backslash counts for the line that it continues.
+        let mut carried = 0;
         while self.at < self.text.len() {
-            let indent;
-            (indent, self.at) = indentation(self.text, self.at);
+            let (columns, start) = indentation(self.text, self.at);
+            let indent = if carried > 0 { std::mem::take(&mut carried) } else { columns };
+            self.at = start;
             match self.text.get(self.at..).unwrap_or_default() {
                 [] | [b'\n', ..] => {}
-                [b'#', ..] | [b'\\', b'\n', ..] => self.at = line_end(self.text, self.at),
+                [b'#', ..] => self.at = line_end(self.text, self.at),
+                [b'\\', b'\n', ..] => (carried, self.at) = (indent, self.at + 1),
                 _ => lines.push(self.line(indent)),
             }
             self.at += 1;

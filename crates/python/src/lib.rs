@@ -20,7 +20,6 @@ pub mod reference;
 mod respell;
 mod scanner;
 mod shape;
-mod string_shape;
 mod syntax;
 #[cfg(test)]
 mod tests;

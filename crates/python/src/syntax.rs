@@ -134,13 +134,19 @@ pub(crate) enum Kind {
     Layout,
     ListPattern,
     Number,
+    /// Any other expression that starts with an operand.
+    Operation,
     Slice,
+    /// What follows the colon in a replacement field.
+    Specification,
+    /// `*a`. The grammar may bind its star too tightly, and read `*a.b` as `(*a).b`.
+    Splat,
     SquareOpen,
     SquareClose,
+    Star,
     String,
+    Subscript,
     Tuple,
-    /// Parts of a replacement field that are compared as text.
-    Verbatim,
     Other,
 }
 
@@ -157,23 +163,27 @@ static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
         "," => Kind::Comma,
         "comparison_operator" => Kind::Comparison,
         "concatenated_string" => Kind::Concatenation,
-        "interpolation" => Kind::Field,
+        "interpolation" | "format_expression" => Kind::Field,
         "generator_expression" => Kind::Generator,
         "tuple_pattern" => Kind::Group,
         "if_clause" => Kind::Guard,
-        "subscript" | "expression_statement" | "match_statement" => Kind::Holder,
-        "identifier" => Kind::Identifier,
+        "expression_statement" | "match_statement" => Kind::Holder,
+        "identifier" | "type_conversion" => Kind::Identifier,
         "keyword_argument" | "dictionary_splat" => Kind::Keyword,
         "comment" | "line_continuation" | "string_start" | "string_end" => Kind::Layout,
         "(" | ")" | ";" | "string_content" => Kind::Layout,
         "list_pattern" => Kind::ListPattern,
         "integer" | "float" => Kind::Number,
+        "binary_operator" | "boolean_operator" | "conditional_expression" => Kind::Operation,
         "slice" => Kind::Slice,
+        "format_specifier" => Kind::Specification,
+        "list_splat" => Kind::Splat,
         "[" => Kind::SquareOpen,
         "]" => Kind::SquareClose,
+        "*" => Kind::Star,
         "string" => Kind::String,
+        "subscript" => Kind::Subscript,
         "tuple" | "expression_list" | "pattern_list" => Kind::Tuple,
-        "format_specifier" | "type_conversion" => Kind::Verbatim,
         _ => Kind::Other,
     };
     (0..PYTHON.node_kind_count()).map(|id| kind(id as u16)).collect()
@@ -195,9 +205,9 @@ pub(crate) fn operands(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut cursor).filter(|child| Kind::of(*child) != Kind::Layout).collect()
 }
 
-/// The expression inside any number of brackets.
+/// The expression inside any number of brackets, and after a star that was bound to it too tightly.
 pub(crate) fn unbracketed(mut node: Node<'_>) -> Node<'_> {
-    while Kind::of(node) == Kind::Brackets
+    while matches!(Kind::of(node), Kind::Brackets | Kind::Splat)
         && let Some(&inner) = operands(node).first()
     {
         node = inner;

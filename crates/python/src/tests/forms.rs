@@ -50,6 +50,20 @@ fn calls_target_the_expected_argument() {
 }
 
 #[test]
+fn calls_are_found_after_a_star_and_in_a_format() {
+    for (source, column) in [
+        ("[*self.assertIn(a, b)]", 2),
+        ("x = * m[0].assert_x(b).c, 1", 6),
+        ("a[*assert_x(b)]", 3),
+        ("f'{a:{pytest.approx(b)}}'", 6),
+    ] {
+        let found: Vec<_> =
+            scan(source).assertions.iter().map(|a| (a.column(), a.target().to_owned())).collect();
+        assert_eq!(found, [(column, "b)".to_owned())], "{source}");
+    }
+}
+
+#[test]
 fn look_alikes_give_no_row() {
     for source in [
         "assert_(x > 1)",
@@ -105,6 +119,8 @@ fn identity_ignores_layout_and_nothing_else() {
         ("assert a[1, (2, 3)][::][:4:]", "assert a[(1, (2, 3))][:][:4]"),
         ("assert f'{{{a}' '}' == '\\uD8F0'", "assert f'{{{a}}}' == '\\ud8f0'"),
         ("assert rf'{f'{a}'}\\n\\\\'", "assert f'{f'{a}'}\\\\n\\\\\\\\'"),
+        ("assert [*a.b() + c, d[*e]]", "assert [*(a.b() + c), d[*e,]]"),
+        ("assert f'{a:>{ b['c'] }}'", "assert f'{a:>{b[\"c\"]}}'"),
         ("assert [a for (a) in b]", "assert [a for a in b]"),
         ("assert a[0], f'{b:=^9}'", "assert a[0]"),
     ] {
@@ -127,6 +143,11 @@ fn identity_ignores_layout_and_nothing_else() {
         "a[1, 2]",
         "a[(1,), 2]",
         "a[()]",
+        "[*a]",
+        "[a]",
+        "f'{a:b}'",
+        "f'{a:c}'",
+        "f'{a}:c'",
         r"rf'\\'",
         "rf''",
     ];

@@ -7,7 +7,7 @@ fn such_a_line_costs_no_rows() {
     let lines = "def g() -> b[1:]: pass ¦ a: b[c].d[:, 1] = 1 ¦ return *(1, 2), 3 ¦ a = *-b, *'c' ¦ \
         *[a], b = c ¦ for *(a, b), c in *[1], 2: pass ¦ a[*(1, 2)] ¦ f'{y:=}' ¦ \
         f'{(a:=1)} {b:=+9,.2f}' ¦ type X[T = int] = int ¦ class A[T: b = c, *D = *e]: pass ¦ \
-        if a: exec b.c() in d ¦ asyncio.async(a, await=1) ¦ from a import async ¦ if a: \\\n\n  b";
+        if a: exec b.c() in d ¦ asyncio.async(a, await=1) ¦ from a import async ¦ if a: \\\n\n  b ¦ \\\nb";
     for line in lines.split(" ¦ ") {
         assert_eq!(
             rows(&format!("def t():\n {line}\n assert y")),

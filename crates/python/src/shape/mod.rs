@@ -1,13 +1,19 @@
 //! Digests of syntax in which quotes, redundant brackets, commas, comments and layout do not count.
 
+mod sites;
+mod strings;
+mod tuples;
+
 use std::sync::Arc;
 
 use tree_sitter::Node;
 use xxhash_rust::xxh3::xxh3_128;
 
+use self::sites::OpenAssertion;
+pub(crate) use self::sites::Site;
+use self::strings::Strings;
 use crate::forms::Form;
 use crate::literal::canonical_number;
-use crate::string_shape::Strings;
 use crate::syntax::Kind;
 
 // Marks that UTF-8 text never holds.
@@ -17,20 +23,7 @@ const TOKEN: u8 = 0xFD;
 const TUPLE: u8 = 0xFC;
 const STRING: u8 = 0xFB;
 const COLON: u8 = 0xFA;
-
-/// An assertion, apart from the function that it stands in.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Site {
-    pub kind: String,
-    pub in_paper: bool,
-    /// Offsets from the start of the parsed line.
-    pub start: usize,
-    pub target_start: usize,
-    pub target: String,
-    pub shape: u128,
-    /// The shape without the target.
-    pub frame: u128,
-}
+const STAR: u8 = 0xF9;
 
 /// What one logical line holds.
 #[derive(Debug, Default)]
@@ -53,6 +46,7 @@ pub(crate) fn shapes(root: Node<'_>, source: &str, offset: usize) -> Shapes {
         assertions: Vec::new(),
         strings: Strings::default(),
         latest_start: 0,
+        latest_star: None,
         shapes: Shapes::default(),
     };
     // No recursion: a long chain of operators is as deep as it is long.
@@ -84,14 +78,6 @@ struct Ancestor {
     is_open: bool,
 }
 
-/// An assertion that has been entered and not left, with places in `written`.
-struct OpenAssertion<'tree> {
-    node: Node<'tree>,
-    form: Form<'tree>,
-    target: [usize; 2],
-    subject_end: usize,
-}
-
 struct Walk<'a, 'tree> {
     source: &'a str,
     offset: usize,
@@ -101,6 +87,8 @@ struct Walk<'a, 'tree> {
     strings: Strings<'a>,
     /// Where the shape of the node that was left last starts.
     latest_start: usize,
+    /// The offset in the source of the star that was written last.
+    latest_star: Option<usize>,
     shapes: Shapes,
 }
 
@@ -127,27 +115,30 @@ impl<'a, 'tree> Walk<'a, 'tree> {
         if let Some(open) = self.assertions.last_mut().filter(|a| a.form.target[0].id() == id) {
             open.target[0] = start;
         }
+        let inner = self.write_star(node, kind);
         let form = match kind {
             Kind::Assert => Form::of_statement(node),
             Kind::Call => Form::of_call(node, self.source),
             _ => None,
         };
         if let Some(form) = form {
-            let open = OpenAssertion { node, form, target: [start; 2], subject_end: start };
+            let open =
+                OpenAssertion { node, form, start: inner, target: [inner; 2], subject_end: inner };
             self.assertions.push(open);
         }
 
         let (mut descend, mut is_wrapped, mut is_open) = (true, false, false);
         match kind {
             Kind::Layout | Kind::Comma => descend = false,
-            Kind::Brackets | Kind::Arguments | Kind::Group => {}
+            Kind::Brackets | Kind::Arguments | Kind::Group | Kind::Splat => {}
+            Kind::Star if self.parent() == Kind::Splat => {}
             Kind::SquareOpen | Kind::SquareClose if self.parent() == Kind::Tuple => {}
             Kind::Colon => self.written.push(COLON),
             Kind::Block => {
                 self.shapes.header = Some(xxh3_128(&self.written));
                 self.shapes.statements.clear();
             }
-            Kind::Identifier | Kind::Verbatim => {
+            Kind::Identifier => {
                 self.write_token(self.text(node));
                 descend = false;
             }
@@ -165,8 +156,9 @@ impl<'a, 'tree> Walk<'a, 'tree> {
                     && self.strings.enter(self.text(node), node.start_byte(), &mut self.written);
                 descend = is_open || kind == Kind::Concatenation;
             }
+            Kind::Specification => self.strings.enter_specification(node.byte_range()),
             _ => {
-                if kind == Kind::Field && self.parent() == Kind::String {
+                if kind == Kind::Field {
                     self.strings.skip(self.source, node.byte_range(), &mut self.written);
                 }
                 self.written.push(OPEN);
@@ -178,31 +170,6 @@ impl<'a, 'tree> Walk<'a, 'tree> {
         descend
     }
 
-    /// Patterns that are tuples count as such, whatever their brackets.
-    fn kind(&self, node: Node<'_>, kind: Kind) -> Kind {
-        match kind {
-            Kind::Group if node.child_count() == 2 => Kind::Tuple,
-            Kind::ListPattern if self.ancestors.iter().any(|it| it.kind == Kind::Case) => {
-                Kind::Tuple
-            }
-            _ => kind,
-        }
-    }
-
-    /// Writes the marks of a tuple that has no node, as in `a[1, 2]`.
-    fn delimit_tuple(&mut self, next: Kind) {
-        let holds = |it: &&mut Ancestor| matches!(it.kind, Kind::Holder | Kind::Group | Kind::Case);
-        let Some(holder) = self.ancestors.last_mut().filter(holds) else { return };
-        match (next, holder.is_open) {
-            (Kind::Comma, false) => {
-                self.written.insert(self.latest_start.min(self.written.len()), TUPLE)
-            }
-            (Kind::SquareClose | Kind::Colon | Kind::Guard, true) => self.written.push(CLOSE),
-            _ => return,
-        }
-        holder.is_open ^= true;
-    }
-
     fn leave(&mut self) {
         let Some(Ancestor { id, kind, start, is_wrapped, is_open }) = self.ancestors.pop() else {
             return;
@@ -210,6 +177,7 @@ impl<'a, 'tree> Walk<'a, 'tree> {
         match kind {
             Kind::Layout | Kind::Comma => return,
             Kind::String if is_open => self.strings.close(self.source, &mut self.written),
+            Kind::Specification => self.strings.close(self.source, &mut self.written),
             Kind::Slice => while self.written.pop_if(|last| *last == COLON).is_some() {},
             _ if is_open => self.written.push(CLOSE),
             _ => {}
@@ -224,7 +192,7 @@ impl<'a, 'tree> Walk<'a, 'tree> {
         }
         self.mark_ends(id);
         if let Some(open) = self.assertions.pop_if(|open| open.node.id() == id) {
-            self.close_assertion(open, start);
+            self.close_assertion(open);
             self.mark_ends(id);
         }
         let is_top_level = self.ancestors.len() == 1 && self.shapes.header.is_none();
@@ -232,34 +200,5 @@ impl<'a, 'tree> Walk<'a, 'tree> {
             self.shapes.statements.push(xxh3_128(&self.written[start..]));
             self.written.truncate(start);
         }
-    }
-
-    fn mark_ends(&mut self, id: usize) {
-        let Some(open) = self.assertions.last_mut() else { return };
-        if open.form.target[1].id() == id {
-            open.target[1] = self.written.len();
-        }
-        if open.form.subject.id() == id {
-            open.subject_end = self.written.len();
-        }
-    }
-
-    fn close_assertion(&mut self, open: OpenAssertion<'_>, start: usize) {
-        let OpenAssertion { node, form, target, subject_end } = open;
-        let part = |from: usize, to: usize| self.written.get(from..to).unwrap_or_default();
-        let frame = [part(start, target[0]), &[TOKEN], part(target[1], subject_end)].concat();
-        self.shapes.sites.push(Arc::new(Site {
-            start: node.start_byte().saturating_sub(self.offset),
-            target_start: form.target_bytes.start.saturating_sub(self.offset),
-            target: form.target_text(self.source),
-            shape: xxh3_128(part(start, subject_end)),
-            frame: xxh3_128(&frame),
-            in_paper: form.in_paper,
-            kind: form.kind,
-        }));
-        // Its digest stands for it, so that a chain of assertions is not read again and again.
-        let whole = xxh3_128(&self.written[start..]);
-        self.written.truncate(start);
-        self.written.extend(whole.to_le_bytes());
     }
 }

@@ -6,7 +6,7 @@ use crate::literal::Literal;
 
 /// Writes a run of adjacent literals, and the text around the fields of formatted ones.
 #[derive(Default)]
-pub(crate) struct Strings<'a> {
+pub(super) struct Strings<'a> {
     /// Whether any of the adjacent literals being read is bytes (1) or formatted (2).
     pub flavour: u8,
     /// The formatted literals that are open, each with the part of its body not yet written.
@@ -15,7 +15,7 @@ pub(crate) struct Strings<'a> {
 
 impl<'a> Strings<'a> {
     /// Writes a plain literal whole. Says whether it is formatted, and so has to be closed.
-    pub(crate) fn enter(&mut self, text: &'a str, start: usize, written: &mut Vec<u8>) -> bool {
+    pub(super) fn enter(&mut self, text: &'a str, start: usize, written: &mut Vec<u8>) -> bool {
         let backticks = Literal { is_raw: true, body: text, ..Literal::default() };
         let literal = Literal::parse(text).unwrap_or(backticks);
         self.flavour |= u8::from(literal.is_bytes) | u8::from(literal.is_formatted) << 1;
@@ -29,9 +29,14 @@ impl<'a> Strings<'a> {
         literal.is_formatted
     }
 
+    /// Opens a format specification, which holds text and fields as its literal does.
+    pub(super) fn enter_specification(&mut self, range: Range<usize>) {
+        self.open.push((self.open.last().map(|open| open.0).unwrap_or_default(), range));
+    }
+
     /// Writes the text before a replacement field. It is cut from the source, because tree-sitter
     /// counts backslashes at the end of a raw literal as part of its closing quote.
-    pub(crate) fn skip(&mut self, source: &str, field: Range<usize>, written: &mut Vec<u8>) {
+    pub(super) fn skip(&mut self, source: &str, field: Range<usize>, written: &mut Vec<u8>) {
         let Some((literal, rest)) = self.open.last_mut() else { return };
         let text = source.get(rest.start..field.start.min(rest.end)).unwrap_or_default();
         rest.start = field.end;
@@ -44,9 +49,11 @@ impl<'a> Strings<'a> {
     }
 
     /// Writes the text after the last field.
-    pub(crate) fn close(&mut self, source: &str, written: &mut Vec<u8>) {
+    pub(super) fn close(&mut self, source: &str, written: &mut Vec<u8>) {
         self.skip(source, source.len()..source.len(), written);
         self.open.pop();
+        // A literal in a field may have reset it.
+        self.flavour = 2;
     }
 }
 

@@ -1,0 +1,53 @@
+//! Tuples and stars, where tree-sitter's tree has another structure than CPython's.
+
+use tree_sitter::Node;
+
+use super::{Ancestor, CLOSE, STAR, TUPLE, Walk};
+use crate::syntax::Kind;
+
+impl Walk<'_, '_> {
+    /// Patterns that are tuples count as such, whatever their brackets.
+    pub(super) fn kind(&self, node: Node<'_>, kind: Kind) -> Kind {
+        match kind {
+            Kind::Group if node.child_count() == 2 => Kind::Tuple,
+            Kind::ListPattern if self.ancestors.iter().any(|it| it.kind == Kind::Case) => {
+                Kind::Tuple
+            }
+            _ => kind,
+        }
+    }
+
+    /// Writes a star before all that it unpacks, and says where the rest of the node's shape starts.
+    pub(super) fn write_star(&mut self, node: Node<'_>, kind: Kind) -> usize {
+        use Kind::{Attribute, Call, Comparison, Operation, Splat, Subscript};
+        if matches!(kind, Attribute | Call | Comparison | Operation | Splat | Subscript)
+            && let at = node.start_byte()
+            && self.source.as_bytes().get(at) == Some(&b'*')
+            && self.latest_star.replace(at) != Some(at)
+        {
+            // `a[*b]` is `a[*b,]`.
+            if self.parent() == Subscript {
+                self.latest_start = self.written.len();
+                self.delimit_tuple(Kind::Comma);
+            }
+            self.written.push(STAR);
+        }
+        self.written.len()
+    }
+
+    /// Writes the marks of a tuple that has no node, as in `a[1, 2]`.
+    pub(super) fn delimit_tuple(&mut self, next: Kind) {
+        let holds = |it: &&mut Ancestor| {
+            matches!(it.kind, Kind::Holder | Kind::Group | Kind::Case | Kind::Subscript)
+        };
+        let Some(holder) = self.ancestors.last_mut().filter(holds) else { return };
+        match (next, holder.is_open) {
+            (Kind::Comma, false) => {
+                self.written.insert(self.latest_start.min(self.written.len()), TUPLE)
+            }
+            (Kind::SquareClose | Kind::Colon | Kind::Guard, true) => self.written.push(CLOSE),
+            _ => return,
+        }
+        holder.is_open ^= true;
+    }
+}
