@@ -85,6 +85,9 @@ fn paper_keys(text: &str, assertions: &[Assertion]) -> Vec<u128> {
 }
 
 fn collapse(text: &str, in_space: &mut bool, collapsed: &mut Vec<u8>) {
+    if !text.is_ascii() && text.contains(is_wide_space) {
+        return collapse(&text.replace(is_wide_space, " "), in_space, collapsed);
+    }
     collapsed.resize(text.len(), 0);
     let mut length = 0;
     // Without a branch, because spaces are unpredictable.
@@ -95,4 +98,8 @@ fn collapse(text: &str, in_space: &mut bool, collapsed: &mut Vec<u8>) {
         *in_space = is_space;
     }
     collapsed.truncate(length);
+}
+
+fn is_wide_space(character: char) -> bool {
+    !character.is_ascii() && character.is_whitespace()
 }
