@@ -2,6 +2,8 @@
 //! [`Scanner`] to it. Not part of the crate's stable interface.
 
 use crate::assertion::Assertion;
+use crate::blocks::places;
+use crate::lexer::logical_lines;
 use crate::literal::Literal;
 use crate::scanner::{Scanner, identify, named};
 use crate::shape::shapes;
@@ -61,6 +63,8 @@ pub fn whole_file(source: &str) -> Option<Vec<Summary>> {
 
 /// Both ways' results, for a file in which neither finds an error.
 pub fn both_ways(source: &str) -> Option<[Vec<Summary>; 2]> {
+    // tree-sitter accepts indentation that opens no block, and makes its own sense of it.
+    places(source, &logical_lines(source)).ok()?;
     let scan = Scanner::default().scan(source);
     let whole = whole_file(source).filter(|_| scan.problems.is_empty())?;
     Some([summarise(&scan.assertions), whole])
