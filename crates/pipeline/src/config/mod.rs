@@ -13,6 +13,8 @@ mod repeats;
 mod repo;
 mod settings;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod text;
 mod until;
 
