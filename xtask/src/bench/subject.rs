@@ -24,7 +24,9 @@ impl Subject {
         if let Some(list) = &args.repos_from {
             let text = std::fs::read_to_string(list)
                 .with_context(|| format!("cannot read {}", list.display()))?;
-            let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+            let lines = text.trim_start_matches('\u{feff}').lines();
+            let lines =
+                lines.map(|line| line.split_once(" #").map_or(line, |(repo, _)| repo).trim());
             for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
                 each.push(Self::one(line, list.parent().unwrap_or(Path::new("")))?);
             }

@@ -109,4 +109,17 @@ fn git(repository: &Path) -> Command {
 }
 
 #[cfg(test)]
-mod tests;
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_add_up_and_end_with_the_giant() {
+        let mut random = Rng::with_seed(1);
+        for _ in 0..200 {
+            let (repos, rows) = (random.usize(1..600), random.u64(100_000..30_000_000));
+            let sizes = sizes(repos, rows, &mut random);
+            assert_eq!((sizes.len(), sizes.iter().sum::<u64>()), (repos, rows));
+            assert_eq!(sizes.last(), sizes.iter().max());
+        }
+    }
+}

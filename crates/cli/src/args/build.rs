@@ -9,7 +9,7 @@ use super::positive;
 
 #[derive(Debug, Args)]
 pub(crate) struct BuildArgs {
-    /// Say what would run and why, and change nothing
+    /// Say what would run and why, and build nothing
     #[arg(long)]
     pub(crate) dry_run: bool,
     /// Also print the time of each stage
@@ -29,7 +29,7 @@ pub(crate) struct Request {
     /// A path, git URL or GitHub owner/name; ID= in front names it, #REVISION after pins it
     #[arg(value_name = "REPO")]
     repos: Vec<String>,
-    /// Sources and settings; flags win over it [default: dataset.toml, with no other source]
+    /// Sources and settings; flags win over it [default: dataset.toml]
     #[arg(long, value_name = "FILE", help_heading = "Sources")]
     recipe: Option<PathBuf>,
     /// One REPO a line, or JSON Lines with `url` or `full_name`; repeatable
@@ -69,8 +69,8 @@ pub(crate) struct Request {
     /// The seed of the splits and caps [default: 3407]
     #[arg(long, value_name = "N", help_heading = "Dataset")]
     seed: Option<u64>,
-    /// What counts a docstring's tokens [default: Salesforce/codet5p-220m]
-    #[arg(long, value_name = "NAME|PATH|sample|none", help_heading = "Dataset")]
+    /// Counts a docstring's tokens; also `sample` or `none` [default: Salesforce/codet5p-220m]
+    #[arg(long, value_name = "NAME|PATH", help_heading = "Dataset")]
     tokenizer: Option<String>,
     /// Also write each dropped docstring with its reason
     #[arg(long, help_heading = "Dataset")]
@@ -89,8 +89,8 @@ pub(crate) struct Execution {
     /// Threads [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = positive)]
     jobs: Option<usize>,
-    /// Where tasks run; slurm needs a cache that every node can reach [default: local]
-    #[arg(long)]
+    /// local, or slurm with a cache that every node can reach [default: local]
+    #[arg(long, hide_possible_values = true)]
     executor: Option<ExecutorName>,
     /// The partition to submit to
     #[arg(long, value_name = "NAME")]
@@ -110,7 +110,7 @@ pub(crate) struct Execution {
     /// The most array elements that run at once
     #[arg(long, value_name = "N", value_parser = positive)]
     slurm_throttle: Option<usize>,
-    /// The most array elements; tasks are packed to fit [default: the cluster's limit]
+    /// Pack the tasks into this many elements [default: the cluster's limit]
     #[arg(long, value_name = "N", value_parser = positive)]
     slurm_max_array_size: Option<usize>,
     /// One more argument for sbatch, such as --qos=long; repeatable

@@ -10,6 +10,8 @@ Examples:
 Exit status: 0 all done, 1 something failed, 2 bad usage or recipe.";
 
 pub(super) const BUILD: &str = "\
+With no REPO, --repos-from, --import or --sample, dataset.toml is read.
+
 Examples:
   # The sample corpus, with no network
   repoquarry build-dataset --sample

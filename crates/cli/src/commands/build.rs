@@ -1,40 +1,52 @@
 //! The commands that run or describe the task graph.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use repoquarry_pipeline::{Build, Options};
+use repoquarry_pipeline::{Build, Event, Options};
 
 use crate::args::{BuildArgs, Request};
 use crate::error::Error;
 use crate::graph::Tasks;
 use crate::output::print;
-use crate::progress;
+use crate::progress::{self, Detail};
 use crate::summary::Summary;
 
-/// Says whether all was built.
+/// Says whether all was built, or in a dry run whether all could be.
 pub(super) fn build_dataset(args: BuildArgs) -> Result<bool, Error> {
     let build = checked(args.execution.added_to(args.request.into_options()))?;
+    let detail = if args.quiet { Detail::Quiet } else { Detail::Normal };
     if args.dry_run {
-        let graph = progress::watch(true, |observer| build.graph(observer))?;
-        return print(Tasks::of(&graph).dry_run()).map(|()| true);
+        return describe(&build, detail, Tasks::dry_run);
     }
-    let outcome = progress::watch(args.quiet, |observer| build.run(observer))?;
+    let outcome = progress::watch(detail, |observer| build.run(observer))?;
     print(Summary::of(&outcome, args.timings))?;
     Ok(outcome.manifest.failures.is_empty())
 }
 
-pub(super) fn graph(request: Request, as_dot: bool) -> Result<(), Error> {
-    let build = checked(request.into_options())?;
-    let graph = progress::watch(true, |observer| build.graph(observer))?;
-    let tasks = Tasks::of(&graph);
-    print(if as_dot { tasks.dot() } else { tasks.text() })
+/// Says whether every source is in the graph.
+pub(super) fn graph(request: Request, as_dot: bool) -> Result<bool, Error> {
+    let render = if as_dot { Tasks::dot } else { Tasks::text };
+    describe(&checked(request.into_options())?, Detail::Normal, render)
 }
 
 /// Says whether all the tasks worked.
 pub(super) fn run_tasks(plan: &Path, index: usize, count: usize) -> Result<bool, Error> {
-    Ok(progress::watch(false, |observer| {
+    Ok(progress::watch(Detail::EveryTask, |observer| {
         repoquarry_pipeline::run_tasks(plan, index, count, observer)
     })?)
+}
+
+fn describe(build: &Build, detail: Detail, render: fn(&Tasks) -> String) -> Result<bool, Error> {
+    let has_failure = AtomicBool::new(false);
+    let graph = progress::watch(detail, |observer| {
+        build.graph(&|event| {
+            has_failure.fetch_or(matches!(event, Event::Failed { .. }), Ordering::Relaxed);
+            observer(event);
+        })
+    })?;
+    print(render(&Tasks::of(&graph)))?;
+    Ok(!has_failure.into_inner())
 }
 
 fn checked(options: Options) -> Result<Build, Error> {

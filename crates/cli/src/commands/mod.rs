@@ -14,7 +14,7 @@ pub(crate) fn run(command: Command) -> Result<ExitCode, Error> {
     let is_success = match command {
         Command::BuildDataset(args) => build::build_dataset(args),
         Command::Graph { request, format, dot } => {
-            build::graph(request, dot || format == GraphFormat::Dot).map(worked)
+            build::graph(request, dot || format == GraphFormat::Dot)
         }
         Command::RunTasks { plan, index, count } => build::run_tasks(&plan, index, count),
         Command::Init { dir } => setup::init(&dir).map(worked),

@@ -12,7 +12,7 @@ use repoquarry_pipeline::RECIPE_TEMPLATE;
 use crate::args::Command;
 use crate::error::Error;
 use crate::output::print;
-use crate::progress;
+use crate::progress::{self, Detail};
 use crate::text::shown;
 
 pub(super) fn init(dir: &Path) -> Result<(), Error> {
@@ -44,15 +44,19 @@ pub(super) fn init(dir: &Path) -> Result<(), Error> {
 }
 
 pub(super) fn clean(cache_dir: Option<&Path>, keep_clones: bool) -> Result<(), Error> {
-    let (folder, bytes) = progress::watch(false, |observer| {
+    let (folder, bytes) = progress::watch(Detail::Normal, |observer| {
         repoquarry_pipeline::clean(cache_dir, keep_clones, observer)
     })?;
     print(format_args!("Freed {} in {}\n", DecimalBytes(bytes), shown(&folder)))
 }
 
 pub(super) fn completions(shell: Shell) -> Result<(), Error> {
+    // The generators would offer the hidden command too.
+    let all = Command::command();
+    let visible = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    let program = clap::Command::new("repoquarry").version(env!("CARGO_PKG_VERSION"));
     // Into memory, because the generators panic on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command(), "repoquarry", &mut script);
+    clap_complete::generate(shell, &mut program.subcommands(visible), "repoquarry", &mut script);
     print(String::from_utf8_lossy(&script))
 }

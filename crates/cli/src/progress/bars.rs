@@ -21,7 +21,7 @@ impl Bars {
     /// None unless stderr is a terminal that can redraw.
     pub(super) fn new() -> Option<Self> {
         let all = MultiProgress::new();
-        let bar = ProgressBar::hidden().with_style(style("{prefix:.bold} [{bar:24}] {wide_msg}"));
+        let bar = ProgressBar::hidden().with_style(style(""));
         bar.set_length(STEPS);
         (!all.is_hidden()).then(|| Self { stage: all.add(bar), all, tasks: Vec::new() })
     }
@@ -38,6 +38,10 @@ impl Bars {
         self.tasks.resize_with(lines.len(), || {
             self.all.add(ProgressBar::hidden().with_style(style("  {wide_msg}")))
         });
+        self.stage.set_style(style(match stage.tasks {
+            0 => "{prefix:.bold} {wide_msg}",
+            _ => "{prefix:.bold} [{bar:24}] {wide_msg}",
+        }));
         self.stage.set_prefix(stage.name.clone());
         self.stage.set_position((stage.fraction() * STEPS as f64) as u64);
         self.stage.set_message(format!("{} ({})", stage.count(), stage.times(now)));

@@ -13,18 +13,24 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 
 /// Each method gives the line to print, if one is due.
 pub(super) struct Lines {
+    names_every_task: bool,
     last_line: Instant,
     milestone: u64,
 }
 
 impl Lines {
-    pub(super) fn new(now: Instant) -> Self {
-        Self { last_line: now, milestone: 0 }
+    pub(super) fn new(names_every_task: bool, now: Instant) -> Self {
+        Self { names_every_task, last_line: now, milestone: 0 }
     }
 
     pub(super) fn began(&mut self, stage: &Stage) -> Option<String> {
-        *self = Self::new(stage.began);
+        (self.last_line, self.milestone) = (stage.began, 0);
         (stage.tasks > 0).then(|| format!("{}: {}", stage.name, counted(stage.tasks, "task")))
+    }
+
+    pub(super) fn started(&self, stage: &Stage, task: &str) -> Option<String> {
+        let is_first_news = stage.tasks + stage.finished == 0 && stage.running.len() == 1;
+        (self.names_every_task || is_first_news).then(|| harmless_line(task))
     }
 
     pub(super) fn finished(
@@ -34,12 +40,18 @@ impl Lines {
         took: Duration,
         now: Instant,
     ) -> Option<String> {
-        let milestone = stage.finished * MILESTONES / stage.tasks.max(1);
-        if milestone == self.milestone || now - self.last_line < SHORTEST_GAP {
+        let doublings = u64::from(stage.finished.ilog2()) + 1;
+        let milestone = (stage.finished * MILESTONES).checked_div(stage.tasks).unwrap_or(doublings);
+        let is_due = milestone != self.milestone && now - self.last_line >= SHORTEST_GAP;
+        if !is_due && !self.names_every_task {
             return None;
         }
-        *self = Self { last_line: now, milestone };
-        Some(format!("  [{}] {} took {}", stage.count(), harmless_line(task), time(took)))
+        (self.last_line, self.milestone) = (now, milestone);
+        // Among many tasks, the one that happens to reach a milestone is of no interest.
+        Some(match stage.tasks > MILESTONES {
+            true => format!("  [{}] {} ({})", stage.count(), stage.name, stage.times(now)),
+            false => format!("  [{}] {} took {}", stage.count(), harmless_line(task), time(took)),
+        })
     }
 
     /// Breaks a silence, which may grow with the stage's age.

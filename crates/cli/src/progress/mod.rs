@@ -22,13 +22,22 @@ use crate::text::harmless;
 /// Bars are drawn at this pace and not for each event, so that 5,000 quick tasks cost nothing.
 const TICK: Duration = Duration::from_millis(100);
 
-/// Runs `work` and shows its events. When `quiet`, only warnings and failures are shown.
-pub(crate) fn watch<T>(quiet: bool, work: impl FnOnce(Observer<'_>) -> T) -> T {
-    let view = match quiet {
-        true => View::Quiet,
-        false => Bars::new().map_or(View::Lines(Lines::new(Instant::now())), View::Bars),
-    };
-    let progress = Mutex::new(Progress { view, stage: None });
+/// How much to show. Warnings and failures are always shown.
+#[derive(Clone, Copy)]
+pub(crate) enum Detail {
+    Quiet,
+    Normal,
+    /// Also each task's start, so that the log of a job that was killed says where.
+    EveryTask,
+}
+
+/// Runs `work` and shows its events.
+pub(crate) fn watch<T>(detail: Detail, work: impl FnOnce(Observer<'_>) -> T) -> T {
+    let mut progress = Progress::in_lines(detail, Instant::now());
+    if let (Detail::Normal, Some(bars)) = (detail, Bars::new()) {
+        progress.view = View::Bars(bars);
+    }
+    let progress = Mutex::new(progress);
     let progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
     let observer = |event: Event<'_>| {
         let mut progress = progress();
@@ -57,37 +66,49 @@ enum View {
 
 struct Progress {
     view: View,
-    stage: Option<Stage>,
+    stage: Stage,
 }
 
 impl Progress {
+    fn in_lines(detail: Detail, now: Instant) -> Self {
+        let view = match detail {
+            Detail::Quiet => View::Quiet,
+            Detail::Normal => View::Lines(Lines::new(false, now)),
+            Detail::EveryTask => View::Lines(Lines::new(true, now)),
+        };
+        // Tasks can come before any stage, when their number is not known.
+        Self { view, stage: Stage::new("working", 0, now) }
+    }
+
     /// Gives the line to print, if one is due.
     fn observe(&mut self, event: Event<'_>, now: Instant) -> Option<String> {
-        match (event, &mut self.view) {
-            (Event::Warning(text), _) => Some(labelled("warning", text)),
+        let stage = &mut self.stage;
+        let lines = match (event, &mut self.view) {
+            (Event::Warning(text), _) => return Some(labelled("warning", text)),
             (Event::Failed { subject, cause }, _) => {
-                Some(labelled("error", &format!("{subject}: {cause}")))
+                return Some(labelled("error", &format!("{subject}: {cause}")));
             }
-            (_, View::Quiet) => None,
-            (Event::Note(text), _) => Some(labelled("note", text)),
-            (Event::Stage { name, tasks }, view) => {
-                let stage = self.stage.insert(Stage::new(name, tasks, now));
-                let View::Lines(lines) = view else { return None };
-                lines.began(stage)
+            (_, View::Quiet) => return None,
+            (_, View::Lines(lines)) => Some(lines),
+            (_, View::Bars(_)) => None,
+        };
+        match event {
+            Event::Note(text) => Some(labelled("note", text)),
+            Event::Stage { name, tasks } => {
+                *stage = Stage::new(name, tasks, now);
+                lines?.began(stage)
             }
-            (Event::Started { task }, _) => {
-                self.stage.as_mut()?.start(task, now);
+            Event::Started { task } => {
+                stage.start(task, now);
+                lines?.started(stage, task)
+            }
+            Event::Progress { task, done, total } => {
+                stage.advance(task, done, total, now);
                 None
             }
-            (Event::Progress { task, done, total }, _) => {
-                self.stage.as_mut()?.advance(task, done, total, now);
-                None
-            }
-            (Event::Finished { task }, view) => {
-                let stage = self.stage.as_mut()?;
+            Event::Finished { task } => {
                 let took = stage.finish(task, now)?;
-                let View::Lines(lines) = view else { return None };
-                lines.finished(stage, task, took, now)
+                lines?.finished(stage, task, took, now)
             }
             _ => None,
         }
@@ -95,10 +116,10 @@ impl Progress {
 
     /// Gives the line to print, if one is due.
     fn tick(&mut self, now: Instant) -> Option<String> {
-        let stage = self.stage.as_ref()?;
         match &mut self.view {
-            View::Bars(bars) => bars.draw(stage, now),
-            View::Lines(lines) => return lines.tick(stage, now),
+            _ if !self.stage.has_begun() => {}
+            View::Bars(bars) => bars.draw(&self.stage, now),
+            View::Lines(lines) => return lines.tick(&self.stage, now),
             View::Quiet => {}
         }
         None

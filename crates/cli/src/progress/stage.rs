@@ -9,6 +9,7 @@ const SETTLING: Duration = Duration::from_secs(2);
 
 pub(super) struct Stage {
     pub(super) name: String,
+    /// Zero when their number is not known.
     pub(super) tasks: u64,
     pub(super) finished: u64,
     pub(super) began: Instant,
@@ -51,19 +52,30 @@ impl Stage {
         Some(now - self.running.remove(index).began)
     }
 
+    pub(super) fn has_begun(&self) -> bool {
+        self.tasks + self.finished > 0 || !self.running.is_empty()
+    }
+
     /// From 0 to 1, with the finished part of each running task.
     pub(super) fn fraction(&self) -> f64 {
         let parts: f64 = self.running.iter().map(Task::fraction).sum();
-        ((self.finished as f64 + parts) / self.tasks.max(1) as f64).min(1.0)
+        let tasks = self.tasks.max(self.finished + self.running.len() as u64).max(1);
+        (self.finished as f64 + parts) / tasks as f64
     }
 
-    /// Such as `3/12`.
+    /// Such as `3/12`, or `3 done`.
     pub(super) fn count(&self) -> String {
-        format!("{}/{}", number(self.finished), number(self.tasks.max(self.finished)))
+        match self.tasks {
+            0 => format!("{} done", number(self.finished)),
+            tasks => format!("{}/{}", number(self.finished), number(tasks.max(self.finished))),
+        }
     }
 
     /// Such as `40s, about 2m 00s left`.
     pub(super) fn times(&self, now: Instant) -> String {
+        if self.tasks == 0 {
+            return time(now - self.began);
+        }
         let slowest = self.running.iter().filter_map(|task| task.time_left(now)).max();
         let all_have_begun = self.finished + self.running.len() as u64 >= self.tasks;
         let by_count = time_left(now - self.began, self.fraction(), 1.0 - self.fraction());

@@ -12,7 +12,7 @@ pub(super) fn suites(manifest: &Manifest) -> String {
     };
     let mut rows = vec![vec!["Suite".to_owned()]];
     rows.extend(Suite::ALL.map(|suite| vec![suite.name().to_owned()]));
-    let columns = [("qna", Suite::ALL.map(assertions)), ("snapshots", Suite::ALL.map(snapshots))];
+    let columns = [("qna", Suite::ALL.map(assertions)), ("snapshot", Suite::ALL.map(snapshots))];
     for (heading, counts) in columns {
         if counts.iter().any(Option::is_some) {
             let cells = counts.map(|count| number(count.unwrap_or(0)));

@@ -6,7 +6,7 @@ mod sources;
 mod tests;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR_STR, Path};
 use std::time::Duration;
 
 use repoquarry_dataset::Manifest;
@@ -55,18 +55,19 @@ impl<'a> Summary<'a> {
             number(self.tasks_cached as u64),
             time(self.timings.iter().map(|(_, duration)| *duration).sum()),
         );
-        let (out, report) = (shown(self.out), shown(&self.out.join("report.html")));
+        let (out, report) =
+            (shown(self.out) + MAIN_SEPARATOR_STR, shown(&self.out.join("report.html")));
         let is_whole = self.manifest.failures.is_empty();
         let verdict = match (self.is_written, is_whole) {
-            (true, true) => format!("Wrote the dataset to {out}"),
-            (true, false) => format!("Wrote the dataset to {out}, without what failed"),
-            (false, true) => format!("The dataset in {out} is up to date"),
+            (true, true) => format!("Wrote {out}"),
+            (true, false) => format!("Wrote {out} without what failed"),
+            (false, true) => format!("{out} is up to date"),
             (false, false) if self.manifest.files.is_empty() => {
                 return format!("{tasks}\nNothing was built, so {out} was not written.\n");
             }
-            (false, false) => format!("The dataset in {out} is up to date, but for what failed"),
+            (false, false) => format!("{out} is up to date, but for what failed"),
         };
-        format!("{tasks}\n{verdict}. Its report is {report}\n")
+        format!("{tasks}\n{verdict}\nReport: {report}\n")
     }
 }
 

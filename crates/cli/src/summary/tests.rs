@@ -61,12 +61,12 @@ fn full_manifest() -> Manifest {
 
 #[test]
 fn every_section_is_there() {
-    let expected = r"Suite    qna rows  snapshots rows
-train       1,200              40
-ir_val          0               0
-ir_test         0               0
-cr_val          0               0
-cr_test         5               0
+    let expected = r"Suite    qna rows  snapshot rows
+train       1,200             40
+ir_val          0              0
+ir_test         0              0
+cr_val          0              0
+cr_test         5              0
 
 Assertions dropped  rows
   trivial              7
@@ -96,7 +96,8 @@ Failed (1)
     check the name
 
 1 task run, 2 cached, in 1.5s.
-Wrote the dataset to out, without what failed. Its report is out/report.html
+Wrote out/ without what failed
+Report: out/report.html
 ";
     assert_eq!(summary(&full_manifest(), true), expected);
 }
@@ -121,7 +122,7 @@ fn it_stays_short_with_5000_repositories() {
 #[test]
 fn an_unwritten_folder_is_up_to_date_only_if_something_was_built() {
     let mut manifest = full_manifest();
-    assert!(summary(&manifest, false).contains("out is up to date, but for what failed"));
+    assert!(summary(&manifest, false).contains("out/ is up to date, but for what failed"));
     manifest.files.clear();
-    assert!(summary(&manifest, false).ends_with("Nothing was built, so out was not written.\n"));
+    assert!(summary(&manifest, false).ends_with("Nothing was built, so out/ was not written.\n"));
 }
