@@ -14,9 +14,9 @@ fn options(flags: &[&str]) -> Option<Options> {
 fn every_command_has_examples_that_parse() {
     let program = Command::command();
     for command in program.get_subcommands().filter(|c| !c.is_hide_set()).chain([&program]) {
-        let help = command.get_after_help().expect(command.get_name()).to_string();
+        let help = command.get_after_help().cloned().unwrap_or_default().to_string();
         let examples: Vec<_> = help.lines().filter(|l| l.starts_with("  repoquarry ")).collect();
-        assert!(!examples.is_empty(), "{help}");
+        assert!(!examples.is_empty(), "{}", command.get_name());
         for example in examples {
             let words = example.split_whitespace().take_while(|word| !["|", ">"].contains(word));
             let error = Command::try_parse_from(words).err().filter(clap::Error::use_stderr);
