@@ -38,6 +38,10 @@ fn entry(line: &str) -> Result<String, String> {
     if line.starts_with('{') {
         return json_entry(line);
     }
+    // A comment as in JavaScript, which would pass for an absolute path.
+    if line.starts_with("// ") {
+        return Ok(String::new());
+    }
     let inside = line.strip_prefix('[').map(str::trim_start);
     if inside.is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', '"', ']'])) {
         return Err("this is a JSON array; write one entry a line, as `jq -rc '.[]'` does".into());

@@ -37,7 +37,11 @@ pub(super) fn line_at(text: &[u8], offset: usize) -> usize {
 pub(super) fn quote(text: &str) -> String {
     let text = redact(text.trim());
     let more = if text.chars().count() > QUOTED_CHARS { "…" } else { "" };
-    let shown = text.chars().take(QUOTED_CHARS).map(|c| if c.is_control() { ' ' } else { c });
+    // A mistake may be a character that cannot be seen, such as a no-break space.
+    let shown = text.chars().take(QUOTED_CHARS).map(|c| match c {
+        '"' | '\'' | '\\' => c.to_string(),
+        _ => c.escape_debug().to_string(),
+    });
     format!("`{}{more}`", String::from_iter(shown))
 }
 

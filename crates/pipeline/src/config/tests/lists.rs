@@ -16,7 +16,7 @@ fn a_list_as_people_save_it_is_the_clean_list() {
         "\"# title, quoted\",,\n\"o/a\",,\n,,\no/b#v1;\t",
         "https://github.com/o/a.git/\ngithub.com/o/b#v1",
         "{\"url\": \"https://github.com/o/a\", \"full_name\": \"x/y\", \"about\": \"a # b\"}\no/b#v1",
-        "{\"url\": \"https://api.github.com/repos/x/y\", \"full_name\": \"o/a\"}\no/b#v1",
+        "// exported today\n{\"url\": \"https://api.github.com/repos/x/y\", \"full_name\": \"o/a\"}\no/b#v1",
         "{\"url\": \"https://api.github.com/repos/o/a\"}\n{\"url\": null, \"Full_Name\": \"o/b#v1\"}",
         "{\"clone_url\": \"https://github.com/o/a.git\"}\n{\"html_url\": \"https://github.com/o/b#v1\"}",
     ] {

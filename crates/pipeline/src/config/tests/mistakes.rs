@@ -10,6 +10,7 @@ fn a_mistake_in_a_recipe_is_placed_by_line_and_key() {
         ("[slurm]\nseed = 1", "a key of the whole recipe goes above the first [table]"),
         ("future = 1\nversion = 2", "line 3: `version`: format 2 is newer"),
         ("version = 0", "line 2: `version`: the first format is 1"),
+        ("seed =\u{a0}1", "line 2: `seed =\\u{a0}1` is not valid TOML"),
         ("seed = -1", "line 2: `seed`: invalid value"),
         ("rules = 'x'", "line 2: `rules`: unknown variant `x`, expected `strict` or `paper`"),
         ("only = [\n'qna',\n'x']", "line 4: `only`: unknown variant `x`, expected one of `qna`"),
