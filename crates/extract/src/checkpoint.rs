@@ -12,7 +12,8 @@ const EXAMPLES_PER_REASON: usize = 10;
 
 /// The state after mining up to some commit; the default is the state before the first.
 ///
-/// It can be stored, and holds for the same rules and the same release of this crate.
+/// It can be stored in a binary format such as postcard, and holds for the same rules and the same
+/// [`VERSION`](Self::VERSION).
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Checkpoint {
     pub(crate) tip: Option<String>,
@@ -26,6 +27,9 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
+    /// Changes whenever a rule or a serialised form does. Key any cache of results on it.
+    pub const VERSION: u32 = 1;
+
     /// The commits without parents that the history starts from. Forks share one.
     pub fn roots(&self) -> impl Iterator<Item = &str> {
         self.roots.iter().map(String::as_str)

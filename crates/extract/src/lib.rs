@@ -12,6 +12,7 @@ mod objects;
 mod renames;
 mod repository;
 mod rules;
+mod similarity;
 mod snapshot;
 mod tree;
 mod version;

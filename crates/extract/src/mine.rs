@@ -16,7 +16,7 @@ use crate::novelty::Edit;
 use crate::objects::Objects;
 use crate::repository::{Repository, object_id};
 use crate::rules::Rules;
-use crate::tree::{Change, path_text};
+use crate::tree::{Blob, Change, path_text};
 use crate::version::Version;
 
 /// Source text in flight at once: enough to keep threads busy and deltas short.
@@ -146,24 +146,9 @@ impl Miner<'_> {
         let pairs = || step.tests.iter().map(|(pair, _)| pair);
         let mut old = Vec::with_capacity(new.len());
         for pair in pairs() {
-            old.push(match (self.current.remove(pair.old_path()), pair.change.old) {
-                (Some(version), _) => version,
-                (None, None) => Version::default(),
-                // Last changed before the checkpoint.
-                (None, Some(blob)) => {
-                    self.objects
-                        .with_reader(|reader| {
-                            Version::read(
-                                reader,
-                                &self.scanner,
-                                self.rules,
-                                blob,
-                                reader.size(blob.id)?,
-                            )
-                        })?
-                        .0
-                }
-            });
+            // A file that is not at hand last changed before the checkpoint.
+            let at_hand = self.current.remove(pair.old_path());
+            old.push(at_hand.map_or_else(|| self.read_again(pair.change.old), Ok)?);
         }
         let edits =
             pairs().zip(&old).zip(&new).map(|((pair, old), (new, _))| Edit { pair, old, new });
@@ -183,6 +168,13 @@ impl Miner<'_> {
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)
+    }
+
+    fn read_again(&self, blob: Option<Blob>) -> Result<Version> {
+        let Some(blob) = blob else { return Ok(Version::default()) };
+        self.objects.with_reader(|reader| {
+            Ok(Version::read(reader, &self.scanner, self.rules, blob, reader.size(blob.id)?)?.0)
+        })
     }
 
     fn plan(&self, found: Vec<(KeptCommit, Vec<Change>)>) -> Result<Vec<(KeptCommit, diff::Plan)>> {

@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use gix::objs::{Find, FindHeader, Kind};
+use gix::objs::{FindHeader, Kind};
+use gix::odb::pack::Find;
 use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 use gix::{ObjectId, Repository, ThreadSafeRepository};
 use rayon::prelude::*;
@@ -65,10 +66,15 @@ impl Reader {
     pub(crate) fn read(&self, id: ObjectId, kind: Kind) -> Result<Vec<u8>> {
         let mut buffer = Vec::new();
         let found = self.0.objects.try_find(&id, &mut buffer);
-        let object = present(id, found)?;
+        let (object, place_in_pack) = present(id, found)?;
+        let damaged = |cause| Err(Error::Damaged { what: format!("object {id}"), cause });
         if object.kind != kind {
-            let cause = format!("it is a {}, not a {kind}", object.kind);
-            return Err(Error::Damaged { what: format!("object {id}"), cause });
+            return damaged(format!("it is a {}, not a {kind}", object.kind));
+        }
+        // gix checks zlib's checksum only in packs, and a wrong commit could be its own parent.
+        let needs_check = place_in_pack.is_none() || kind == Kind::Commit;
+        if needs_check && object.verify_checksum(&id).is_err() {
+            return damaged("its content does not match its id".to_owned());
         }
         let length = object.data.len();
         buffer.truncate(length);

@@ -3,14 +3,12 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use gix::objs::Kind;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::Result;
 use crate::objects::Reader;
+use crate::similarity::{IDENTICAL, Spans};
 use crate::tree::{Blob, Change};
 
-const IDENTICAL: u64 = 60_000;
 const SIMILAR: u64 = IDENTICAL / 2;
 /// Enough to take a file of the same name without looking at the others.
 const SIMILAR_BY_NAME: u64 = IDENTICAL * 3 / 4;
@@ -130,19 +128,23 @@ impl Matcher<'_> {
         let sources = self.deleted.iter().map(spans).collect::<Result<Vec<_>>>()?;
         let mut candidates = Vec::new();
         for target in &self.added {
-            let (content, first) = (spans(target)?, candidates.len());
+            let content = spans(target)?;
+            // Each source takes the place of the worst so far. As in git, places settle ties.
+            let mut best = [(None, 0); CANDIDATES_PER_FILE];
             for (source, spans) in self.deleted.iter().zip(&sources) {
-                let score = spans.score(&content);
-                if score >= SIMILAR {
-                    let rank = Reverse((score, source.name == target.name));
-                    candidates.push((rank, target.index, source.index));
+                let rank = Some((spans.score(&content), source.name == target.name));
+                if let Some(worst) = best.iter_mut().min_by_key(|(rank, _)| *rank)
+                    && worst.0 < rank
+                {
+                    *worst = (rank, source.index);
                 }
             }
-            candidates[first..].sort_unstable();
-            candidates.truncate(first + CANDIDATES_PER_FILE);
+            let candidate = |(rank, source): (Option<_>, _)| Some((rank?, source, target.index));
+            candidates.extend(best.into_iter().filter_map(candidate));
         }
-        candidates.sort_unstable();
-        for (Reverse((score, _)), target, source) in candidates {
+        candidates.retain(|((score, _), ..)| *score >= SIMILAR);
+        candidates.sort_by_key(|(rank, ..)| Reverse(*rank));
+        for ((score, _), source, target) in candidates {
             Self::pair(&mut self.partners, source, target, score);
         }
         Ok(())
@@ -156,48 +158,4 @@ fn uniquely_named<'a>(files: &[File<'a>]) -> HashMap<&'a [u8], Option<File<'a>>>
         names.entry(file.name).and_modify(|only| *only = None).or_insert(Some(*file));
     }
     names
-}
-
-/// A file as a bag of lines, cut every 64 bytes: sorted digests, each with its length.
-#[derive(Default)]
-struct Spans {
-    size: u64,
-    spans: Vec<(u32, u32)>,
-}
-
-impl Spans {
-    fn read(reader: &Reader, blob: Blob, max_bytes: u64) -> Result<Self> {
-        let size = reader.size(blob.id)?;
-        if size > max_bytes {
-            return Ok(Self::default());
-        }
-        let data = reader.read(blob.id, Kind::Blob)?;
-        let mut spans = Vec::with_capacity(data.len() / 32);
-        let mut add = |line: &[u8]| {
-            spans.extend(line.chunks(64).map(|span| (xxh3_64(span) as u32, span.len() as u32)));
-        };
-        for line in crate::diff::lines(&data) {
-            match line.strip_suffix(b"\r\n") {
-                Some(text) => add(&[text, b"\n"].concat()),
-                None => add(line),
-            }
-        }
-        spans.sort_unstable();
-        Ok(Self { size, spans })
-    }
-
-    /// The share of the larger file that both hold.
-    fn score(&self, other: &Self) -> u64 {
-        let larger = self.size.max(other.size);
-        if larger == 0 || self.size.min(other.size) * 2 < larger {
-            return 0;
-        }
-        let (mut mine, mut theirs, mut shared) = (0, 0, 0);
-        while let (Some(a), Some(b)) = (self.spans.get(mine), other.spans.get(theirs)) {
-            shared += if a == b { u64::from(a.1) } else { 0 };
-            mine += usize::from(a <= b);
-            theirs += usize::from(b <= a);
-        }
-        shared * IDENTICAL / larger
-    }
 }

@@ -83,9 +83,13 @@ impl Repository {
             Some(mut reference) => Some(reference.peel_to_id().map_err(damaged)?.detach()),
             None => gix::hash::Prefix::from_hex(name)
                 .ok()
+                .filter(|prefix| prefix.hex_len() <= git.object_hash().len_in_hex())
                 .and_then(|prefix| git.objects.lookup_prefix(prefix, None).ok()??.ok()),
         };
-        let id = id.ok_or_else(|| Error::UnknownRevision(name.to_owned()))?;
+        let unknown = || Error::UnknownRevision(name.to_owned());
+        let object = git.find_object(id.ok_or_else(unknown)?).and_then(|it| it.peel_tags_to_end());
+        let object = object.map_err(|error| Error::damaged(format!("`{name}`"), &error))?;
+        let id = (object.kind == Kind::Commit).then_some(object.id).ok_or_else(unknown)?;
         self.objects.with_reader(|reader| self.commit(reader, id))?;
         Ok(Some(id.to_string()))
     }

@@ -60,6 +60,17 @@ pub struct Settings {
     pub limits: Limits,
 }
 
+impl Settings {
+    /// The names of the vendored folders in effect.
+    pub fn vendored_folders(&self) -> Vec<String> {
+        let usual = match self.rules {
+            RuleSet::Strict => STRICT_VENDORED,
+            RuleSet::Paper => PAPER_VENDORED,
+        };
+        self.vendored.clone().unwrap_or_else(|| usual.iter().map(|&name| name.to_owned()).collect())
+    }
+}
+
 /// [`Settings`], checked and ready to use.
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -79,16 +90,11 @@ pub(crate) enum Role {
 impl Rules {
     /// Fails on a malformed glob.
     pub fn new(settings: &Settings) -> Result<Self> {
-        let usual = match settings.rules {
-            RuleSet::Strict => STRICT_VENDORED,
-            RuleSet::Paper => PAPER_VENDORED,
-        };
-        let usual = || usual.iter().map(|&name| name.to_owned()).collect();
         Ok(Self {
             set: settings.rules,
             limits: settings.limits,
             test_paths: settings.test_paths.as_deref().map(glob_set).transpose()?,
-            vendored: settings.vendored.clone().unwrap_or_else(usual),
+            vendored: settings.vendored_folders(),
         })
     }
 

@@ -1,32 +1,26 @@
 //! The hunks between two versions of a file.
 
 use gix_imara_diff::{Algorithm, Diff, Hunk, InternedInput};
-use memchr::{memchr, memchr_iter, memrchr_iter};
+use memchr::memchr_iter;
 
 const CONTEXT: u32 = 3;
-/// Equal lines kept around the changes, for the context and for hunks to slide into.
-const MARGIN: usize = 40;
 const MAX_HEADING_BYTES: usize = 80;
 
 /// The lines of a file, each with its `\n`.
-pub(crate) fn lines(mut data: &[u8]) -> impl Iterator<Item = &[u8]> {
-    std::iter::from_fn(move || {
-        let line;
-        (line, data) = data.split_at(memchr(b'\n', data).map_or(data.len(), |at| at + 1));
-        (!line.is_empty()).then_some(line)
-    })
+fn lines(data: &[u8]) -> Vec<&[u8]> {
+    let (mut lines, mut start) = (Vec::with_capacity(data.len() / 24), 0);
+    for end in memchr_iter(b'\n', data) {
+        lines.push(&data[start..=end]);
+        start = end + 1;
+    }
+    lines.extend((start < data.len()).then(|| &data[start..]));
+    lines
 }
 
 pub(super) fn write(patch: &mut Vec<u8>, old: &[u8], new: &[u8]) {
-    // Most of a file is the same at both ends, and comparing bytes is far cheaper than lines.
-    let (head, tail) = equal_ends(old, new);
-    let (before, after) = (&old[head..old.len() - tail], &new[head..new.len() - tail]);
-    let (before, after): (Vec<_>, Vec<_>) = (lines(before).collect(), lines(after).collect());
+    let (before, after) = (lines(old), lines(new));
     let hunks = compare(&before, &after);
-
-    let skipped = memchr_iter(b'\n', &old[..head]).count();
-    let mut heading = old[..head].rsplit(|&byte| byte == b'\n').find(|line| is_heading(line));
-    let mut searched = 0;
+    let (mut heading, mut searched) = (None, 0);
     for group in hunks.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT) {
         let (first, last) = (&group[0], &group[group.len() - 1]);
         let lead = first.before.start.min(CONTEXT);
@@ -36,8 +30,8 @@ pub(super) fn write(patch: &mut Vec<u8>, old: &[u8], new: &[u8]) {
         let above = before[searched..at as usize].iter().rev();
         heading = above.copied().find(|line| is_heading(line)).or(heading);
         searched = at as usize;
-        let old_range = range(skipped, at, last.before.end + trail);
-        let new_range = range(skipped, first.after.start - lead, last.after.end + trail);
+        let old_range = range(at, last.before.end + trail);
+        let new_range = range(first.after.start - lead, last.after.end + trail);
         patch.extend(format!("@@ -{old_range} +{new_range} @@").bytes());
         if let Some(heading) = heading {
             patch.push(b' ');
@@ -55,38 +49,34 @@ pub(super) fn write(patch: &mut Vec<u8>, old: &[u8], new: &[u8]) {
     }
 }
 
+/// Takes whole files, because lines far from an edit decide which lines are too frequent to
+/// match, and a hunk can slide any distance.
 fn compare(before: &[&[u8]], after: &[&[u8]]) -> Vec<Hunk> {
     if before.is_empty() || after.is_empty() {
         return vec![Hunk { before: 0..before.len() as u32, after: 0..after.len() as u32 }];
     }
+    let head = before.iter().zip(after).take_while(|(a, b)| a == b).count();
+    let ends = before[head..].iter().rev().zip(after[head..].iter().rev());
+    let tail = ends.take_while(|(a, b)| a == b).count();
+    let middle = &after[head..after.len() - tail];
+
+    // The lines at the equal ends are hashed only once.
     let mut input = InternedInput::default();
-    input.reserve(before.len() as u32, after.len() as u32);
+    input.reserve(before.len() as u32, middle.len() as u32);
     input.update_before(before.iter().copied());
-    input.update_after(after.iter().copied());
+    input.update_after(middle.iter().copied());
+    input.after =
+        [&input.before[..head], &input.after, &input.before[before.len() - tail..]].concat();
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     diff.postprocess_lines(&input);
     diff.hunks().collect()
 }
 
-/// How many bytes of whole, equal lines can be left out at the start and at the end.
-fn equal_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
-    const BLOCK: usize = 32;
-    let is_equal = |(a, b): &(&[u8], &[u8])| a == b;
-    let start = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(is_equal).count();
-    let start = start * BLOCK;
-    let ends = old[start..].rchunks_exact(BLOCK).zip(new[start..].rchunks_exact(BLOCK));
-    let end = ends.take_while(is_equal).count() * BLOCK;
-    let head = memrchr_iter(b'\n', &old[..start]).nth(MARGIN).map_or(0, |at| at + 1);
-    let tail = memchr_iter(b'\n', &old[old.len() - end..]).nth(MARGIN).map_or(0, |at| end - at - 1);
-    (head, tail)
-}
-
-fn range(skipped: usize, start: u32, end: u32) -> String {
-    let before = skipped + start as usize;
+fn range(start: u32, end: u32) -> String {
     match end - start {
-        0 => format!("{before},0"),
-        1 => format!("{}", before + 1),
-        count => format!("{},{count}", before + 1),
+        0 => format!("{start},0"),
+        1 => format!("{}", start + 1),
+        count => format!("{},{count}", start + 1),
     }
 }
 

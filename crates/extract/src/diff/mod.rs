@@ -7,8 +7,6 @@ use std::cmp::Reverse;
 
 use gix::objs::Kind;
 
-pub(crate) use hunks::lines;
-
 use crate::error::Result;
 use crate::objects::{Objects, Reader};
 use crate::renames::{Pair, follow};
@@ -86,13 +84,17 @@ fn contents(change: &Change) -> [Option<Blob>; 2] {
     }
 }
 
+/// Git's test: a zero byte near the start.
+pub(crate) fn is_binary(data: &[u8]) -> bool {
+    memchr::memchr(0, &data[..data.len().min(8000)]).is_some()
+}
+
 fn patch(reader: &Reader, pair: &Pair) -> Result<Vec<u8>> {
     let read =
         |blob: Option<Blob>| blob.map_or(Ok(Vec::new()), |it| reader.read(it.id, Kind::Blob));
     let [old, new] = contents(&pair.change);
     let (new, old) = (read(new)?, read(old)?);
     let mut patch = header::summary(pair).into_bytes();
-    let is_binary = |data: &[u8]| memchr::memchr(0, &data[..data.len().min(8000)]).is_some();
     if is_binary(&old) || is_binary(&new) {
         patch.extend(header::binary_notice(pair).bytes());
     } else if old != new {
