@@ -93,7 +93,7 @@ fn repository(pinned: &Pinned, work: &Work) -> Repository {
         summary(Kind::Mine).map_or((0, 0), |it| (it.kept_commits, it.assertions));
     let results = work.tasks.iter().filter_map(|task| task.result.as_ref());
     for (reason, count, places) in results.flat_map(|result| result.summary.skipped.reasons()) {
-        it.skipped.insert(reason.to_owned(), count);
+        *it.skipped.entry(reason.to_owned()).or_default() += count;
         let examples =
             places.iter().take(SKIPPED_EXAMPLES).map(|place| format!("{place}: {reason}"));
         it.skipped_examples.extend(examples);

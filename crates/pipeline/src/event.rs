@@ -16,6 +16,8 @@ pub enum Event<'a> {
     Progress { task: &'a str, done: u64, total: u64 },
     /// A task that started is over, whether it worked or not.
     Finished { task: &'a str },
+    /// This share of the stage's work, from 0 to 1, is done. It weighs sources by their size.
+    Share(f64),
     /// Something worth knowing.
     Note(&'a str),
     /// Something that makes the dataset less than it could be.

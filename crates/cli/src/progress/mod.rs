@@ -106,6 +106,10 @@ impl Progress {
                 stage.advance(task, done, total, now);
                 None
             }
+            Event::Share(share) => {
+                stage.share = Some(share);
+                None
+            }
             Event::Finished { task } => {
                 let took = stage.finish(task, now)?;
                 lines?.finished(stage, task, took, now)

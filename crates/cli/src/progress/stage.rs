@@ -12,6 +12,8 @@ pub(super) struct Stage {
     /// Zero when their number is not known.
     pub(super) tasks: u64,
     pub(super) finished: u64,
+    /// How much of its work is done, where that is known better than by counting tasks.
+    pub(super) share: Option<f64>,
     pub(super) began: Instant,
     /// Oldest first.
     pub(super) running: Vec<Task>,
@@ -28,7 +30,14 @@ pub(super) struct Task {
 
 impl Stage {
     pub(super) fn new(name: &str, tasks: u64, now: Instant) -> Self {
-        Self { name: harmless_line(name), tasks, finished: 0, began: now, running: Vec::new() }
+        Self {
+            name: harmless_line(name),
+            tasks,
+            finished: 0,
+            share: None,
+            began: now,
+            running: Vec::new(),
+        }
     }
 
     pub(super) fn start(&mut self, task: &str, now: Instant) {
@@ -78,7 +87,8 @@ impl Stage {
         }
         let slowest = self.running.iter().filter_map(|task| task.time_left(now)).max();
         let all_have_begun = self.finished + self.running.len() as u64 >= self.tasks;
-        let by_count = time_left(now - self.began, self.fraction(), 1.0 - self.fraction());
+        let done = self.share.unwrap_or_else(|| self.fraction());
+        let by_count = time_left(now - self.began, done, 1.0 - done);
         // Tasks differ in size, so a stage lasts at least as long as its slowest.
         with_estimate(
             now - self.began,

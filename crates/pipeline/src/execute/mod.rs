@@ -3,6 +3,7 @@
 mod cluster;
 
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use self::cluster::run_tasks;
 pub(crate) use self::cluster::wait_for_earlier_array;
@@ -19,17 +20,29 @@ pub(crate) fn execute<'a>(
     worker: &Worker<'_>,
     works: impl Iterator<Item = &'a mut Work>,
 ) -> Result<()> {
-    let mut works: Vec<_> = works.filter(|work| work.missing() > 0).collect();
+    let works = works.filter(|work| work.missing() > 0);
+    let mut works: Vec<_> = works.map(|work| (work.job.bytes().max(1), work)).collect();
     if works.is_empty() {
         return Ok(());
     }
-    works.sort_by_cached_key(|work| Reverse(work.job.bytes()));
+    works.sort_by_key(|(bytes, _)| Reverse(*bytes));
     match config.executor {
         Executor::Local => {
-            let tasks = works.iter().map(|work| work.missing() as u64).sum();
+            let tasks = works.iter().map(|(_, work)| work.missing() as u64).sum();
             (worker.observer)(Event::Stage { name: "mine", tasks });
-            threads::map(config.jobs, works, |work| worker.complete(work)).map(drop)
+            let (total, done) =
+                (works.iter().map(|(bytes, _)| bytes).sum::<u64>(), AtomicU64::new(0));
+            let complete = |(bytes, work): (u64, &mut Work)| {
+                worker.complete(work)?;
+                let done = done.fetch_add(bytes, Ordering::Relaxed) + bytes;
+                (worker.observer)(Event::Share(done as f64 / total as f64));
+                Ok(())
+            };
+            (worker.observer)(Event::Share(0.0));
+            threads::map(config.jobs, works, complete).map(drop)
         }
-        Executor::Slurm => cluster::submit(config, worker, works),
+        Executor::Slurm => {
+            cluster::submit(config, worker, works.into_iter().map(|(_, work)| work).collect())
+        }
     }
 }

@@ -1,14 +1,16 @@
 //! From the names of sources to exact commits and files on disk. Only this touches the network.
 
+mod mend;
 mod repository;
 mod resource;
 
 use repoquarry_dataset::Failure;
 
+pub(crate) use self::mend::clone_again;
 pub(crate) use self::repository::Pinned;
 pub(crate) use self::resource::{Import, Resolved};
 use crate::cache::{Cache, Inputs};
-use crate::config::Config;
+use crate::config::{Config, Location};
 use crate::error::{Error, Result};
 use crate::event::{Event, Observer};
 use crate::fault::{Fault, Stop, isolate};
@@ -60,19 +62,29 @@ impl Resolver<'_> {
         let config = self.config;
         let imports = config.imports.iter().filter(|_| with_imports);
         let imports = threads::map(FETCHES_AT_ONCE, imports, |source| {
-            Ok((&source.label, self.told(&source.label, isolate(|| self.import(source))?)))
+            Ok((source, self.told(&source.label, isolate(|| self.import(source))?)))
         })?;
-        for (label, import) in imports {
-            match import {
-                Ok(import) => sources.imports.push(import),
-                Err(fault) => sources.fail(label, &fault.cause),
+        for (source, import) in &imports {
+            if let Err(fault) = import {
+                sources.fail(&source.label, &fault.cause);
             }
         }
+        // The imports under one label are used together or not at all.
+        let failed = imports
+            .iter()
+            .filter(|(it, import)| import.is_err() && !self.would_fetch(&it.location));
+        let failed = Vec::from_iter(failed.map(|&(source, _)| &source.label));
+        let imports = imports.into_iter().filter_map(|(_, import)| import.ok());
+        sources.imports.extend(imports.filter(|import| !failed.contains(&&import.label)));
         sources
             .imports
             .sort_by_cached_key(|it| (it.label.clone(), it.resolved.resource.sha256.clone()));
 
         let samples = self.samples()?;
+        let tasks = config.repositories.iter().filter(|source| self.will_fetch(source)).count();
+        if tasks > 0 {
+            (self.observer)(Event::Stage { name: "fetch", tasks: tasks as u64 });
+        }
         let pinned = threads::map(FETCHES_AT_ONCE, &config.repositories, |source| {
             Ok(self.told(&source.id, isolate(|| self.repository(source, &samples))?))
         })?;
@@ -140,6 +152,11 @@ impl Resolver<'_> {
             (self.observer)(Event::Failed { subject, cause: &fault.cause });
         }
         result
+    }
+
+    /// Whether this is a dry run, and the build would ask the hub for what is not here.
+    pub(crate) fn would_fetch(&self, location: &Location) -> bool {
+        self.is_dry_run && !self.config.offline && matches!(location, Location::Hub { .. })
     }
 
     fn is_offline(&self) -> bool {

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use repoquarry_extract::Repository;
 use repoquarry_fetch::{Mirror, Remote};
 
-use super::Resolver;
-use crate::config::{Place, RepositorySource};
+use super::{Resolver, clone_again};
+use crate::config::{Config, Place, RepositorySource};
 use crate::error::{At, Result};
 use crate::event::{Activity, Event};
-use crate::fault::{Fault, Remedy, Stop};
+use crate::fault::{Remedy, Stop};
 use crate::lock::Request;
 use crate::sample;
 use crate::tasks::RepositoryJob;
@@ -24,7 +24,8 @@ pub(crate) struct Pinned {
     pub url: Option<String>,
     /// Where the user said it is.
     pub place: String,
-    pub mirror: Option<Mirror>,
+    /// Set when it is read from a clone in the cache.
+    pub remote: Option<Remote>,
     /// Whether the lock file left its commit open, so that a build asks the remote.
     pub is_fetched: bool,
 }
@@ -43,15 +44,38 @@ impl Resolver<'_> {
         source: &RepositorySource,
         samples: &BTreeMap<String, PathBuf>,
     ) -> Result<Pinned, Stop> {
+        let Place::Remote(remote) = &source.place else { return self.pin(source, samples) };
+        let was_cached = Mirror::new(&self.cache.clones(), remote).path().exists();
+        let revision = self.locked_commit(source).or(source.revision.as_deref());
+        match self.pin(source, samples) {
+            Err(Stop::Source(fault))
+                if fault.remedy == Remedy::CloneAgain
+                    && was_cached
+                    && !self.is_dry_run
+                    && self.config.may_reach(remote)
+                    && clone_again(self.cache, &source.id, remote, revision, self.observer) =>
+            {
+                self.pin(source, samples)
+            }
+            pinned => pinned,
+        }
+    }
+
+    fn pin(
+        &self,
+        source: &RepositorySource,
+        samples: &BTreeMap<String, PathBuf>,
+    ) -> Result<Pinned, Stop> {
         let request = source.request();
-        let (mut mirror, mut is_fetched) = (None, false);
+        let (mut cloned, mut is_fetched) = (None, false);
         let (repository, path, place, tip);
         match &source.place {
             Place::Remote(remote) => {
-                let copy = mirror.insert(Mirror::new(&self.cache.clones(), remote));
-                (tip, is_fetched) = self.fetch(source, remote, copy)?;
+                let copy = Mirror::new(&self.cache.clones(), remote);
+                cloned = Some(remote.clone());
+                (tip, is_fetched) = self.fetch(source, remote, &copy)?;
                 (path, place) = (copy.path().to_owned(), remote.to_string());
-                repository = Repository::open(&path)?;
+                repository = Repository::open(&path).map_err(Stop::damage)?;
             }
             local => {
                 path = match local {
@@ -70,10 +94,7 @@ impl Resolver<'_> {
             (Some(tip), Some(until)) => repository.find_ancestor(&tip, |_, date| date < until)?,
             (tip, _) => tip,
         };
-        let remote = match &source.place {
-            Place::Remote(remote) => Some(remote.clone()),
-            _ => repository.origin().and_then(|url| Remote::parse(&url)),
-        };
+        let remote = cloned.clone().or_else(|| Remote::parse(&repository.origin()?));
         let url = remote.filter(|remote| !remote.is_local()).map(|it| it.public_url().to_owned());
         let (id, shallow) = (source.id.clone(), repository.shallow_commits());
         if !shallow.is_empty() {
@@ -83,7 +104,28 @@ impl Resolver<'_> {
             )));
         }
         let job = RepositoryJob { id, path, commit, shallow };
-        Ok(Pinned { job, request, url, place, mirror, is_fetched })
+        Ok(Pinned { job, request, url, place, remote: cloned, is_fetched })
+    }
+
+    fn locked_commit(&self, source: &RepositorySource) -> Option<&str> {
+        let locked = self.lock.repositories.get(&source.id).filter(|_| !self.config.update)?;
+        locked.commit.as_deref().filter(|_| locked.request == source.request())
+    }
+
+    pub(super) fn will_fetch(&self, source: &RepositorySource) -> bool {
+        let Place::Remote(remote) = &source.place else { return false };
+        let commit = self.pinned_commit(source).or(source.revision.as_deref());
+        let is_here = |commit| Mirror::new(&self.cache.clones(), remote).has_commit(commit);
+        self.may_reach(remote) && !commit.is_some_and(is_here)
+    }
+
+    fn may_reach(&self, remote: &Remote) -> bool {
+        !self.is_dry_run && (remote.is_local() || !self.config.offline)
+    }
+
+    fn pinned_commit(&self, source: &RepositorySource) -> Option<&str> {
+        let locked = self.lock.repositories.get(&source.id).filter(|_| !self.config.update)?;
+        locked.commit.as_deref().filter(|_| locked.request == source.request())
     }
 
     /// The pinned commit or else the newest, and whether that takes a fetch.
@@ -93,29 +135,35 @@ impl Resolver<'_> {
         remote: &Remote,
         mirror: &Mirror,
     ) -> Result<(Option<String>, bool), Stop> {
-        let locked = self.lock.repositories.get(&source.id).filter(|_| !self.config.update);
-        let locked = locked.filter(|locked| locked.request == source.request());
-        let pinned = locked.and_then(|locked| locked.commit.as_deref());
+        let pinned = self.pinned_commit(source);
         let revision = pinned.or(source.revision.as_deref());
         if let Some(commit) = revision.filter(|commit| mirror.has_commit(commit)) {
             return Ok((Some(commit.to_ascii_lowercase()), false));
         }
-        if self.is_dry_run || (self.config.offline && !remote.is_local()) {
+        if !self.may_reach(remote) {
             let cause = format!("{remote} is not in the cache; run once without --offline");
-            let absent = Stop::Source(Fault { cause, remedy: Remedy::CloneAgain });
-            return Ok((Some(mirror.cached(revision).ok_or(absent)?), !self.config.offline));
+            return Ok((Some(mirror.cached(revision).ok_or(Stop::because(cause))?), may_reach));
         }
         let activity = Activity::start(self.observer, format!("fetch {}", source.id));
         match (mirror.fetch(revision, &|done, total| activity.progress(done, total)), pinned) {
             (Ok(commit), _) => Ok((commit, true)),
-            (Err(repoquarry_fetch::Error::NoSuchRevision { .. }), Some(pinned)) => {
-                Err(Stop::because(format!(
-                    "{remote} no longer has the commit {pinned} that the lock file pins; run with \
+            (Err(NoSuchRevision { .. }), Some(pinned)) => Err(Stop::because(format!(
+                "{remote} no longer has the commit {pinned} that the lock file pins; run with \
                  --update to take its newest"
-                )))
+            ))),
+            (Err(error @ (NoSuchRevision { .. } | Unreachable { .. })), _) => {
+                Err(Stop::because(error))
             }
-            (Err(error), _) => Err(Stop::because(error)),
+            // libgit2 tells of a damaged clone as it does of a remote that refuses.
+            (Err(error), _) => Err(Stop::damage(error)),
         }
+    }
+}
+
+impl Config {
+    /// A `file://` URL needs no network.
+    pub(crate) fn may_reach(&self, remote: &Remote) -> bool {
+        !self.offline || remote.is_local()
     }
 }
 

@@ -16,6 +16,9 @@ use crate::lock::LockedResource;
 use crate::sample;
 use crate::tasks::{ImportJob, Tool};
 
+/// Downloads a name at a revision.
+type Fetch = dyn Fn(&Hub, &str, Option<&str>) -> repoquarry_fetch::Result<Download>;
+
 /// Files on disk, with their digests.
 #[derive(Debug)]
 pub(crate) struct Resolved {
@@ -53,7 +56,7 @@ impl Resolver<'_> {
         let locked = self.lock.imports.get(&source.label).map_or(&[][..], Vec::as_slice);
         let list = |path: &Path| repoquarry_imports::table_files(path).map_err(Stop::because);
         let download = |hub: &Hub, name: &str, revision: Option<&str>| {
-            hub.dataset(name, revision, &repoquarry_imports::is_table)
+            hub.dataset(name, revision, &|path| is_wanted(name, path))
         };
         let mut resolved = self.resource(&source.location, locked, &list, &download)?;
         resolved.resource.source = Some(source.label.clone());
@@ -80,7 +83,7 @@ impl Resolver<'_> {
         location: &Location,
         earlier: &[LockedResource],
         list: &dyn Fn(&Path) -> Result<Vec<PathBuf>, Stop>,
-        download: &dyn Fn(&Hub, &str, Option<&str>) -> repoquarry_fetch::Result<Download>,
+        download: &Fetch,
     ) -> Result<Resolved, Stop> {
         let (mut resource, mut locked, mut pin) =
             (Resource::default(), LockedResource::default(), None);
@@ -126,6 +129,13 @@ impl Resolver<'_> {
         (locked.commit, locked.sha256) = (resource.revision.clone(), resource.sha256.clone());
         Ok(Resolved { path, files, resource, locked })
     }
+}
+
+/// CodeSearchNet has a folder for each of six languages, and one that repeats them all.
+fn is_wanted(dataset: &str, path: &str) -> bool {
+    let is_other = |folder| ["all", "go", "java", "javascript", "php", "ruby"].contains(&folder);
+    repoquarry_imports::is_table(path)
+        && !(dataset.ends_with("code_search_net") && path.split('/').any(is_other))
 }
 
 /// The files that decide a model's vectors.
