@@ -60,6 +60,12 @@ impl Build {
         let cache = Cache::open(&self.config.cache_dir, observer)?;
         let lock = self.read_lock()?;
         let corpus = Corpus::gather(&self.config, &cache, &lock, true, observer)?;
+        if self.config.locked {
+            let mut planned = lock.with_sources(&self.config, &corpus);
+            self.refuse_if_locked(&lock, &planned)?;
+            planned.assign_splits(&self.config, &corpus)?;
+            self.refuse_if_locked(&lock, &planned)?;
+        }
         graph::plan(&self.config, &lock, corpus)
     }
 

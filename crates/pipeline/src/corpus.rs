@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::cache::Cache;
-use crate::config::Config;
+use crate::config::{Config, Location};
 use crate::error::Result;
-use crate::event::{Activity, Event, Observer};
+use crate::event::{Event, Observer};
 use crate::execute::execute;
 use crate::fault::{Remedy, isolate};
 use crate::lock::Lock;
 use crate::options::Part;
-use crate::sources::{MODEL, Pinned, Resolved, Resolver, Sources, TOKENIZER};
+use crate::sources::{MODEL, Pinned, Resolved, Resolver, Sources, TOKENIZER, clone_again};
 use crate::tasks::{Context, Job, Tool, Work, Worker};
 use crate::threads;
 
@@ -61,12 +61,12 @@ impl<'a> Corpus<'a> {
             sources.model = resolver.or_fail(found, MODEL, WITHOUT_MODEL, &mut sources);
         }
         // A dry run plans as if what is missing had been fetched.
-        let tool = |found: &Option<Resolved>, subject| match found {
+        let tool = |found: &Option<Resolved>, location: &Option<Location>| match found {
             Some(found) => Some(found.tool()),
-            None => (is_dry_run && sources.has_failed(subject)).then(Tool::default),
+            None => resolver.would_fetch(location.as_ref()?).then(Tool::default),
         };
-        worker.context.tokenizer = tool(&sources.tokenizer, TOKENIZER);
-        worker.context.model = tool(&sources.model, MODEL);
+        worker.context.tokenizer = tool(&sources.tokenizer, &config.tokenizer);
+        worker.context.model = tool(&sources.model, &config.embedding_model);
         if config.tokenizer.is_some() && worker.context.tokenizer.is_none() {
             worker.context.settings.only.remove(&Part::Docstrings);
         }
@@ -87,7 +87,11 @@ impl<'a> Corpus<'a> {
         let mut mended = Vec::new();
         for (pinned, work) in self.sources.repositories.iter().zip(&mut self.works) {
             let is_damaged = work.fault.as_ref().is_some_and(|it| it.remedy == Remedy::CloneAgain);
-            if is_damaged && !config.offline && clone_again(pinned, self.worker.observer) {
+            let (Worker { cache, observer, .. }, job) = (&self.worker, &pinned.job);
+            if let Some(remote) =
+                pinned.remote.as_ref().filter(|it| is_damaged && config.may_reach(it))
+                && clone_again(cache, &job.id, remote, job.commit.as_deref(), *observer)
+            {
                 mended.push(work);
             }
         }
@@ -122,13 +126,4 @@ impl<'a> Corpus<'a> {
     pub(crate) fn repositories(&self) -> impl Iterator<Item = (&Pinned, &Work)> {
         self.sources.repositories.iter().zip(&self.works)
     }
-}
-
-/// Replaces a damaged clone in the cache, and says whether that worked.
-fn clone_again(pinned: &Pinned, observer: Observer<'_>) -> bool {
-    let (Some(mirror), id) = (&pinned.mirror, &pinned.job.id) else { return false };
-    observer(Event::Note(&format!("the cached clone of {id} is damaged, and is fetched again")));
-    let activity = Activity::start(observer, format!("fetch {id}"));
-    let progress = |done, total| activity.progress(done, total);
-    mirror.discard().and_then(|()| mirror.fetch(pinned.job.commit.as_deref(), &progress)).is_ok()
 }

@@ -33,6 +33,11 @@ impl Stop {
     pub(crate) fn because(cause: impl ToString) -> Self {
         Self::Source(Fault { cause: cause.to_string(), remedy: Remedy::None })
     }
+
+    /// A fault that a new clone may mend.
+    pub(crate) fn damage(cause: impl ToString) -> Self {
+        Self::Source(Fault { cause: cause.to_string(), remedy: Remedy::CloneAgain })
+    }
 }
 
 impl From<Error> for Stop {
@@ -44,9 +49,10 @@ impl From<Error> for Stop {
 impl From<repoquarry_extract::Error> for Stop {
     fn from(error: repoquarry_extract::Error) -> Self {
         use repoquarry_extract::Error::{Damaged, MissingObject};
-        let is_damage = matches!(error, Damaged { .. } | MissingObject(_));
-        let remedy = if is_damage { Remedy::CloneAgain } else { Remedy::None };
-        Self::Source(Fault { cause: error.to_string(), remedy })
+        match error {
+            Damaged { .. } | MissingObject(_) => Self::damage(error),
+            _ => Self::because(error),
+        }
     }
 }
 

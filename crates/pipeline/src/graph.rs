@@ -85,11 +85,10 @@ pub(crate) fn plan(config: &Config, lock: &Lock, mut corpus: Corpus<'_>) -> Resu
     let (mut graph, mut fetches, mut tasks) = (Graph::default(), Fetches::default(), Vec::new());
     for failure in std::mem::take(&mut corpus.sources.failures) {
         let subject = failure.subject.as_str();
-        let is_repository = config
-            .repositories
-            .iter()
-            .any(|it| it.id == subject && matches!(it.place, Place::Remote(_)));
-        if config.offline || !(is_repository || is_on_hub(config, subject)) {
+        let is_repository = config.repositories.iter().any(|it| {
+            it.id == subject && matches!(&it.place, Place::Remote(it) if config.may_reach(it))
+        });
+        if !is_repository && (config.offline || !is_on_hub(config, subject)) {
             (corpus.worker.observer)(Event::Failed { subject, cause: &failure.cause });
             corpus.sources.failures.push(failure);
             continue;
@@ -110,7 +109,7 @@ pub(crate) fn plan(config: &Config, lock: &Lock, mut corpus: Corpus<'_>) -> Resu
         }
     }
     for (index, work) in corpus.works.iter().enumerate() {
-        let remote = corpus.sources.repositories.get(index).filter(|it| it.mirror.is_some());
+        let remote = corpus.sources.repositories.get(index).filter(|it| it.remote.is_some());
         let fetch = remote.map(|pinned| {
             let why =
                 if config.update { "--update is set" } else { "the lock file does not pin it" };

@@ -10,6 +10,7 @@ use crate::corpus::Corpus;
 use crate::error::Result;
 use crate::event::Event;
 use crate::options::Part;
+use crate::sources::TOKENIZER;
 use crate::tasks::Kind;
 
 /// The split of each repository that has rows, by id.
@@ -28,7 +29,9 @@ impl Lock {
             (locked.request, locked.commit) = (pinned.request.clone(), pinned.job.commit.clone());
         }
         if corpus.worker.context.builds(Part::Docstrings) {
-            lock.tokenizer = sources.tokenizer.as_ref().map(|found| found.locked.clone());
+            if !sources.has_failed(TOKENIZER) {
+                lock.tokenizer = sources.tokenizer.as_ref().map(|found| found.locked.clone());
+            }
             lock.imports.retain(|label, _| sources.has_failed(label));
             for import in &sources.imports {
                 let pins = lock.imports.entry(import.label.clone()).or_default();

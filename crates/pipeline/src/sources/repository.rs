@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use repoquarry_extract::Repository;
+use repoquarry_fetch::Error::{NoSuchRevision, Unreachable};
 use repoquarry_fetch::{Mirror, Remote};
 
 use super::{Resolver, clone_again};
@@ -46,13 +47,12 @@ impl Resolver<'_> {
     ) -> Result<Pinned, Stop> {
         let Place::Remote(remote) = &source.place else { return self.pin(source, samples) };
         let was_cached = Mirror::new(&self.cache.clones(), remote).path().exists();
-        let revision = self.locked_commit(source).or(source.revision.as_deref());
+        let revision = self.pinned_commit(source).or(source.revision.as_deref());
         match self.pin(source, samples) {
             Err(Stop::Source(fault))
                 if fault.remedy == Remedy::CloneAgain
                     && was_cached
-                    && !self.is_dry_run
-                    && self.config.may_reach(remote)
+                    && self.may_reach(remote)
                     && clone_again(self.cache, &source.id, remote, revision, self.observer) =>
             {
                 self.pin(source, samples)
@@ -107,11 +107,6 @@ impl Resolver<'_> {
         Ok(Pinned { job, request, url, place, remote: cloned, is_fetched })
     }
 
-    fn locked_commit(&self, source: &RepositorySource) -> Option<&str> {
-        let locked = self.lock.repositories.get(&source.id).filter(|_| !self.config.update)?;
-        locked.commit.as_deref().filter(|_| locked.request == source.request())
-    }
-
     pub(super) fn will_fetch(&self, source: &RepositorySource) -> bool {
         let Place::Remote(remote) = &source.place else { return false };
         let commit = self.pinned_commit(source).or(source.revision.as_deref());
@@ -120,7 +115,7 @@ impl Resolver<'_> {
     }
 
     fn may_reach(&self, remote: &Remote) -> bool {
-        !self.is_dry_run && (remote.is_local() || !self.config.offline)
+        !self.is_dry_run && self.config.may_reach(remote)
     }
 
     fn pinned_commit(&self, source: &RepositorySource) -> Option<&str> {
@@ -142,7 +137,8 @@ impl Resolver<'_> {
         }
         if !self.may_reach(remote) {
             let cause = format!("{remote} is not in the cache; run once without --offline");
-            return Ok((Some(mirror.cached(revision).ok_or(Stop::because(cause))?), may_reach));
+            let commit = mirror.cached(revision).ok_or(Stop::because(cause))?;
+            return Ok((Some(commit), self.config.may_reach(remote)));
         }
         let activity = Activity::start(self.observer, format!("fetch {}", source.id));
         match (mirror.fetch(revision, &|done, total| activity.progress(done, total)), pinned) {

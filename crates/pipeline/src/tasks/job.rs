@@ -109,7 +109,7 @@ impl Context {
             let inputs = self.reading(Inputs::new(kind.name(), Checkpoint::VERSION));
             inputs.with("commit", commit).with("shallow history", &job.shallow)
         };
-        let license = Inputs::new(Kind::License.name(), 1).with("commit", commit);
+        let license = Inputs::new(Kind::License.name(), 2).with("commit", commit);
         let mut tasks = vec![(Kind::License, license)];
         if self.mines() {
             tasks.push((Kind::Mine, history(Kind::Mine)));

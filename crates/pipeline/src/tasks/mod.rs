@@ -6,6 +6,7 @@ mod docstrings;
 mod embed;
 mod import;
 mod job;
+mod license;
 mod mine;
 mod worker;
 

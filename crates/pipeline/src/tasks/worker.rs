@@ -6,15 +6,14 @@ use repoquarry_extract::{Repository, Rules};
 use repoquarry_filters::{Filter, Tokenizer};
 
 use super::{
-    Context, Job, Kind, RepositoryJob, Summary, Task, Work, anchor, docstrings, import, mine,
+    Context, Job, Kind, RepositoryJob, Summary, Task, Work, anchor, docstrings, import, license,
+    mine,
 };
 use crate::cache::{Cache, Entry};
 use crate::error::{Error, Result};
 use crate::event::{Activity, Event, Observer};
 use crate::fault::{Stop, isolate};
-use crate::license;
-
-const MAX_LICENSE_BYTES: u64 = 1 << 20;
+use crate::license::is_allowed;
 
 pub(crate) struct Worker<'a> {
     pub cache: &'a Cache,
@@ -49,7 +48,12 @@ impl<'a> Worker<'a> {
 
     /// The job's tasks, with the results that the cache has.
     pub(crate) fn inspect(&self, job: Job) -> Work {
-        let task = |(kind, inputs)| Task { kind, result: self.cache.get(&inputs), inputs };
+        let task = |(kind, inputs)| {
+            let is_final = |it: &Entry<Summary>| {
+                kind != Kind::License || !license::has_arrived(&job, &it.summary)
+            };
+            Task { kind, result: self.cache.get(&inputs).filter(is_final), inputs }
+        };
         let tasks = self.context.tasks(&job).into_iter().map(task).collect();
         let mut work = Work { job, tasks, is_excluded: false, fault: None };
         self.apply_allow_list(&mut work);
@@ -88,7 +92,7 @@ impl<'a> Worker<'a> {
     fn apply_allow_list(&self, work: &mut Work) {
         if let (Some(allowed), Some(found)) =
             (&self.context.settings.allow_licenses, work.result(Kind::License))
-            && !license::is_allowed(found.summary.license.as_deref(), allowed)
+            && !is_allowed(found.summary.license.as_deref(), allowed)
         {
             work.is_excluded = true;
             work.tasks.retain(|task| task.kind == Kind::License);
@@ -113,7 +117,7 @@ impl<'a> Worker<'a> {
                 let history = || work.result(Kind::Mine).expect("mining comes first");
                 let out = &mut out;
                 match task.kind {
-                    Kind::License => detect_license(repository, commit)?,
+                    Kind::License => license::detect(repository, commit)?,
                     Kind::Mine => self.pool.install(|| {
                         mine::mine(self, repository, commit, &task.inputs, activity, out)
                     })?,
@@ -162,17 +166,4 @@ impl<'a> Worker<'a> {
     pub(crate) fn model(&self) -> Result<(), Stop> {
         Err(Error::NoEmbeddings.into())
     }
-}
-
-fn detect_license(repository: &Repository, commit: &str) -> Result<Summary, Stop> {
-    let mut texts = Vec::new();
-    for file in repository.files(commit, license::is_license_file)? {
-        let bytes = match repository.read(&file, MAX_LICENSE_BYTES) {
-            // No row needs it, so a partial clone may lack it.
-            Err(repoquarry_extract::Error::MissingObject(_)) => return Ok(Summary::default()),
-            bytes => bytes?,
-        };
-        texts.extend(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()));
-    }
-    Ok(Summary { license: license::detect(&texts), ..Summary::default() })
 }
