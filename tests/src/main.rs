@@ -1,1 +1,5 @@
-fn main() {}
+//! `repoquarry` under another name, since Cargo builds only a package's own programs for its tests.
+
+fn main() -> std::process::ExitCode {
+    repoquarry::main(std::env::args_os())
+}

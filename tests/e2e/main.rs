@@ -1,0 +1,24 @@
+//! The program, run as a user runs it. README.md beside this folder says how.
+#![cfg(unix)]
+
+mod assertions;
+mod commands;
+mod damage;
+mod docstrings;
+mod failures;
+mod hub;
+mod imports;
+mod incremental;
+mod interruptions;
+mod lock;
+mod names;
+mod publishing;
+mod releases;
+mod remotes;
+mod repositories;
+mod slurm;
+mod strategies;
+mod support;
+
+#[path = "../../crates/fetch/src/tests/server.rs"]
+mod server;

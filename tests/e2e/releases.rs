@@ -1,0 +1,104 @@
+//! What each release wrote, which every later version must still read and build.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use crate::support::{Hub, Sandbox, Tables, contents, read_rows, select};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures");
+
+fn releases() -> Vec<PathBuf> {
+    let all = fs::read_dir(FIXTURES).unwrap().map(|entry| entry.unwrap().path());
+    let releases = Vec::from_iter(all.filter(|path| path.is_dir()));
+    assert!(!releases.is_empty());
+    releases
+}
+
+/// A copy of a release's folder, with its bundles cloned and its `hub.jsonl` on a hub.
+fn unpack(release: &Path) -> (Sandbox, Hub) {
+    let mut sandbox = Sandbox::new();
+    for (path, bytes) in contents(release) {
+        sandbox.write(&path, bytes);
+        if let Some(name) = path.to_str().unwrap().strip_suffix(".bundle") {
+            sandbox.git(&format!("clone --bare --branch main {name}.bundle {name}"));
+        }
+    }
+    let hub = Hub::new(&[("hub.jsonl", &sandbox.read("hub.jsonl"))]);
+    sandbox.use_hub(&hub);
+    (sandbox, hub)
+}
+
+#[test]
+fn each_dataset_verifies_and_reads_whole() {
+    for release in releases() {
+        let (sandbox, _hub) = unpack(&release);
+        let dataset = sandbox.dataset("dataset", sandbox.run("stats dataset").exits(0));
+        for file in dataset.manifest["files"].as_array().unwrap() {
+            let rows = read_rows(&dataset.path.join(file["path"].as_str().unwrap())).len();
+            assert!(rows > 0 && file["rows"] == rows, "{file}");
+        }
+        for flags in ["", "--snapshots", "--docstrings"] {
+            assert_ne!(sandbox.run(&format!("show dataset {flags}")).exits(0).stdout, "");
+        }
+        sandbox.run("smartcap dataset/qna/cr_train.parquet capped.parquet").exits(0);
+        assert_eq!(read_rows(&sandbox.path("capped.parquet")), dataset.rows("qna/cr_train"));
+    }
+}
+
+#[test]
+fn each_recipe_and_lock_give_the_same_rows_in_place_of_the_old_dataset() {
+    for release in releases() {
+        let (sandbox, _hub) = unpack(&release);
+        let run = sandbox.run("build-dataset --locked").exits(0);
+        run.says("Wrote ").never_says("kept as");
+        let tables = sandbox.dataset("dataset", run).tables.0;
+        for path in Tables::of(&release.join("dataset")).0.into_keys() {
+            assert!(tables.contains_key(&path), "{}", path.display());
+            let [old, new] = [&release, &sandbox.root].map(|it| it.join("dataset").join(&path));
+            let (old, new) = (read_rows(&old), read_rows(&new));
+            // Later versions may add columns, and compress in another way.
+            let columns = Vec::from_iter(old[0].keys().cloned()).join(" ");
+            assert_eq!(select(&new, &columns), select(&old, &columns), "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn a_later_format_is_refused_with_the_remedy_and_left_as_it_is() {
+    for (file, key, commands) in [
+        ("dataset.toml", "version = ", &["build-dataset"][..]),
+        ("dataset.lock", "version = ", &["build-dataset", "graph"]),
+        ("dataset/manifest.json", "\"format_version\": ", &["build-dataset", "verify dataset"]),
+    ] {
+        let (sandbox, _hub) = unpack(&Path::new(FIXTURES).join("0.1"));
+        let later = sandbox.read(file).replacen(&format!("{key}1"), &format!("{key}999"), 1);
+        sandbox.write(file, &later);
+        for command in commands {
+            let run = sandbox.run(command);
+            run.says(file).says("999").says("upgrade");
+            assert!(matches!(run.status, Some(1 | 2)), "{run:?}");
+            assert_eq!(sandbox.read(file), later);
+        }
+    }
+}
+
+/// With `WRITE_FIXTURE=NAME`, also gives that folder the dataset and lock that were built.
+#[test]
+fn each_recipe_builds_without_its_lock() {
+    for release in releases() {
+        let (sandbox, _hub) = unpack(&release);
+        _ = fs::remove_dir_all(sandbox.path("dataset"));
+        _ = fs::remove_file(sandbox.path("dataset.lock"));
+        let dataset = sandbox.dataset("dataset", sandbox.run("build-dataset").exits(0));
+        if env::var_os("WRITE_FIXTURE").as_deref() == release.file_name() {
+            sandbox.remove("dataset/report.html");
+            _ = fs::remove_dir_all(release.join("dataset"));
+            for (path, bytes) in contents(&dataset.path) {
+                let path = release.join("dataset").join(path);
+                fs::create_dir_all(path.parent().unwrap()).unwrap();
+                fs::write(path, bytes).unwrap();
+            }
+            fs::copy(sandbox.path("dataset.lock"), release.join("dataset.lock")).unwrap();
+        }
+    }
+}
