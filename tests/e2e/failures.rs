@@ -53,7 +53,8 @@ fn when_every_source_fails_the_previous_dataset_stays() {
 
 #[test]
 fn without_its_tokenizer_a_build_says_so_first_and_makes_the_rest() {
-    let sandbox = Sandbox::with(&[("a", 3)]);
+    let mut sandbox = Sandbox::with(&[("a", 3)]);
+    sandbox.set("HF_HOME", sandbox.path("some private/hf"));
     sandbox.write("garbled/tokenizer.json", "{}");
     let rest = sandbox.build_afresh("a --only qna,snapshots").tables;
     for flags in ["", "--tokenizer ./absent", "--tokenizer garbled"] {
@@ -68,7 +69,9 @@ fn without_its_tokenizer_a_build_says_so_first_and_makes_the_rest() {
         let dataset = sandbox.dataset("dataset", run);
         assert_eq!(dataset.failures(), ["tokenizer"]);
         assert_eq!(Tables::of(&dataset.path), rest);
-        assert_eq!(files_with(&dataset.path, "e2e-sandbox"), [] as [PathBuf; 0]);
+        for part in ["e2e-sandbox", "private/"] {
+            assert_eq!(files_with(&dataset.path, part), [] as [PathBuf; 0]);
+        }
     }
     assert_eq!(sandbox.build("a --tokenizer none").rows("docstrings").len(), 3);
 }

@@ -1,7 +1,7 @@
 //! The manifest of a build.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use repoquarry_dataset::{Manifest, Repository};
 use serde_json::{Value, json};
@@ -46,8 +46,9 @@ pub(crate) fn manifest(
     manifest.tokenizer = sources.tokenizer.as_ref().map(|found| found.resource.clone());
     manifest.embedding_model = sources.model.as_ref().map(|found| found.resource.clone());
     manifest.failures.clone_from(&sources.failures);
+    let folders = known_folders(config);
     for failure in &mut manifest.failures {
-        failure.cause = without_paths(&failure.cause, known_paths(config));
+        failure.cause = without_paths(&failure.cause, &folders);
     }
     manifest.failures.sort_by(|a, b| (&a.subject, &a.cause).cmp(&(&b.subject, &b.cause)));
     manifest
@@ -101,7 +102,8 @@ fn repository(pinned: &Pinned, work: &Work) -> Repository {
     it
 }
 
-fn known_paths(config: &Config) -> impl Iterator<Item = &Path> {
+/// Those that a cause may name, and that have a space in their path. The deepest come first.
+fn known_folders(config: &Config) -> Vec<PathBuf> {
     let repositories = config.repositories.iter().filter_map(|source| match &source.place {
         Place::Local(path) => Some(path.as_path()),
         _ => None,
@@ -112,16 +114,18 @@ fn known_paths(config: &Config) -> impl Iterator<Item = &Path> {
         Location::Local(path) => Some(path.as_path()),
         _ => None,
     });
-    repositories.chain(others).chain([config.cache_dir.as_path()])
+    let caches = ["HOME", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"].map(std::env::var_os);
+    let caches = caches.iter().flatten().map(Path::new).chain([config.cache_dir.as_path()]);
+    let folders = repositories.chain(others).filter_map(Path::parent).chain(caches);
+    let folders = BTreeSet::from_iter(folders.filter(|it| it.to_string_lossy().contains(' ')));
+    folders.into_iter().rev().map(Path::to_owned).collect()
 }
 
-/// Cuts each local path to its last part. The known ones may hold spaces.
-fn without_paths<'a>(cause: &str, known: impl Iterator<Item = &'a Path>) -> String {
+/// Cuts each local path to its last part. Only within `folders` may it hold spaces.
+fn without_paths(cause: &str, folders: &[PathBuf]) -> String {
     let mut cause = cause.to_owned();
-    for folder in known.filter_map(Path::parent).map(Path::to_string_lossy) {
-        if folder.contains(' ') {
-            cause = cause.replace(&*folder, "/folder");
-        }
+    for folder in folders {
+        cause = cause.replace(&*folder.to_string_lossy(), "/folder");
     }
     let shorten = |word: &str| {
         let path = word.trim_start_matches(['(', '"', '\'', '`']);
@@ -141,7 +145,7 @@ mod tests {
     fn causes_lose_local_paths_and_keep_urls() {
         let cause = "/home/a b/x is not (\"/c/d/HEAD\") file:///e/f https://host/o/n or 1/2";
         assert_eq!(
-            without_paths(cause, [Path::new("/home/a b/x")].into_iter()),
+            without_paths(cause, &["/home/a b".into()]),
             "x is not (\"HEAD\") f https://host/o/n or 1/2"
         );
     }
