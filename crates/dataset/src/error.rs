@@ -13,7 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("cannot read {path}: {cause}")]
     Read { path: PathBuf, cause: io::Error },
-    #[error("cannot write {path}: {cause}")]
+    #[error("cannot write {path}: {cause}; check its permissions and the free space")]
     Write { path: PathBuf, cause: io::Error },
     #[error("{path} is damaged or is not a Parquet table ({cause}): copy or build it again")]
     Damaged { path: PathBuf, cause: String },

@@ -59,6 +59,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the cache's disk has no room, so that no other fetch would work either.
+    pub fn is_disk_full(&self) -> bool {
+        matches!(self, Self::Cache { cause, .. } if says_disk_full(cause))
+    }
+
     pub(crate) fn failed(what: impl ToString, cause: impl ToString, remedy: &'static str) -> Self {
         Self::Failed { what: what.to_string(), cause: cause.to_string(), remedy }
     }
@@ -66,6 +71,13 @@ impl Error {
     pub(crate) fn unreachable(what: impl ToString, cause: impl ToString) -> Self {
         Self::Unreachable { what: what.to_string(), cause: cause.to_string() }
     }
+}
+
+/// libgit2 keeps only the text of the system's error.
+pub(crate) fn says_disk_full(cause: &str) -> bool {
+    ["No space left", "quota exceeded", "Quota exceeded", "File too large"]
+        .iter()
+        .any(|words| cause.contains(words))
 }
 
 /// Names the place in the cache where an operation failed.

@@ -10,13 +10,13 @@ use crate::config::{Config, default_cache_dir};
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::event::{Activity, Event, Observer};
-use crate::graph::{self, Graph};
+use crate::graph::Graph;
 use crate::lock::{Lock, Splits};
 use crate::options::{Executor, Options};
 use crate::output::Output;
 use crate::tasks::Work;
 use crate::write::{Group, Written};
-use crate::{describe, execute, threads};
+use crate::{describe, dry_run, execute, threads};
 
 /// A request that has been checked.
 #[derive(Debug)]
@@ -66,7 +66,7 @@ impl Build {
             planned.assign_splits(&self.config, &corpus)?;
             self.refuse_if_locked(&lock, &planned)?;
         }
-        graph::plan(&self.config, &lock, corpus)
+        dry_run::plan(&self.config, &lock, corpus)
     }
 
     /// Builds the dataset.

@@ -32,6 +32,9 @@ pub enum Error {
     Slurm(String),
     #[error("cannot start threads: {0}; try a lower --jobs")]
     Threads(String),
+    /// The disk filled up during a download.
+    #[error(transparent)]
+    Fetch(repoquarry_fetch::Error),
     #[error(transparent)]
     Splits(#[from] repoquarry_splits::Error),
     #[error(transparent)]

@@ -56,6 +56,18 @@ impl From<repoquarry_extract::Error> for Stop {
     }
 }
 
+impl From<repoquarry_fetch::Error> for Stop {
+    fn from(error: repoquarry_fetch::Error) -> Self {
+        use repoquarry_fetch::Error::{Cache, Failed};
+        match error {
+            _ if error.is_disk_full() => Self::Build(Error::Fetch(error)),
+            // libgit2 tells of a damaged clone as it does of a remote that refuses.
+            Cache { .. } | Failed { .. } => Self::damage(error),
+            _ => Self::because(error),
+        }
+    }
+}
+
 /// Runs work on one source. Even a panic in a dependency then costs that source alone.
 pub(crate) fn isolate<T>(
     work: impl FnOnce() -> Result<T, Stop>,

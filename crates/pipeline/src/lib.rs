@@ -6,6 +6,7 @@ mod config;
 mod corpus;
 mod credentials;
 mod describe;
+mod dry_run;
 mod error;
 mod event;
 mod execute;

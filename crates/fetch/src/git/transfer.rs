@@ -8,7 +8,7 @@ use git2::{
 };
 
 use super::Remote;
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result, says_disk_full};
 use crate::retry::is_transient_status;
 
 const CONNECT_TIMEOUT_MS: i32 = 20_000;
@@ -53,7 +53,12 @@ pub(super) fn transfer(
         let mut source = repository.remote_anonymous(&remote.private_url())?;
         source.fetch(refspecs, Some(&mut options), Some("fetch"))
     };
-    attempt().map_err(|error| explain(remote, &error))
+    match attempt() {
+        Err(error) if error.class() != ErrorClass::Net && says_disk_full(error.message()) => {
+            Err(error).at(repository.path())
+        }
+        result => result.map_err(|error| explain(remote, &error)),
+    }
 }
 
 #[allow(unsafe_code)]
@@ -84,6 +89,9 @@ fn explain(remote: &Remote, error: &git2::Error) -> Error {
         // The message repeats the proxy's address, which may hold a password.
         let remedy = "check https_proxy and git's http.proxy";
         return Error::failed(remote, "the proxy's address is not a URL", remedy);
+    }
+    if remote.is_local() && says("unsupported URL protocol") {
+        return Error::failed(remote, "there is no such folder", "check the path");
     }
     if says("refstorage") {
         let remedy = "give its path instead of a file:// URL";

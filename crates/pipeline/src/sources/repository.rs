@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use repoquarry_extract::Repository;
-use repoquarry_fetch::Error::{NoSuchRevision, Unreachable};
+use repoquarry_fetch::Error::NoSuchRevision;
 use repoquarry_fetch::{Mirror, Remote};
 
 use super::{Resolver, clone_again};
@@ -147,11 +147,7 @@ impl Resolver<'_> {
                 "{remote} no longer has the commit {pinned} that the lock file pins; run with \
                  --update to take its newest"
             ))),
-            (Err(error @ (NoSuchRevision { .. } | Unreachable { .. })), _) => {
-                Err(Stop::because(error))
-            }
-            // libgit2 tells of a damaged clone as it does of a remote that refuses.
-            (Err(error), _) => Err(Stop::damage(error)),
+            (Err(error), _) => Err(error.into()),
         }
     }
 }

@@ -104,8 +104,7 @@ impl Resolver<'_> {
                     |it: &&LockedResource| (&it.name, &it.rev) == (&locked.name, &locked.rev);
                 pin = earlier.iter().find(is_same).filter(|_| !self.config.update);
                 let revision = pin.and_then(|pin| pin.commit.as_deref()).or(revision.as_deref());
-                let download = download(&Hub::from_env(self.is_offline()), name, revision)
-                    .map_err(Stop::because)?;
+                let download = download(&Hub::from_env(self.is_offline()), name, revision)?;
                 (resource.name, resource.revision) = (name.clone(), Some(download.revision));
                 (path, files) = (download.folder, download.files);
             }
