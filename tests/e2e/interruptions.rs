@@ -1,10 +1,11 @@
 //! A build that is killed or runs out of disk leaves the previous dataset whole.
 
+use std::process::Command;
 use std::time::Instant;
 use std::{fs, thread};
 
 use crate::strategies::{SOURCES, case};
-use crate::support::{Run, Tables, contents};
+use crate::support::{Run, Sandbox, Tables, contents};
 
 #[test]
 fn a_build_killed_at_any_moment_loses_nothing() {
@@ -48,14 +49,32 @@ fn a_full_disk_at_any_stage_is_said_and_changes_nothing() {
     let build = sandbox.build_command(&format!("{SOURCES} --rules paper"));
     // From no room at all, to room for everything but the report.
     for blocks in [0, 1, 4, 8, 16, 40] {
-        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
-        let mut limited = sandbox.other_program("sh");
-        limited.args(["-c", &script, "sh"]).arg(build.get_program()).args(build.get_args());
-        Run::of(&mut limited).exits(1).says("File too large");
+        with_room_for(&sandbox, blocks, &build).exits(1).says("File too large");
         assert!(contents(&folder) == before, "{blocks} blocks");
     }
     let unfinished = sandbox.path("cache/repoquarry/repoquarry-v1/unfinished");
     assert_eq!(fs::read_dir(unfinished).unwrap().count(), 0);
     let request = format!("{SOURCES} --rules paper");
     assert_eq!(sandbox.build(&request).tables, sandbox.build_afresh(&request).tables);
+}
+
+#[test]
+fn a_full_disk_during_a_fetch_is_not_blamed_on_the_remote() {
+    let sandbox = case();
+    let folder = sandbox.build(SOURCES).path;
+    let before = contents(&folder);
+    let remote = sandbox.repo("remote");
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: String = std::iter::repeat_with(|| random.alphanumeric()).take(400_000).collect();
+    remote.commit(&[("noise.txt", &noise)]);
+    let build = sandbox.build_command(&format!("{SOURCES} {}", remote.file_url()));
+    with_room_for(&sandbox, 300, &build).exits(1).says("free space");
+    assert!(contents(&folder) == before);
+}
+
+/// Runs a command that cannot write a file of more than `blocks` blocks.
+fn with_room_for(sandbox: &Sandbox, blocks: u32, command: &Command) -> Run {
+    let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$@\"");
+    let mut limited = sandbox.other_program("sh");
+    Run::of(limited.args(["-c", &script, "sh"]).arg(command.get_program()).args(command.get_args()))
 }

@@ -9,6 +9,7 @@ mod kept;
 mod mine;
 mod novelty;
 mod objects;
+mod reading;
 mod renames;
 mod repository;
 mod rules;

@@ -1,7 +1,6 @@
 //! Walks a history in windows of commits. Within a window, files are scanned and diffs written in
 //! parallel; only the decision of what is new goes commit by commit.
 
-use std::cmp::Reverse;
 use std::mem::take;
 
 use foldhash::HashMap;
@@ -13,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::history::{Step, steps};
 use crate::kept::{KeptCommit, TestFile};
 use crate::novelty::Edit;
-use crate::objects::Objects;
+use crate::reading::Reading;
 use crate::repository::{Repository, object_id};
 use crate::rules::Rules;
 use crate::tree::{Blob, Change, path_text};
@@ -56,33 +55,22 @@ impl Repository {
         let steps = steps(self, rules, object_id(tip)?, &mut checkpoint)?;
         checkpoint.tip = Some(tip.to_owned());
         let (total, mut done) = (steps.len(), 0);
-        let mut miner = Miner {
-            objects: &self.objects,
-            rules,
-            scanner: Scanner::default(),
-            current: HashMap::default(),
-            state: checkpoint,
-        };
-        let mut ready = Vec::new();
-        let mut flush = |ready: Vec<KeptCommit>, done| {
+        sink.progress(done, total);
+        let reading = Reading { objects: &self.objects, rules, scanner: Scanner::default() };
+        let mut miner = Miner { reading: &reading, current: HashMap::default(), state: checkpoint };
+        let mut windows = batches(steps, |step| step.tests.iter().map(|(_, size)| size).sum());
+        let mut scan_next = || windows.next().map(|window| (reading.scan(&window), window));
+        let (mut next, mut ready) = (scan_next(), Vec::new());
+        while let Some((scanned, window)) = next {
+            done += window.len();
+            // Scanning ahead fills the threads that deciding and the sink would leave idle.
+            let (mined, following) =
+                rayon::join(|| miner.window(window, scanned?, &mut ready, sink), &mut scan_next);
+            mined?;
             sink.progress(done, total);
-            ready.into_iter().try_for_each(|commit| sink.keep(commit))
-        };
-        for window in batches(steps, |step| step.tests.iter().map(|(_, size)| size).sum()) {
-            let length = window.len();
-            // The sink works beside the next stage, so that neither waits for the other.
-            let (found, flushed) =
-                rayon::join(|| miner.find(window), || flush(take(&mut ready), done));
-            flushed?;
-            for batch in batches(miner.plan(found?)?, |(_, plan)| plan.bytes) {
-                let earlier = take(&mut ready);
-                let (kept, flushed) = rayon::join(|| miner.finish(batch), || flush(earlier, done));
-                flushed?;
-                ready = kept?;
-            }
-            done += length;
+            next = following;
         }
-        flush(ready, done)?;
+        ready.into_iter().try_for_each(|commit| sink.keep(commit))?;
         Ok(miner.state)
     }
 }
@@ -103,18 +91,38 @@ fn batches<T>(items: Vec<T>, weight: impl Fn(&T) -> u64) -> impl Iterator<Item =
 }
 
 struct Miner<'a> {
-    objects: &'a Objects,
-    rules: &'a Rules,
-    scanner: Scanner,
+    reading: &'a Reading<'a>,
     /// The latest version of each test file that has changed since the checkpoint.
     current: HashMap<Vec<u8>, Version>,
     state: Checkpoint,
 }
 
 impl Miner<'_> {
+    /// Mines one window. Its last commits are left in `ready`, to be kept beside later work.
+    fn window<S: Sink>(
+        &mut self,
+        window: Vec<Step>,
+        scanned: Vec<(Version, String)>,
+        ready: &mut Vec<KeptCommit>,
+        sink: &mut S,
+    ) -> Result<(), S::Error> {
+        let found = self.find(window, scanned)?;
+        for batch in batches(self.plan(found)?, |(_, plan)| plan.bytes) {
+            let flush = || ready.drain(..).try_for_each(|commit| sink.keep(commit));
+            let (flushed, kept) = rayon::join(flush, || self.finish(batch));
+            flushed?;
+            *ready = kept?;
+        }
+        Ok(())
+    }
+
     /// The kept commits of a window, each with the production changes that lead to it.
-    fn find(&mut self, window: Vec<Step>) -> Result<Vec<(KeptCommit, Vec<Change>)>> {
-        let mut scanned = self.scan(&window)?.into_iter();
+    fn find(
+        &mut self,
+        window: Vec<Step>,
+        scanned: Vec<(Version, String)>,
+    ) -> Result<Vec<(KeptCommit, Vec<Change>)>> {
+        let mut scanned = scanned.into_iter();
         let mut found = Vec::new();
         for mut step in window {
             take(&mut step.production).into_iter().for_each(|change| self.state.note(change));
@@ -129,19 +137,6 @@ impl Miner<'_> {
         Ok(found)
     }
 
-    /// The new version of every test file in the window, in order.
-    fn scan(&self, window: &[Step]) -> Result<Vec<(Version, String)>> {
-        let mut files: Vec<_> = window.iter().flat_map(|step| &step.tests).enumerate().collect();
-        // Each file from new to old, as packs store their deltas.
-        files.sort_unstable_by_key(|(index, (pair, _))| (&pair.change.path, Reverse(*index)));
-        let mut scanned = self.objects.map(&files, |reader, (index, (pair, size))| {
-            let read = |blob| Version::read(reader, &self.scanner, self.rules, blob, *size);
-            Ok((*index, pair.change.new.map(read).transpose()?.unwrap_or_default()))
-        })?;
-        scanned.sort_unstable_by_key(|(index, _)| *index);
-        Ok(scanned.into_iter().map(|(_, version)| version).collect())
-    }
-
     fn new_rows(&mut self, step: &Step, new: Vec<(Version, String)>) -> Result<Vec<TestFile>> {
         let pairs = || step.tests.iter().map(|(pair, _)| pair);
         let mut old = Vec::with_capacity(new.len());
@@ -152,7 +147,7 @@ impl Miner<'_> {
         }
         let edits =
             pairs().zip(&old).zip(&new).map(|((pair, old), (new, _))| Edit { pair, old, new });
-        let rows = self.state.memory.admit(self.rules.set, &edits.collect::<Vec<_>>());
+        let rows = self.state.memory.admit(self.reading.rules.set, &edits.collect::<Vec<_>>());
 
         let (mut files, sha) = (Vec::new(), step.commit.id.to_string());
         for ((pair, (version, mut text)), rows) in pairs().zip(new).zip(rows) {
@@ -172,21 +167,30 @@ impl Miner<'_> {
 
     fn read_again(&self, blob: Option<Blob>) -> Result<Version> {
         let Some(blob) = blob else { return Ok(Version::default()) };
-        self.objects.with_reader(|reader| {
-            Ok(Version::read(reader, &self.scanner, self.rules, blob, reader.size(blob.id)?)?.0)
+        self.reading.objects.with_reader(|reader| {
+            Ok(Version::read(
+                reader,
+                &self.reading.scanner,
+                self.reading.rules,
+                blob,
+                reader.size(blob.id)?,
+            )?
+            .0)
         })
     }
 
     fn plan(&self, found: Vec<(KeptCommit, Vec<Change>)>) -> Result<Vec<(KeptCommit, diff::Plan)>> {
-        let limits = self.rules.limits;
-        let plans =
-            self.objects.map(&found, |reader, (_, it)| diff::plan(reader, it.clone(), limits))?;
+        let limits = self.reading.rules.limits;
+        let plans = self
+            .reading
+            .objects
+            .map(&found, |reader, (_, it)| diff::plan(reader, it.clone(), limits))?;
         Ok(found.into_iter().map(|(commit, _)| commit).zip(plans).collect())
     }
 
     fn finish(&mut self, batch: Vec<(KeptCommit, diff::Plan)>) -> Result<Vec<KeptCommit>> {
         let (mut commits, plans): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
-        for (commit, diff) in commits.iter_mut().zip(diff::write(self.objects, plans)?) {
+        for (commit, diff) in commits.iter_mut().zip(diff::write(self.reading.objects, plans)?) {
             commit.diff = diff.text;
             for (path, reason) in diff.skipped {
                 self.state.skipped.add(&commit.sha, &path_text(&path), reason);

@@ -129,6 +129,7 @@ impl Context {
         if let Some(model) = self.model.as_ref().filter(|_| self.mines()) {
             let inputs = history(Kind::Embed)
                 .with("model", &model.resource.sha256)
+                .with("back end", (cfg!(feature = "cuda"), cfg!(feature = "metal")))
                 .with("embedding", settings.embedding)
                 .with("diffs", self.builds(Part::Qna))
                 .with("drop_credentials", settings.drop_credentials);
