@@ -109,3 +109,44 @@ fn a_lock_saved_by_an_editor_works_and_a_damaged_one_is_named_and_kept() {
         assert_eq!(sandbox.read("dataset.lock"), text);
     }
 }
+
+#[test]
+fn a_source_added_on_the_command_line_keeps_the_recipes_splits() {
+    let sandbox = Sandbox::with(&[("a", 3), ("b", 3), ("c", 3), ("d", 3)]);
+    sandbox.recipe("repos = ['a', 'b', 'c']\npins = { a = 'test', b = 'test', c = 'test' }");
+    sandbox.build("");
+    sandbox.recipe("repos = ['a', 'b', 'c']");
+    sandbox.build("--recipe dataset.toml d");
+    assert_eq!(sandbox.read("dataset/dataset.lock").matches("split = \"cr_test\"").count(), 3);
+    sandbox.try_build("").exits(0).says("there is no training repository");
+}
+
+#[test]
+fn a_shallow_clone_stays_with_its_origin() {
+    let sandbox = Sandbox::with(&[("a", 4), ("b", 3)]);
+    sandbox.git(&format!("clone --quiet --depth 2 {} cut", sandbox.repo("a").file_url()));
+    sandbox.recipe("repos = ['a', 'b', 'cut=cut']");
+    sandbox.build("");
+    let lock = sandbox.lock();
+    assert_eq!(lock["repositories"]["a"]["split"], lock["repositories"]["cut"]["split"]);
+}
+
+#[test]
+fn another_file_url_under_the_same_id_is_not_held_to_the_old_commit() {
+    let sandbox = Sandbox::with(&[("a", 3)]);
+    sandbox.git("clone --quiet --bare a behind");
+    sandbox.repo("a").grow(1);
+    sandbox.build(&format!("x=file://{}", sandbox.path("behind").display()));
+    sandbox.build(&format!("x={}", sandbox.repo("a").file_url()));
+    assert!(sandbox.read("dataset/dataset.lock").contains(&sandbox.repo("a").head()));
+}
+
+#[test]
+fn the_cards_command_gives_the_same_bytes() {
+    let sandbox = Sandbox::with(&[("a", 12)]);
+    sandbox.recipe("repos = ['a']");
+    let built = sandbox.build("--rules paper --seed 5 --no-cap --only qna");
+    let card = sandbox.read("dataset/README.md");
+    let flags = card.lines().find_map(|line| line.strip_prefix("repoquarry build-dataset "));
+    assert_eq!(sandbox.build(&format!("{} --out again", flags.unwrap())).tables, built.tables);
+}

@@ -86,6 +86,21 @@ pub fn find_credentials(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// Overwrites what [`find_credentials`] finds with `*`. A diff keeps its lines and their marks.
+pub fn mask_credentials(text: &mut String) {
+    for range in Vec::from_iter(find_credentials(text)).into_iter().rev() {
+        let mut previous = ' ';
+        let mask = |character| {
+            // In a diff, a line's first character marks it as added, removed or context.
+            let is_layout = character == '\n' || previous == '\n';
+            previous = character;
+            if is_layout { character } else { '*' }
+        };
+        let masked: String = text[range.clone()].chars().map(mask).collect();
+        text.replace_range(range, &masked);
+    }
+}
+
 /// A whole run of letters, digits and `extra`, within the bounds, that looks random.
 fn token(rest: &[u8], extra: &[u8], min: usize, max: usize) -> Option<usize> {
     let belongs = |byte: &&u8| byte.is_ascii_alphanumeric() || extra.contains(byte);

@@ -18,7 +18,7 @@ impl<W> Digesting<W> {
     }
 
     pub(crate) fn sha256(&self) -> String {
-        self.hasher.clone().finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        hex::encode(self.hasher.clone().finalize())
     }
 }
 

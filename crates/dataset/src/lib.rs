@@ -15,13 +15,15 @@ mod write;
 
 pub use cap::{CapSummary, cap_table};
 pub use card::card;
-pub use credentials::find_credentials;
+pub use credentials::{find_credentials, mask_credentials};
 pub use digest::sha256_file;
 pub use error::{Error, Result};
 pub use manifest::{Counts, Failure, FileEntry, Funnel, Manifest, Repository, Resource, Settings};
 pub use prefix::{Prefix, SharedText};
 pub use read::{Batch, FloatListColumn, IntegerColumn, TableReader, TextColumn};
 pub use rows::{CommitRow, DocstringRow, QnaRow};
+// For `repoquarry-audit` alone, and no part of the promised API.
+#[doc(hidden)]
 pub use spill::Spill;
 pub use table::{Suite, Table};
 pub use write::{Row, TableWriter};

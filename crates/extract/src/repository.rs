@@ -61,6 +61,16 @@ impl Repository {
         self.shallow.iter().map(ObjectId::to_string).collect()
     }
 
+    /// Those of `commits` that are stored here, on any branch.
+    pub fn stored<'a>(&self, commits: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+        let mut git = self.objects.git.to_thread_local();
+        git.objects.refresh_never();
+        commits
+            .into_iter()
+            .filter(|sha| object_id(sha).is_ok_and(|id| git.has_object(id)))
+            .collect()
+    }
+
     /// The URL of the remote `origin`, as configured: it may hold credentials.
     pub fn origin(&self) -> Option<String> {
         let git = self.objects.git.to_thread_local();

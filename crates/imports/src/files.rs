@@ -61,6 +61,12 @@ pub fn table_files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(tables)
 }
 
+/// Such a table cannot be read, and must not go missing in silence.
+fn has_other_compression(name: &str) -> bool {
+    let endings = [".zst", ".bz2", ".xz", ".lz4", ".zip"];
+    endings.iter().filter_map(|ending| name.strip_suffix(ending)).any(is_table)
+}
+
 /// Besides dot files, what macOS adds to an archive, Spark to a job's output and Excel to an open
 /// file.
 fn is_hidden(name: &str) -> bool {
@@ -82,7 +88,9 @@ fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, tables: &mut Vec<PathBuf>
     names.sort();
     for name in names {
         let (path, name) = (folder.join(&name), name.to_string_lossy());
-        if !path.is_dir() {
+        if has_other_compression(&name) && !path.with_extension("").exists() {
+            return Err(Error::NoTable { path });
+        } else if !path.is_dir() {
             tables.extend(is_table(&name).then_some(path));
         } else if !is_hidden(&name) {
             walk(&path, visited, tables)?;

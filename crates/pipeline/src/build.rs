@@ -1,12 +1,12 @@
 //! A build, from its options to the published folder.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use repoquarry_dataset::{Manifest, card};
+use repoquarry_dataset::{Manifest, Table, card};
 
 use crate::cache::Cache;
-use crate::config::{Config, default_cache_dir};
+use crate::config::Config;
 use crate::corpus::Corpus;
 use crate::error::{Error, Result};
 use crate::event::{Activity, Event, Observer};
@@ -57,14 +57,15 @@ impl Build {
     /// What [`run`](Self::run) would do, and why. It touches no network.
     pub fn graph(&self, observer: Observer<'_>) -> Result<Graph> {
         self.config.notes.iter().for_each(|note| observer(Event::Note(note)));
+        Output::check(&self.config.out, &self.tables())?;
         let cache = Cache::open(&self.config.cache_dir, observer)?;
-        let lock = self.read_lock()?;
+        let lock = Lock::of(&self.config)?;
         let corpus = Corpus::gather(&self.config, &cache, &lock, true, observer)?;
         if self.config.locked {
             let mut planned = lock.with_sources(&self.config, &corpus);
-            self.refuse_if_locked(&lock, &planned)?;
+            lock.allow(&planned, &self.config)?;
             planned.assign_splits(&self.config, &corpus)?;
-            self.refuse_if_locked(&lock, &planned)?;
+            lock.allow(&planned, &self.config)?;
         }
         dry_run::plan(&self.config, &lock, corpus)
     }
@@ -76,17 +77,16 @@ impl Build {
             return Err(Error::NoEmbeddings);
         }
         config.notes.iter().for_each(|note| observer(Event::Note(note)));
-        let tables = Group::all(&config.settings).flat_map(|it| it.tables(&config.settings));
-        let output = Output::open(&config.out, &Vec::from_iter(tables), observer)?;
+        let output = Output::open(&config.out, &self.tables(), observer)?;
         let cache = Cache::open(&config.cache_dir, observer)?;
-        let old_lock = self.read_lock()?;
+        let old_lock = Lock::of(&self.config)?;
         if config.executor == Executor::Slurm {
             execute::wait_for_earlier_array(config, observer)?;
         }
 
         let mut corpus = Corpus::gather(config, &cache, &old_lock, false, observer)?;
         let mut lock = old_lock.with_sources(config, &corpus);
-        self.refuse_if_locked(&old_lock, &lock)?;
+        old_lock.allow(&lock, config)?;
         let done = |works: &[Work]| works.iter().map(|it| it.tasks.len() - it.missing()).sum();
         let mut tasks_cached: usize = done(&corpus.works);
         clock.lap("resolve");
@@ -94,7 +94,8 @@ impl Build {
         corpus.complete(config)?;
         let mut tasks_run = done(&corpus.works).saturating_sub(tasks_cached);
         let splits = lock.assign_splits(config, &corpus)?;
-        self.refuse_if_locked(&old_lock, &lock)?;
+        old_lock.allow(&lock, config)?;
+        old_lock.comment_on(&splits, config, &corpus);
         clock.lap("mine");
 
         let keeps_previous = corpus.has_only_failures() && output.previous().is_some();
@@ -115,7 +116,8 @@ impl Build {
         });
         let report = report.transpose()?;
         // Before the dataset, so that no split is ever published and not recorded.
-        if lock != old_lock && !keeps_previous && !config.locked {
+        let is_recorded = lock == old_lock && config.lock_file.exists();
+        if !is_recorded && !keeps_previous && !config.locked {
             lock.write(&config.lock_file)?;
         }
         if let Some(report) = report {
@@ -124,6 +126,11 @@ impl Build {
         clock.lap("describe");
         let (out, timings) = (config.out.clone(), clock.1);
         Ok(Outcome { manifest, out, is_written, tasks_run, tasks_cached, timings })
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        let settings = &self.config.settings;
+        Group::all(settings).flat_map(|group| group.tables(settings)).collect()
     }
 
     /// Stages each group of tables that the folder does not hold already, and counts those.
@@ -153,25 +160,6 @@ impl Build {
         })?);
         Ok((groups, rewritten))
     }
-
-    fn read_lock(&self) -> Result<Lock> {
-        match Lock::read(&self.config.lock_file)? {
-            None if self.config.locked => Err(Error::Input {
-                path: self.config.lock_file.clone(),
-                cause: "--locked needs this file; restore it, or build once without".to_owned(),
-            }),
-            lock => Ok(lock.unwrap_or_default()),
-        }
-    }
-
-    fn refuse_if_locked(&self, old: &Lock, new: &Lock) -> Result<()> {
-        match self.config.locked.then(|| old.differences(new)) {
-            Some(differences) if !differences.is_empty() => {
-                Err(Error::Locked { path: self.config.lock_file.clone(), differences })
-            }
-            _ => Ok(()),
-        }
-    }
 }
 
 struct Clock(Instant, Vec<(&'static str, Duration)>);
@@ -180,14 +168,4 @@ impl Clock {
     fn lap(&mut self, stage: &'static str) {
         self.1.push((stage, std::mem::replace(&mut self.0, Instant::now()).elapsed()));
     }
-}
-
-/// Empties the cache once no build is using it, and returns its folder and the bytes freed.
-pub fn clean(
-    cache_dir: Option<&Path>,
-    keep_clones: bool,
-    observer: Observer<'_>,
-) -> Result<(PathBuf, u64)> {
-    let folder = cache_dir.map_or_else(default_cache_dir, |folder| Ok(folder.to_owned()))?;
-    Cache::clean(&folder, keep_clones, observer).map(|freed| (folder, freed))
 }

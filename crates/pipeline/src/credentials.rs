@@ -23,18 +23,3 @@ pub(crate) fn flag_rows(rows: &[QnaRow]) -> Vec<bool> {
     }
     flags
 }
-
-/// Overwrites each with `*`, line for line. A commit cannot be dropped, since rows join to it.
-pub(crate) fn mask(diff: &mut String) {
-    for range in Vec::from_iter(find_credentials(diff)).into_iter().rev() {
-        let mut previous = ' ';
-        let mask = |character| {
-            // A line's first character marks it as added, removed or context.
-            let is_layout = character == '\n' || previous == '\n';
-            previous = character;
-            if is_layout { character } else { '*' }
-        };
-        let masked: String = diff[range.clone()].chars().map(mask).collect();
-        diff.replace_range(range, &masked);
-    }
-}

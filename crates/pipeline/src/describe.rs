@@ -1,14 +1,14 @@
 //! The manifest of a build.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
 
 use repoquarry_dataset::{Manifest, Repository};
 use serde_json::{Value, json};
 
-use crate::config::{Config, Location, Place, Settings};
+use crate::config::{Config, Settings};
 use crate::corpus::Corpus;
 use crate::lock::Splits;
+use crate::privacy::{known_folders, without_paths};
 use crate::sources::Pinned;
 use crate::tasks::{Kind, Work};
 use crate::write::{Group, Written};
@@ -100,53 +100,4 @@ fn repository(pinned: &Pinned, work: &Work) -> Repository {
         it.skipped_examples.extend(examples);
     }
     it
-}
-
-/// Those that a cause may name, and that have a space in their path. The deepest come first.
-fn known_folders(config: &Config) -> Vec<PathBuf> {
-    let repositories = config.repositories.iter().filter_map(|source| match &source.place {
-        Place::Local(path) => Some(path.as_path()),
-        _ => None,
-    });
-    let imports = config.imports.iter().map(|import| &import.location);
-    let others = imports.chain(&config.tokenizer).chain(&config.embedding_model);
-    let others = others.filter_map(|location| match location {
-        Location::Local(path) => Some(path.as_path()),
-        _ => None,
-    });
-    let caches = ["HOME", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"].map(std::env::var_os);
-    let caches = caches.iter().flatten().map(Path::new).chain([config.cache_dir.as_path()]);
-    let folders = repositories.chain(others).filter_map(Path::parent).chain(caches);
-    let folders = BTreeSet::from_iter(folders.filter(|it| it.to_string_lossy().contains(' ')));
-    folders.into_iter().rev().map(Path::to_owned).collect()
-}
-
-/// Cuts each local path to its last part. Only within `folders` may it hold spaces.
-fn without_paths(cause: &str, folders: &[PathBuf]) -> String {
-    let mut cause = cause.to_owned();
-    for folder in folders {
-        cause = cause.replace(&*folder.to_string_lossy(), "/folder");
-    }
-    let shorten = |word: &str| {
-        let path = word.trim_start_matches(['(', '"', '\'', '`']);
-        match path.rsplit_once('/').filter(|_| path.starts_with('/') || path.starts_with("file:")) {
-            Some((_, name)) => format!("{}{name}", &word[..word.len() - path.len()]),
-            None => word.to_owned(),
-        }
-    };
-    Vec::from_iter(cause.split(' ').map(shorten)).join(" ")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn causes_lose_local_paths_and_keep_urls() {
-        let cause = "/home/a b/x is not (\"/c/d/HEAD\") file:///e/f https://host/o/n or 1/2";
-        assert_eq!(
-            without_paths(cause, &["/home/a b".into()]),
-            "x is not (\"HEAD\") f https://host/o/n or 1/2"
-        );
-    }
 }

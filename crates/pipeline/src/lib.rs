@@ -18,6 +18,7 @@ mod lock;
 mod locking;
 mod options;
 mod output;
+mod privacy;
 mod sample;
 mod slurm;
 mod sources;
@@ -25,7 +26,8 @@ mod tasks;
 mod threads;
 mod write;
 
-pub use build::{Build, Outcome, clean};
+pub use build::{Build, Outcome};
+pub use cache::clean;
 pub use error::{Error, Result};
 pub use event::{Event, Observer};
 pub use execute::run_tasks;

@@ -39,6 +39,7 @@ impl Output {
     /// Locks the folder, finishes what a killed build left, and refuses when a file that is not
     /// ours stands where the description or one of `tables` would go.
     pub(crate) fn open(folder: &Path, tables: &[Table], observer: Observer<'_>) -> Result<Self> {
+        ownership::require_folder(folder)?;
         fs::create_dir_all(folder).at(folder)?;
         let _lock = lock(&folder.join(LOCK), true, &folder.display().to_string(), observer)?;
         let staging = folder.join(STAGING);
@@ -54,6 +55,17 @@ impl Output {
         output.previous = ownership::claim(folder, tables)?;
         fs::create_dir(&output.staging).at(&output.staging)?;
         Ok(output)
+    }
+
+    /// Refuses as [`open`](Self::open) would, without writing.
+    pub(crate) fn check(folder: &Path, tables: &[Table]) -> Result<()> {
+        ownership::require_folder(folder)?;
+        // While a publication is unfinished, the manifest does not tell whose the tables are.
+        if folder.join(JOURNAL).exists() {
+            Ok(())
+        } else {
+            ownership::claim(folder, tables).map(drop)
+        }
     }
 
     /// The manifest of the dataset that is in place.

@@ -158,6 +158,10 @@ fn timeline(history: &History) -> Vec<Span> {
 }
 
 fn excerpt(sample: &Sample) -> Value {
+    // A report gets passed around more freely than the tables.
+    let mut sample = sample.clone();
+    repoquarry_dataset::mask_credentials(&mut sample.input);
+    repoquarry_dataset::mask_credentials(&mut sample.target);
     json!({
         "group": sample.group,
         "origin": harmless_line(&start_of(&sample.origin, EXCERPT_BYTES)),

@@ -42,7 +42,9 @@ pub(super) fn stats(args: &AuditArgs) -> Result<(), Error> {
 pub(super) fn show(args: &ShowArgs) -> Result<(), Error> {
     let samples = repoquarry_audit::show(folder(&args.dir)?, &args.selection())?;
     if samples.is_empty() {
-        tell("No row matches. `repoquarry stats` counts what the dataset holds.");
+        tell(
+            "No row matches. `repoquarry stats` counts what there is, and --docstrings shows pairs.",
+        );
     }
     let variable = |name| std::env::var_os(name).unwrap_or_default();
     let colour = match args.color {

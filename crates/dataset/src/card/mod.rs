@@ -2,6 +2,7 @@
 
 mod front_matter;
 mod markdown;
+mod rebuilding;
 mod sections;
 
 use crate::{FileEntry, Manifest, Table};
@@ -17,7 +18,7 @@ pub fn card(manifest: &Manifest) -> String {
         sections::funnel(manifest),
         sections::credentials(manifest),
         sections::sources(manifest),
-        sections::rebuilding(manifest),
+        rebuilding::rebuilding(manifest),
         sections::credit(),
     ];
     blocks.concat().join("\n\n") + "\n"

@@ -189,20 +189,6 @@ fn notes(repository: &Repository) -> String {
     shallow.into_iter().chain(excluded).chain(skipped).collect::<Vec<_>>().join("; ")
 }
 
-pub(super) fn rebuilding(manifest: &Manifest) -> Vec<String> {
-    vec![format!(
-        "## How to rebuild it\n\n\
-         With {}, the same inputs and settings give the same bytes. With the builder's recipe and \
-         its `dataset.lock`:\n\n\
-         ```sh\nrepoquarry build-dataset --recipe dataset.toml --locked\n```\n\n\
-         Without them, name each repository at the commit listed above, as \
-         `repoquarry build-dataset ID=URL#COMMIT ...`, with a recipe that has the `settings` of \
-         `manifest.json` and pins each repository to its listed split. \
-         `repoquarry verify path/to/this/folder` checks a copy.",
-        text(&manifest.generator)
-    )]
-}
-
 pub(super) fn credit() -> Vec<String> {
     let credit = "## Credit\n\n\
         The assertion and snapshot tables follow the recipe of the Code2LoRA authors \

@@ -194,7 +194,7 @@ impl Mirror {
 }
 
 fn digest(text: &str) -> String {
-    files::hex(&Sha256::digest(text)[..16])
+    hex::encode(&Sha256::digest(text)[..16])
 }
 
 /// The reference that remembers what `rev` named. By digest, `a`, `A` and `a/b` cannot clash.

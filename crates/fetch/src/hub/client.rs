@@ -17,7 +17,7 @@ use super::cache::Kind;
 use super::environment::Environment;
 use super::http::{Http, header};
 use crate::error::{At, Error, Result};
-use crate::files::{hex, is_commit_id, is_hex};
+use crate::files::{is_commit_id, is_hex};
 
 pub(super) struct Client {
     http: Http,
@@ -119,7 +119,7 @@ impl Client {
                 return Err(broken(format!("does not have the promised size of {promised} bytes")));
             }
             let digest = match expected.etag.len() {
-                64 if is_hex(&expected.etag) => hex(&sha256.finalize()),
+                64 if is_hex(&expected.etag) => hex::encode(sha256.finalize()),
                 40 if is_hex(&expected.etag) => {
                     Oid::hash_file(ObjectType::Blob, to).at(to)?.to_string()
                 }

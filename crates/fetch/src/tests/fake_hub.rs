@@ -10,7 +10,6 @@ use tempfile::TempDir;
 
 use super::server::{Answer, Request, Server};
 use crate::Hub;
-use crate::files::hex;
 
 pub(super) const COMMIT: &str = "1111111111111111111111111111111111111111";
 
@@ -114,7 +113,7 @@ fn answer(state: &State, storage: &str, request: &Request) -> Answer {
             let answer = if name.ends_with(".safetensors") {
                 Answer::new(302, "Found")
                     .with("Location", format!("{storage}/{index}"))
-                    .with("X-Linked-ETag", format!("\"{}\"", hex(&Sha256::digest(content))))
+                    .with("X-Linked-ETag", format!("\"{}\"", hex::encode(Sha256::digest(content))))
                     .with("X-Linked-Size", content.len())
             } else {
                 Answer::new(200, content).with("ETag", format!("W/\"{}\"", blob_id(content)))

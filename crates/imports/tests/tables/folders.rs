@@ -23,6 +23,8 @@ fn a_folder_gives_its_tables_in_order() {
     let message = |name| table_files(&folder.path().join(name)).unwrap_err().to_string();
     assert!(message("d.zip").contains("unpack archives"));
     assert!(message("absent").contains("cannot read"));
+    fs::write(folder.path().join("a/e.jsonl.zst"), "").unwrap();
+    assert!(message("a").contains("e.jsonl.zst"));
 }
 
 #[test]

@@ -38,9 +38,7 @@ impl Inputs {
 
 /// The SHA-256 of a value's JSON, in hexadecimal.
 pub(crate) fn digest(value: &impl Serialize) -> String {
-    let bytes = Sha256::digest(json(value));
-    let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    nibbles.map(|nibble| char::from(b"0123456789abcdef"[usize::from(nibble)])).collect()
+    hex::encode(Sha256::digest(json(value)))
 }
 
 fn json(value: &impl Serialize) -> String {

@@ -1,6 +1,7 @@
 //! The results of tasks, under the digests of their inputs. Any of it can be deleted or damaged
 //! at the cost of time alone.
 
+mod clean;
 mod entry;
 mod inputs;
 #[cfg(test)]
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
+pub use self::clean::clean;
 pub(crate) use self::entry::{Entry, Writer};
 pub(crate) use self::inputs::{Inputs, digest};
 use crate::error::{At, Result};
@@ -40,23 +42,6 @@ impl Cache {
         fs::create_dir_all(&root).at(&root)?;
         let _lock = locking::lock(&root.join(LOCK_FILE), exclusive, "the cache", observer)?;
         Ok(Self { root, _lock })
-    }
-
-    /// Returns the bytes freed.
-    pub(crate) fn clean(dir: &Path, keep_clones: bool, observer: Observer<'_>) -> Result<u64> {
-        if !dir.join(ROOT).exists() {
-            return Ok(0);
-        }
-        let cache = Self::lock(dir, true, observer)?;
-        let mut freed = 0;
-        for child in fs::read_dir(&cache.root).at(&cache.root)? {
-            let path = child.at(&cache.root)?.path();
-            if path.is_dir() && !(keep_clones && path == cache.clones()) {
-                freed += files::size_of(&path);
-                fs::remove_dir_all(&path).at(&path)?;
-            }
-        }
-        Ok(freed)
     }
 
     pub(crate) fn clones(&self) -> PathBuf {

@@ -9,7 +9,7 @@ use super::recipe::Recipe;
 use super::sources::{self, Entry};
 use super::{Config, Place, RepositorySource, imports, pins, repeats, settings};
 use crate::error::{At, Error, Result};
-use crate::options::{Options, Part};
+use crate::options::{Executor, Options, Part, SlurmOptions};
 
 const RECIPE_FILE: &str = "dataset.toml";
 const LOCK_FILE: &str = "dataset.lock";
@@ -55,6 +55,10 @@ impl Config {
             None => key.as_ref().map(|path| recipe.base().resolve(path)),
         };
         let out = path(&options.out, &keys.out).unwrap_or_else(|| here.resolve("dataset"));
+        let executor = options.executor.unwrap_or(keys.executor);
+        if executor != Executor::Slurm && options.slurm != SlurmOptions::default() {
+            notes.push("the Slurm flags do nothing without `--executor slurm`".to_owned());
+        }
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_JOBS);
         Ok(Self {
             pins: pins::gather(&recipe, &entries)?,
@@ -63,6 +67,7 @@ impl Config {
             tokenizer: tokenizer.filter(|_| has_docstrings),
             embedding_model,
             settings,
+            recipe_lock_file: recipe_file.as_ref().map(|file| file.with_file_name(LOCK_FILE)),
             lock_file: match recipe_file {
                 Some(file) if !has_sources(&options) => file.with_file_name(LOCK_FILE),
                 _ => out.join(LOCK_FILE),
@@ -71,7 +76,7 @@ impl Config {
             cache_dir: path(&options.cache_dir, &keys.cache_dir)
                 .map_or_else(default_cache_dir, Ok)?,
             jobs: options.jobs.or(keys.jobs).unwrap_or_else(cores),
-            executor: options.executor.unwrap_or(keys.executor),
+            executor,
             slurm: settings::slurm(options.slurm, keys.slurm.clone()),
             worker: match options.worker {
                 Some(program) if program.components().count() > 1 => here.resolve(program),

@@ -83,6 +83,9 @@ impl Recipe {
 
     fn check_paths(&self) -> Result<()> {
         Rules::new(&self.extract_settings()).map_err(|cause| self.error(&["test_paths"], cause))?;
+        if self.extract_settings().test_paths.is_some_and(|globs| globs.is_empty()) {
+            return Err(self.error(&["test_paths"], "is empty; leave it out for the usual paths"));
+        }
         for (index, name) in self.keys.vendored.iter().flat_map(|names| &names.0).enumerate() {
             if name.trim_matches('/').is_empty() || name.trim_end_matches('/').contains(['/', '*'])
             {

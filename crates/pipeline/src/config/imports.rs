@@ -6,10 +6,9 @@ use super::paths::Base;
 use super::recipe::Recipe;
 use super::text::quote;
 use super::{ImportSource, location};
+use crate::config::REPOSITORIES_LABEL;
 use crate::error::{Error, Result};
 use crate::options::Options;
-
-const REPOSITORIES_LABEL: &str = "github-repos";
 
 /// Sorted by label, without repeats.
 pub(super) fn gather(

@@ -30,6 +30,9 @@ use serde::{Deserialize, Serialize};
 use crate::options::{Executor, Part, SlurmOptions};
 pub(crate) use paths::default_cache_dir;
 
+/// The `source` of docstrings from repositories, which no import may take.
+pub(crate) const REPOSITORIES_LABEL: &str = "github-repos";
+
 /// Every path is absolute.
 #[derive(Debug)]
 pub(crate) struct Config {
@@ -47,6 +50,8 @@ pub(crate) struct Config {
     pub out: PathBuf,
     pub cache_dir: PathBuf,
     pub lock_file: PathBuf,
+    /// What `lock_file` starts from, when the command line adds sources to a recipe.
+    pub recipe_lock_file: Option<PathBuf>,
     pub jobs: usize,
     pub executor: Executor,
     pub slurm: SlurmOptions,

@@ -1,6 +1,7 @@
 //! `dataset.lock`: what each source was, and the split of each repository.
 
 mod differences;
+mod splitting;
 mod update;
 
 use std::collections::BTreeMap;
@@ -10,7 +11,8 @@ use std::path::Path;
 use repoquarry_splits::{CrossRepoSplit, Shares};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::update::Splits;
+pub(crate) use self::splitting::Splits;
+use crate::config::Config;
 use crate::error::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
@@ -57,7 +59,7 @@ pub(crate) struct LockedRepository {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Request {
-    /// Host and path, or one of `path`, `file` and `sample`.
+    /// Host and path, `file:` and a digest, `path` or `sample`.
     pub source: String,
     pub rev: Option<String>,
     /// The first instant that is left out.
@@ -84,8 +86,30 @@ struct Versioned<T> {
 }
 
 impl Lock {
+    /// The one that a build starts from.
+    pub(crate) fn of(config: &Config) -> Result<Self> {
+        for path in [&config.lock_file].into_iter().chain(&config.recipe_lock_file) {
+            if let Some(lock) = Self::read(path)? {
+                return Ok(lock);
+            }
+        }
+        let cause = "--locked needs this file; restore it, or build once without".to_owned();
+        let missing = Error::Input { path: config.lock_file.clone(), cause };
+        if config.locked { Err(missing) } else { Ok(Self::default()) }
+    }
+
+    /// Under `--locked`, refuses to become `new`.
+    pub(crate) fn allow(&self, new: &Self, config: &Config) -> Result<()> {
+        match config.locked.then(|| self.differences(new)) {
+            Some(differences) if !differences.is_empty() => {
+                Err(Error::Locked { path: config.lock_file.clone(), differences })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// None when there is no such file.
-    pub(crate) fn read(path: &Path) -> Result<Option<Self>> {
+    fn read(path: &Path) -> Result<Option<Self>> {
         let invalid = |cause: String| Error::Input { path: path.to_owned(), cause };
         let text = match std::fs::read_to_string(path) {
             Err(cause)
@@ -115,6 +139,8 @@ impl Lock {
     pub(crate) fn write(&self, path: &Path) -> Result<()> {
         let versioned = Versioned { version: FORMAT_VERSION, contents: self };
         let text = toml::to_string(&versioned).expect("every value has a form in TOML");
+        // Through a link, not over it.
+        let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
         crate::files::replace(path, format!("{HEADER}{text}").as_bytes(), true)
     }
 }

@@ -9,6 +9,10 @@ use super::seal::Page;
 use super::{PAGES, entry, parents};
 use crate::error::{Error, Result};
 
+pub(super) fn require_folder(path: &Path) -> Result<()> {
+    if path.is_file() { Err(Error::Occupied { path: path.to_owned() }) } else { Ok(()) }
+}
+
 /// Our manifest in the folder, once it is clear that nobody else's file is in the way.
 pub(super) fn claim(folder: &Path, tables: &[Table]) -> Result<Option<Manifest>> {
     let refuse = |path: PathBuf| Err(Error::Occupied { path });

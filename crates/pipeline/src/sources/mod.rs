@@ -4,7 +4,10 @@ mod mend;
 mod repository;
 mod resource;
 
+use std::collections::BTreeSet;
+
 use repoquarry_dataset::Failure;
+use repoquarry_extract::Repository;
 
 pub(crate) use self::mend::clone_again;
 pub(crate) use self::repository::Pinned;
@@ -94,7 +97,23 @@ impl Resolver<'_> {
                 Err(fault) => sources.fail(&source.id, &fault.cause),
             }
         }
-        Ok(())
+        self.find_cuts(&mut sources.repositories)
+    }
+
+    /// A shallow clone lacks the root that would tie it to its origin, so its cut stands in.
+    fn find_cuts(&self, all: &mut [Pinned]) -> Result<()> {
+        let cuts: BTreeSet<_> = all.iter().flat_map(|pinned| pinned.job.shallow.clone()).collect();
+        let search = |pinned: &mut Pinned| {
+            // One that cannot be read fails by name in its tasks.
+            let found = isolate(|| {
+                let others = cuts.iter().filter(|cut| !pinned.job.shallow.contains(cut));
+                Ok(Repository::open(&pinned.job.path)?.stored(others.map(String::as_str)))
+            })?;
+            pinned.cuts = found.into_iter().flatten().map(str::to_owned).collect();
+            Ok(())
+        };
+        threads::map(self.config.jobs, all.iter_mut().filter(|_| !cuts.is_empty()), search)
+            .map(drop)
     }
 
     /// Two places under one id are one repository when they are at one commit.

@@ -8,6 +8,7 @@ use repoquarry_fetch::Error::NoSuchRevision;
 use repoquarry_fetch::{Mirror, Remote};
 
 use super::{Resolver, clone_again};
+use crate::cache::digest;
 use crate::config::{Config, Place, RepositorySource};
 use crate::error::{At, Result};
 use crate::event::{Activity, Event};
@@ -29,6 +30,8 @@ pub(crate) struct Pinned {
     pub remote: Option<Remote>,
     /// Whether the lock file left its commit open, so that a build asks the remote.
     pub is_fetched: bool,
+    /// The commits here at which other sources, being shallow clones, are cut off.
+    pub cuts: Vec<String>,
 }
 
 impl Resolver<'_> {
@@ -91,7 +94,14 @@ impl Resolver<'_> {
             }
         }
         let commit = match (tip, source.until) {
-            (Some(tip), Some(until)) => repository.find_ancestor(&tip, |_, date| date < until)?,
+            (Some(tip), Some(until)) => {
+                let commit = repository.find_ancestor(&tip, |_, date| date < until)?;
+                if commit.is_none() {
+                    let warning = format!("all commits of {} are later than `until`", source.id);
+                    (self.observer)(Event::Warning(&warning));
+                }
+                commit
+            }
             (tip, _) => tip,
         };
         let remote = cloned.clone().or_else(|| Remote::parse(&repository.origin()?));
@@ -104,7 +114,7 @@ impl Resolver<'_> {
             )));
         }
         let job = RepositoryJob { id, path, commit, shallow };
-        Ok(Pinned { job, request, url, place, remote: cloned, is_fetched })
+        Ok(Pinned { job, request, url, place, remote: cloned, is_fetched, cuts: Vec::new() })
     }
 
     pub(super) fn will_fetch(&self, source: &RepositorySource) -> bool {
@@ -162,7 +172,9 @@ impl Config {
 impl RepositorySource {
     pub(crate) fn request(&self) -> Request {
         let source = match &self.place {
-            Place::Remote(remote) if remote.is_local() => "file",
+            Place::Remote(remote) if remote.is_local() => {
+                &format!("file:{:.16}", digest(&remote.identity()))
+            }
             Place::Remote(remote) => remote.identity(),
             Place::Local(_) => "path",
             Place::Sample => "sample",

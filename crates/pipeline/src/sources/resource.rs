@@ -54,7 +54,13 @@ impl Resolver<'_> {
 
     pub(super) fn import(&self, source: &ImportSource) -> Result<Import, Stop> {
         let locked = self.lock.imports.get(&source.label).map_or(&[][..], Vec::as_slice);
-        let list = |path: &Path| repoquarry_imports::table_files(path).map_err(Stop::because);
+        let list = |path: &Path| {
+            let mut files = repoquarry_imports::table_files(path).map_err(Stop::because)?;
+            // A folder may hold this build's own output.
+            let out = &self.config.out;
+            files.retain(|file| !file.starts_with(out) || path.starts_with(out));
+            Ok(files)
+        };
         let download = |hub: &Hub, name: &str, revision: Option<&str>| {
             hub.dataset(name, revision, &|path| is_wanted(name, path))
         };

@@ -11,7 +11,6 @@ use repoquarry_python::decode;
 use super::{Summary, Vectors, Worker};
 use crate::cache::{Entry, Inputs, Writer, digest};
 use crate::config::WindowSettings;
-use crate::credentials;
 use crate::event::Activity;
 use crate::fault::Stop;
 use crate::options::Part;
@@ -167,7 +166,7 @@ impl Embedder<'_> {
     fn diff(&self, KeptCommit { mut diff, .. }: KeptCommit) -> Option<(Inputs, String)> {
         let context = &self.worker.context;
         if context.settings.drop_credentials {
-            credentials::mask(&mut diff);
+            repoquarry_dataset::mask_credentials(&mut diff);
         }
         context.builds(Part::Qna).then(|| (self.inputs(Of::Diff, &digest(&diff)), diff))
     }

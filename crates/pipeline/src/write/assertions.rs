@@ -100,8 +100,9 @@ impl Writer<'_> {
         let table = Table::Commits(row.cross_repo_split);
         if self.commits.has(table) && credentials::is_in(&diff) {
             count(&mut self.written.credentials, "commits", 1);
+            // A commit cannot be dropped, since rows join to it.
             if self.settings.drop_credentials {
-                credentials::mask(&mut diff);
+                repoquarry_dataset::mask_credentials(&mut diff);
             }
         }
         row.production_code_diff = diff;

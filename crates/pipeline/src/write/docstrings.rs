@@ -8,14 +8,13 @@ use repoquarry_filters::{Deduplicator, Reason, Settings};
 
 use super::tables::Tables;
 use super::{Group, Written, count};
+use crate::config::REPOSITORIES_LABEL;
 use crate::corpus::Corpus;
 use crate::credentials;
 use crate::error::Result;
 use crate::event::Activity;
 use crate::lock::Splits;
 use crate::tasks::{Candidate, Job, Kind};
-
-const REPOSITORIES: &str = "github-repos";
 
 pub(super) fn write(
     corpus: &Corpus<'_>,
@@ -35,7 +34,7 @@ pub(super) fn write(
     for (done, work) in corpus.works.iter().enumerate() {
         activity.progress(done as u64, corpus.works.len() as u64);
         let (source, result) = match &work.job {
-            Job::Repository(_) => (REPOSITORIES, work.result(Kind::Docstrings)),
+            Job::Repository(_) => (REPOSITORIES_LABEL, work.result(Kind::Docstrings)),
             Job::Import(job) => (job.label.as_str(), work.result(Kind::Import)),
         };
         if tallies.last().is_none_or(|(label, _)| *label != source) {
@@ -73,8 +72,8 @@ pub(super) fn write(
                 tables.push(Table::Docstrings, row)?;
             } else if let Some(mut original) = candidate.original {
                 if settings.drop_credentials {
-                    credentials::mask(&mut original.0);
-                    credentials::mask(&mut original.1);
+                    repoquarry_dataset::mask_credentials(&mut original.0);
+                    repoquarry_dataset::mask_credentials(&mut original.1);
                 }
                 row.docstring_indented = repoquarry_filters::cleandoc(&original.1);
                 ((row.code, row.docstring), row.reason) = (original, reason.map(str::to_owned));

@@ -5,6 +5,9 @@ use crate::lexer::{Head, Line, logical_lines};
 use crate::outline::function_end;
 use crate::quotes::line_end;
 
+/// CPython's limit. Each level repeats the text of those inside it.
+const MAX_DEPTH: usize = 100;
+
 /// A function or method that has a docstring.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,20 +25,31 @@ pub struct Documented<'a> {
 /// Every documented function, nested ones too, in text as [`decode`](crate::decode) gives it.
 ///
 /// Nothing is parsed, so a function with a syntax error is listed like any other, for
-/// [`strip`](crate::strip) to refuse.
+/// [`strip`](crate::strip) to refuse. So is one inside 100 others, with its header alone.
 pub fn documented_functions(source: &str) -> Vec<Documented<'_>> {
     let lines = logical_lines(source);
     let headers = (0..lines.len()).filter(|&index| lines[index].head(source) == Head::Def);
-    headers.filter_map(|header| documented(source, &lines, header)).collect()
+    let mut enclosing = Vec::new();
+    let find = |header: usize| {
+        enclosing.retain(|&indent| indent < lines[header].indent);
+        enclosing.push(lines[header].indent);
+        documented(source, &lines, header, enclosing.len() > MAX_DEPTH)
+    };
+    headers.filter_map(find).collect()
 }
 
-fn documented<'a>(source: &'a str, lines: &[Line], header: usize) -> Option<Documented<'a>> {
+fn documented<'a>(
+    source: &'a str,
+    lines: &[Line],
+    header: usize,
+    is_too_deep: bool,
+) -> Option<Documented<'a>> {
     let docstring = Docstring::of(source, lines, header)?.value();
     let def = &lines[header];
     let decorates =
         |line: &&Line| line.indent == def.indent && line.head(source) == Head::Decorator;
     let first = lines[..header].iter().rev().take_while(decorates).last().unwrap_or(def);
-    let last = &lines[function_end(source, lines, header) - 1];
+    let last = if is_too_deep { def } else { &lines[function_end(source, lines, header) - 1] };
     let code = &source[first.margin(source)..line_end(source.as_bytes(), last.end)];
     Some(Documented { name: def.defined_name(source), line: def.row, code, docstring })
 }

@@ -1,0 +1,40 @@
+//! The card's section on getting the same bytes again.
+
+use super::markdown::text;
+use crate::Manifest;
+
+pub(super) fn rebuilding(manifest: &Manifest) -> Vec<String> {
+    vec![format!(
+        "## How to rebuild it\n\n\
+         With {}, the same inputs and settings give the same bytes. With the builder's recipe and \
+         its `dataset.lock`:\n\n\
+         ```sh\nrepoquarry build-dataset --recipe dataset.toml --locked {}\n```\n\n\
+         If the sources were named on the command line, `dataset.lock` is in this folder: name them \
+         and any tokenizer or model again, and pass this folder as `--out`. With no lock file, name \
+         each repository as `ID=URL#COMMIT` from the table above, in a recipe that has the \
+         `settings` of `manifest.json` and pins each to its listed split. \
+         `repoquarry verify path/to/this/folder` checks a copy.",
+        text(&manifest.generator),
+        flags(manifest).join(" ")
+    )]
+}
+
+/// The settings that flags may have put over the recipe's. Only known words reach the command.
+fn flags(manifest: &Manifest) -> Vec<String> {
+    let settings = &manifest.settings;
+    let rules = if settings.rules == "paper" { "paper" } else { "strict" };
+    let only = settings.other.get("only").and_then(|only| only.as_array());
+    let mut parts = vec!["qna", "docstrings", "snapshots"];
+    parts.retain(|part| only.is_none_or(|only| only.iter().any(|listed| listed == part)));
+    let keeps_rejected = settings.other.get("keep_rejected").is_some_and(|value| *value == true);
+    let has_no_tokenizer = manifest.tokenizer.is_none() && !manifest.funnels.is_empty();
+    let flags = [
+        (true, format!("--rules {rules} --seed {}", settings.seed)),
+        (parts.len() < 3, format!("--only {}", parts.join(","))),
+        (settings.cap.is_none(), "--no-cap".to_owned()),
+        (keeps_rejected, "--keep-rejected".to_owned()),
+        (has_no_tokenizer, "--tokenizer none".to_owned()),
+        (manifest.embedding_model.is_some(), "--embed".to_owned()),
+    ];
+    flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect()
+}
