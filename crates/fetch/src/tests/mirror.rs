@@ -39,7 +39,7 @@ fn finds_branches_tags_and_commits_and_remembers_them() {
     }
     assert_eq!(fetch(&mirror, Some(&first)).unwrap(), Some(first));
     assert_eq!(git(mirror.path(), "rev-parse HEAD"), tip);
-    assert_fails(fetch(&mirror, None), "git clone");
+    assert_fails(fetch(&mirror, None), "no such folder");
 }
 
 #[test]
