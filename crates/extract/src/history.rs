@@ -32,22 +32,21 @@ pub(crate) fn steps(
         for commit in repository.chain(reader, tip) {
             let commit = commit?;
             if Some(commit.id) == done {
-                find_roots(repository, reader, &chain, checkpoint);
                 return Ok((chain, Some(commit.tree)));
             }
             chain.push(commit);
         }
-        find_roots(repository, reader, &chain, checkpoint);
         done.map_or(Ok((chain, None)), |done| Err(Error::NotAnAncestor(done.to_string())))
     })?;
 
     let parents = chain.iter().skip(1).map(|parent| Some(parent.tree)).chain([base]);
     let pairs: Vec<_> = chain.iter().zip(parents).collect();
-    let mut steps = repository
-        .objects
-        .map(&pairs, |reader, (commit, base)| step(reader, rules, commit, *base))?;
-    steps.reverse();
-    Ok(steps)
+    let objects = &repository.objects;
+    let ((), steps) = rayon::join(
+        || objects.with_reader(|reader| find_roots(repository, reader, &chain, checkpoint)),
+        || objects.map(&pairs, |reader, (commit, base)| step(reader, rules, commit, *base)),
+    );
+    Ok(steps?.into_iter().rev().collect())
 }
 
 fn step(reader: &Reader, rules: &Rules, commit: &Commit, base: Option<ObjectId>) -> Result<Step> {

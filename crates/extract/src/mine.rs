@@ -71,7 +71,11 @@ impl Repository {
             next = following;
         }
         ready.into_iter().try_for_each(|commit| sink.keep(commit))?;
-        Ok(miner.state)
+        let Miner { current, state, .. } = miner;
+        // Freeing a million small results takes a while, and nothing need wait for it.
+        let scanner = reading.scanner;
+        rayon::spawn(move || drop((current, scanner)));
+        Ok(state)
     }
 }
 
