@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../crates/pipeline/src/config/list.rs"]
+#[path = "../../crates/recipe/src/list.rs"]
 mod list;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

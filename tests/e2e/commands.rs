@@ -32,15 +32,16 @@ fn bad_usage_exits_2_with_its_cause_and_writes_no_dataset() {
 }
 
 #[test]
-fn init_writes_the_checkouts_recipe_which_fills_every_split_offline() {
+fn init_writes_a_recipe_that_fills_every_split_offline() {
     let sandbox = Sandbox::new();
     sandbox.run("init").exits(0);
-    let ours = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../dataset.toml"));
-    assert_eq!(sandbox.read("dataset.toml"), ours.unwrap());
     let dataset = sandbox.dataset("dataset", sandbox.run("build-dataset --offline").exits(0));
     assert_eq!(dataset.tables.0.len(), 17);
     assert!(dataset.manifest["files"].as_array().unwrap().iter().all(|file| file["rows"] != 0));
     assert!(dataset.funnel("github-repos").contains("too_few_tokens"));
+
+    sandbox.recipe(include_str!("../../dataset.toml"));
+    assert_eq!(sandbox.run("build-dataset --offline").exits(0).tasks_run(), 0);
 
     sandbox.recipe("# mine");
     sandbox.run("init").exits(2).says("exists already");
@@ -91,4 +92,14 @@ fn a_closed_pipe_is_a_clean_exit() {
         let mut command = sandbox.command(arguments);
         Run::of(command.stdout(closed.try_clone().unwrap()).stderr(closed)).exits(0);
     }
+}
+
+#[test]
+fn the_docstring_recipe_names_the_original_sources() {
+    let sandbox = Sandbox::new();
+    sandbox.recipe(include_str!("../../recipes/google-docstrings.toml"));
+    let tasks = sandbox.would_run("");
+    let of_kind = |kind| Vec::from_iter(tasks.iter().filter_map(|task| task.strip_prefix(kind)));
+    assert_eq!((of_kind("docstrings ").len(), of_kind("mine ").len()), (30, 0));
+    assert_eq!(of_kind("import "), ["CodeSearchNet", "juraj-google-style"]);
 }

@@ -1,5 +1,7 @@
 //! A build that is killed or runs out of disk leaves the previous dataset whole.
 
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::time::Instant;
 use std::{fs, thread};
@@ -39,6 +41,26 @@ fn a_build_killed_at_any_moment_loses_nothing() {
         assert_eq!(sandbox.build(&request).tables, new, "round {round}");
     }
     assert!(interrupted > 0, "every build had ended before its signal");
+}
+
+#[test]
+fn ctrl_c_cancels_a_build_which_says_so_and_removes_its_unfinished_files() {
+    let sandbox = case();
+    let folder = sandbox.build(SOURCES).path;
+    let before = contents(&folder);
+    // Holding the cache's lock keeps the build waiting, with its staging folder already made.
+    let lock = fs::File::open(sandbox.path("cache/repoquarry/repoquarry-v1/lock")).unwrap();
+    lock.lock().unwrap();
+    let mut build = sandbox.build_command(&format!("{SOURCES} --seed 1")).spawn().unwrap();
+    let mut said = BufReader::new(build.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.any(|line| line.contains("waiting for another repoquarry")));
+    assert!(folder.join(".repoquarry-staging").exists());
+
+    let kill = format!("kill -INT {}", build.id());
+    sandbox.other_program("sh").args(["-c", &kill]).output().unwrap();
+    assert!(said.any(|line| line.starts_with("the build was cancelled")));
+    assert_eq!(build.wait().unwrap().signal(), Some(2));
+    assert!(contents(&folder) == before && !folder.join(".repoquarry-staging").exists());
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::support::{Dataset, Sandbox, contents, docstring, files_with, function, secret};
 
-const MIT: &str = include_str!("../../crates/pipeline/sample/license.txt");
+const MIT: &str = include_str!("../../crates/sample/data/license.txt");
 
 #[test]
 fn other_files_in_the_folder_are_left_alone() {

@@ -2,21 +2,26 @@
 
 use std::process::ExitCode;
 
-use crate::output;
 use crate::text::{harmless, without_credentials};
+use crate::{interrupt, output};
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
 
 #[derive(Debug)]
 pub(crate) enum Error {
     Arguments(clap::Error),
     /// The request is at fault.
     Usage(String),
-    /// The data or the machine is.
+    /// The data or the machine is at fault.
     Failed(String),
-    /// `input_is_spent` when a pipe was read to learn this, so another process would find it empty.
+    /// The user pressed Ctrl-C.
+    Cancelled(String),
+    /// The build needs embeddings, which this binary lacks.
     NoEmbedFeature {
+        /// Whether a pipe was read to learn this, so that another process would find it empty.
         input_is_spent: bool,
     },
 }
@@ -26,12 +31,13 @@ impl Error {
         if is_usage { Self::Usage(error.to_string()) } else { Self::Failed(error.to_string()) }
     }
 
-    /// Prints it, and gives the exit status.
+    /// Prints the message, and returns the exit status.
     pub(crate) fn report(&self) -> ExitCode {
         let (message, status) = match self {
             Self::Arguments(error) => (error.to_string(), BAD_USAGE),
             Self::Usage(message) => (format!("error: {message}"), BAD_USAGE),
             Self::Failed(message) => (format!("error: {message}"), FAILED),
+            Self::Cancelled(message) => (message.clone(), INTERRUPTED),
             Self::NoEmbedFeature { .. } => (
                 "error: this program was built without embeddings. In a checkout, either\n  \
                  install one that has them:  cargo install --path crates/cli --features embed\n  \
@@ -41,13 +47,19 @@ impl Error {
             ),
         };
         output::tell(&harmless(&without_credentials(message.trim_end())));
+        if status == INTERRUPTED {
+            interrupt::end_process();
+        }
         ExitCode::from(status)
     }
 }
 
 impl From<repoquarry_pipeline::Error> for Error {
     fn from(error: repoquarry_pipeline::Error) -> Self {
-        Self::new(&error, error.is_usage())
+        match error {
+            repoquarry_pipeline::Error::Cancelled => Self::Cancelled(error.to_string()),
+            _ => Self::new(&error, error.is_usage()),
+        }
     }
 }
 

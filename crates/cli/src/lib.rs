@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod error;
 mod graph;
+mod interrupt;
 mod output;
 mod panics;
 mod progress;
@@ -18,7 +19,8 @@ use clap::Parser;
 use crate::args::Command;
 use crate::error::Error;
 
-/// Runs the program on `args`, of which the first is its name. It replaces the panic hook.
+/// Runs the program on `args`, of which the first is its name. It replaces the panic hook, and
+/// it handles Ctrl-C during a long command.
 ///
 /// Under Slurm the nodes start the current executable, which must pass its arguments on to this.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {

@@ -1,4 +1,7 @@
-//! The libraries turn a decoder's panic into an error, which the default hook would print as well.
+//! Decides when a panic is printed.
+//!
+//! The libraries catch some panics, such as a Parquet decoder's on a damaged file, and return them as
+//! errors. Rust's default hook would print those too, so the user would hear of each twice.
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::collections::VecDeque;
@@ -8,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 use crate::output;
 use crate::text::harmless;
 
-/// A panic that crosses threads is raised again, so the last alone may not name the cause.
+/// A panic is raised again when it crosses threads, so the last one may not name the cause.
 const REMEMBERED: usize = 3;
 
 static LATEST: Mutex<VecDeque<String>> = Mutex::new(VecDeque::new());

@@ -2,7 +2,6 @@
 
 mod cap;
 mod card;
-mod credentials;
 mod digest;
 mod error;
 mod manifest;
@@ -15,12 +14,13 @@ mod write;
 
 pub use cap::{CapSummary, cap_table};
 pub use card::card;
-pub use credentials::{find_credentials, mask_credentials};
 pub use digest::sha256_file;
 pub use error::{Error, Result};
 pub use manifest::{Counts, Failure, FileEntry, Funnel, Manifest, Repository, Resource, Settings};
 pub use prefix::{Prefix, SharedText};
 pub use read::{Batch, FloatListColumn, IntegerColumn, TableReader, TextColumn};
+// Release 0.1 offered the scanner from this crate.
+pub use repoquarry_screen::{find_credentials, mask_credentials};
 pub use rows::{CommitRow, DocstringRow, QnaRow};
 // For `repoquarry-audit` alone, and no part of the promised API.
 #[doc(hidden)]

@@ -1,24 +1,24 @@
-//! A build, from its options to the published folder.
+//! A build, as a list of stages. Start reading here.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use repoquarry_dataset::{Manifest, Table, card};
+use repoquarry_dataset::{Manifest, Table};
+use repoquarry_publish::Publication;
+use repoquarry_recipe::{Config, Options, Recipe};
 
-use crate::cache::Cache;
-use crate::config::Config;
-use crate::corpus::Corpus;
+use crate::environment::Environment;
 use crate::error::{Error, Result};
-use crate::event::{Activity, Event, Observer};
+use crate::event::{Event, Observer};
 use crate::graph::Graph;
-use crate::lock::{Lock, Splits};
-use crate::options::{Executor, Options};
-use crate::output::Output;
-use crate::tasks::Work;
-use crate::write::{Group, Written};
-use crate::{describe, dry_run, execute, threads};
+use crate::monitor::Monitor;
+use crate::plan::Plan;
+use crate::resolve::{Mode, resolve};
+use crate::write::Group;
+use crate::{describe, publish, run, split, write};
 
-/// A request that has been checked.
+/// A request for a dataset, which has been checked and can be run.
 #[derive(Debug)]
 pub struct Build {
     config: Config,
@@ -49,123 +49,99 @@ impl Build {
         Ok(Self { config: Config::new(options)? })
     }
 
+    /// Takes the recipe from the caller instead of a file. The options win over it, as flags do.
+    pub fn with_recipe(recipe: Recipe, options: Options) -> Result<Self> {
+        Ok(Self { config: Config::with_recipe(recipe, options)? })
+    }
+
     /// Whether it makes embeddings, for which this crate needs its feature `embed`.
     pub fn embeds(&self) -> bool {
         self.config.embedding_model.is_some()
     }
 
-    /// What [`run`](Self::run) would do, and why. It touches no network.
-    pub fn graph(&self, observer: Observer<'_>) -> Result<Graph> {
-        self.config.notes.iter().for_each(|note| observer(Event::Note(note)));
-        Output::check(&self.config.out, &self.tables())?;
-        let cache = Cache::open(&self.config.cache_dir, observer)?;
-        let lock = Lock::of(&self.config)?;
-        let corpus = Corpus::gather(&self.config, &cache, &lock, true, observer)?;
-        if self.config.locked {
-            let mut planned = lock.with_sources(&self.config, &corpus);
-            lock.allow(&planned, &self.config)?;
-            planned.assign_splits(&self.config, &corpus)?;
-            lock.allow(&planned, &self.config)?;
-        }
-        dry_run::plan(&self.config, &lock, corpus)
-    }
-
     /// Builds the dataset.
     pub fn run(&self, observer: Observer<'_>) -> Result<Outcome> {
-        let (config, mut clock) = (&self.config, Clock(Instant::now(), Vec::new()));
+        self.run_until(&AtomicBool::new(false), observer)
+    }
+
+    /// Builds the dataset, unless another thread sets `cancelled` first.
+    ///
+    /// A cancelled build returns [`Error::Cancelled`]. The previous dataset stays whole, and the
+    /// tasks that finished stay cached. Slurm jobs keep running, and the next build waits for them.
+    pub fn run_until(&self, cancelled: &AtomicBool, observer: Observer<'_>) -> Result<Outcome> {
         if self.embeds() && !cfg!(feature = "embed") {
             return Err(Error::NoEmbeddings);
         }
-        config.notes.iter().for_each(|note| observer(Event::Note(note)));
-        let output = Output::open(&config.out, &self.tables(), observer)?;
-        let cache = Cache::open(&config.cache_dir, observer)?;
-        let old_lock = Lock::of(&self.config)?;
-        if config.executor == Executor::Slurm {
-            execute::wait_for_earlier_array(config, observer)?;
-        }
+        let (config, mut clock) = (&self.config, Clock::start());
+        let monitor = Monitor::new(observer, cancelled);
+        self.pass_on_notes(monitor);
+        let publication = Publication::open(&config.out, &self.tables(), &monitor)?;
+        let environment = &Environment::open(config, monitor)?;
+        run::wait_for_earlier_build(environment)?;
 
-        let mut corpus = Corpus::gather(config, &cache, &old_lock, false, observer)?;
-        let mut lock = old_lock.with_sources(config, &corpus);
-        old_lock.allow(&lock, config)?;
-        let done = |works: &[Work]| works.iter().map(|it| it.tasks.len() - it.missing()).sum();
-        let mut tasks_cached: usize = done(&corpus.works);
+        let (sources, lock) = resolve(environment, Mode::Build)?;
+        let plan = Plan::new(environment, sources)?;
+        let cached_before = plan.finished_tasks();
         clock.lap("resolve");
 
-        corpus.complete(config)?;
-        let mut tasks_run = done(&corpus.works).saturating_sub(tasks_cached);
-        let splits = lock.assign_splits(config, &corpus)?;
-        old_lock.allow(&lock, config)?;
-        old_lock.comment_on(&splits, config, &corpus);
+        let plan = run::run(environment, plan)?;
+        let (splits, lock) = split::assign(environment, &plan, lock)?;
+        split::warn_about_surprises(environment, &plan, &splits);
         clock.lap("mine");
 
-        let keeps_previous = corpus.has_only_failures() && output.previous().is_some();
-        let (groups, rewritten) = match keeps_previous {
-            true => (Vec::new(), 0),
-            false => self.write(&corpus, &splits, &output)?,
+        // An empty dataset must not replace a good one just because the network is down.
+        let keeps_previous = plan.has_only_failures() && publication.previous().is_some();
+        let tables = match keeps_previous {
+            true => write::Output::default(),
+            false => write::write(environment, &plan, &splits, publication.staging())?,
         };
-        (tasks_run, tasks_cached) =
-            (tasks_run + rewritten, tasks_cached + groups.len() - rewritten);
+        let tasks_run = plan.finished_tasks().saturating_sub(cached_before) + tables.rewritten;
+        let tasks_cached = cached_before + tables.groups.len() - tables.rewritten;
         clock.lap("write");
 
-        let manifest = describe::manifest(config, &corpus, &splits, groups);
-        let is_written = !keeps_previous && !output.is_current(&manifest);
-        let report = is_written.then(|| {
-            observer(Event::Stage { name: "describe", tasks: 1 });
-            let _activity = Activity::start(observer, "describe".to_owned());
-            repoquarry_audit::report(&|table| output.locate(&manifest, table), &manifest)
-        });
-        let report = report.transpose()?;
-        // Before the dataset, so that no split is ever published and not recorded.
-        let is_recorded = lock == old_lock && config.lock_file.exists();
-        if !is_recorded && !keeps_previous && !config.locked {
-            lock.write(&config.lock_file)?;
-        }
-        if let Some(report) = report {
-            output.publish(&manifest, &card(&manifest), &report, observer)?;
-        }
+        let manifest = describe::manifest(config, &plan, &splits, tables.groups);
+        let is_written =
+            !keeps_previous && publish::publish(environment, publication, &manifest, &lock)?;
         clock.lap("describe");
-        let (out, timings) = (config.out.clone(), clock.1);
+
+        let (out, timings) = (config.out.clone(), clock.laps);
         Ok(Outcome { manifest, out, is_written, tasks_run, tasks_cached, timings })
+    }
+
+    /// Says what [`run`](Self::run) would do, and why. It touches no network.
+    pub fn graph(&self, observer: Observer<'_>) -> Result<Graph> {
+        let monitor = Monitor::uncancellable(observer);
+        self.pass_on_notes(monitor);
+        Publication::check(&self.config.out, &self.tables())?;
+        let environment = &Environment::open(&self.config, monitor)?;
+
+        let (sources, lock) = resolve(environment, Mode::DryRun)?;
+        let plan = Plan::new(environment, sources)?;
+        let (splits, lock) = split::assign(environment, &plan, lock)?;
+        Ok(Graph::of(environment, &plan, &splits, &lock))
+    }
+
+    fn pass_on_notes(&self, monitor: Monitor<'_>) {
+        self.config.notes.iter().for_each(|note| monitor.send(Event::Note(note)));
     }
 
     fn tables(&self) -> Vec<Table> {
         let settings = &self.config.settings;
         Group::all(settings).flat_map(|group| group.tables(settings)).collect()
     }
-
-    /// Stages each group of tables that the folder does not hold already, and counts those.
-    fn write(
-        &self,
-        corpus: &Corpus<'_>,
-        splits: &Splits,
-        output: &Output,
-    ) -> Result<(Vec<(Group, Written)>, usize)> {
-        let (cache, mut groups, mut stale) = (corpus.worker.cache, Vec::new(), Vec::new());
-        for group in Group::all(&corpus.worker.context.settings) {
-            let inputs = group.inputs(corpus, splits);
-            let written = cache.get::<Written>(&inputs).map(|entry| entry.summary);
-            match written.filter(|written| written.files.iter().all(|file| output.holds(file))) {
-                Some(written) => groups.push((group, written)),
-                None => stale.push((group, inputs)),
-            }
-        }
-        let rewritten = stale.len();
-        if rewritten > 0 {
-            (corpus.worker.observer)(Event::Stage { name: "write", tasks: rewritten as u64 });
-        }
-        groups.extend(threads::map(self.config.jobs, stale, |(group, inputs)| {
-            let written = group.write(corpus, splits, output.staging())?;
-            cache.remember(group.name(), &inputs)?;
-            Ok((group, cache.writer(&inputs)?.finish(written)?.summary))
-        })?);
-        Ok((groups, rewritten))
-    }
 }
 
-struct Clock(Instant, Vec<(&'static str, Duration)>);
+struct Clock {
+    lap_start: Instant,
+    laps: Vec<(&'static str, Duration)>,
+}
 
 impl Clock {
+    fn start() -> Self {
+        Self { lap_start: Instant::now(), laps: Vec::new() }
+    }
+
     fn lap(&mut self, stage: &'static str) {
-        self.1.push((stage, std::mem::replace(&mut self.0, Instant::now()).elapsed()));
+        self.laps.push((stage, std::mem::replace(&mut self.lap_start, Instant::now()).elapsed()));
     }
 }

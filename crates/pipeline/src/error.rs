@@ -9,7 +9,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a build could not start or finish. The previous dataset is whole either way.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the messages say it")]
+#[allow(missing_docs, reason = "each variant's message explains it")]
 pub enum Error {
     /// A recipe, list or lock file is unreadable or wrong. The cause ends with the remedy.
     #[error("{}: {cause}", path.display())]
@@ -41,6 +41,8 @@ pub enum Error {
     Dataset(#[from] repoquarry_dataset::Error),
     #[error(transparent)]
     Report(#[from] repoquarry_audit::Error),
+    #[error("the build was cancelled; the tasks that finished are cached for the next run")]
+    Cancelled,
 }
 
 impl Error {
@@ -51,6 +53,40 @@ impl Error {
             self,
             Input { .. } | Options(_) | Locked { .. } | Occupied { .. } | Splits(_) | NoEmbeddings
         )
+    }
+}
+
+impl From<repoquarry_recipe::Error> for Error {
+    fn from(error: repoquarry_recipe::Error) -> Self {
+        match error {
+            repoquarry_recipe::Error::Input { path, cause } => Self::Input { path, cause },
+            other => Self::Options(other.to_string()),
+        }
+    }
+}
+
+impl From<repoquarry_publish::Error> for Error {
+    fn from(error: repoquarry_publish::Error) -> Self {
+        use repoquarry_publish::Error::{Cancelled, Dataset, Disk, Occupied};
+        match error {
+            Occupied { path } => Self::Occupied { path },
+            Disk { path, cause } => Self::Disk { path, cause },
+            Cancelled => Self::Cancelled,
+            Dataset(error) => Self::Dataset(error),
+            other => Self::Options(other.to_string()),
+        }
+    }
+}
+
+impl From<repoquarry_slurm::Error> for Error {
+    fn from(error: repoquarry_slurm::Error) -> Self {
+        use repoquarry_slurm::Error::{Cancelled, NulInSetting, Write};
+        match error {
+            NulInSetting => Self::Options(error.to_string()),
+            Write { path, cause } => Self::Disk { path, cause },
+            Cancelled => Self::Cancelled,
+            other => Self::Slurm(other.to_string()),
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! What a build tells its caller on the way.
 
-/// Called from any thread.
+/// Hears the events of a build. It is called from any thread.
 pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
 
-/// One piece of news. Its text comes partly from repositories, and may hold control characters.
+/// Something that happened in a build. Its text comes partly from repositories, and may hold control characters.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
@@ -24,31 +24,4 @@ pub enum Event<'a> {
     Warning(&'a str),
     /// A source is left out. The build goes on.
     Failed { subject: &'a str, cause: &'a str },
-}
-
-/// Reports a task as started, and as finished when dropped.
-pub(crate) struct Activity<'a> {
-    task: String,
-    observer: Observer<'a>,
-}
-
-impl<'a> Activity<'a> {
-    pub(crate) fn start(observer: Observer<'a>, task: String) -> Self {
-        observer(Event::Started { task: &task });
-        Self { task, observer }
-    }
-
-    pub(crate) fn task(&self) -> &str {
-        &self.task
-    }
-
-    pub(crate) fn progress(&self, done: u64, total: u64) {
-        (self.observer)(Event::Progress { task: &self.task, done, total });
-    }
-}
-
-impl Drop for Activity<'_> {
-    fn drop(&mut self) {
-        (self.observer)(Event::Finished { task: &self.task });
-    }
 }

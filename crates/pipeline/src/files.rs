@@ -8,10 +8,10 @@ use tempfile::NamedTempFile;
 
 use crate::error::{At, Result};
 
-/// A hidden file in `folder` that is deleted unless it is persisted.
+/// Creates a hidden file in `folder` that is deleted unless it is persisted.
 pub(crate) fn temporary(folder: &Path) -> Result<NamedTempFile> {
     fs::create_dir_all(folder).at(folder)?;
-    // Unlike tempfile's own, this follows the umask, so that a group can share a cache.
+    // tempfile would make the file private. This follows the umask, so a group can share a cache.
     let create = |path: &Path| fs::File::create_new(path);
     tempfile::Builder::new().prefix(".repoquarry-").make_in(folder, create).at(folder)
 }
@@ -34,7 +34,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], durable: bool) -> Result<()> {
     persist(file, path)
 }
 
-/// The size of all the files in a folder and below it.
+/// Adds up the size of all the files in a folder and below it.
 pub(crate) fn size_of(path: &Path) -> u64 {
     let size = |entry: fs::DirEntry| match entry.metadata() {
         Ok(metadata) if metadata.is_dir() => size_of(&entry.path()),

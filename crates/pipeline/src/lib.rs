@@ -1,39 +1,49 @@
 #![doc = include_str!("../README.md")]
 
-mod build;
-mod cache;
-mod config;
-mod corpus;
-mod credentials;
-mod describe;
-mod dry_run;
+// A module uses only the modules above it, and a test holds that order.
+
+// What every stage may use.
 mod error;
 mod event;
-mod execute;
-mod fault;
 mod files;
-mod graph;
-mod license;
-mod lock;
-mod locking;
-mod options;
-mod output;
-mod privacy;
-mod sample;
-mod slurm;
-mod sources;
-mod tasks;
+mod monitor;
+mod stop;
 mod threads;
+
+// The values that pass between stages, and the kinds of task.
+mod cache;
+
+mod lock;
+mod mend;
+mod setup;
+mod source;
+mod tasks;
+
+mod environment;
+
+// The stages of a build, in the order in which they run.
+mod resolve;
+
+mod plan;
+
+mod run;
+mod split;
 mod write;
+
+mod describe;
+
+mod publish;
+
+// The two ways through those stages.
+mod graph;
+
+mod build;
 
 pub use build::{Build, Outcome};
 pub use cache::clean;
 pub use error::{Error, Result};
 pub use event::{Event, Observer};
-pub use execute::run_tasks;
 pub use graph::{Graph, Node};
-pub use options::{Executor, Options, Part, SlurmOptions};
 pub use repoquarry_extract::RuleSet;
-
-/// A recipe that builds the sample corpus, with every other setting in a comment.
-pub const RECIPE_TEMPLATE: &str = include_str!("../dataset.toml");
+pub use repoquarry_recipe::{Executor, Options, Part, RECIPE_TEMPLATE, Recipe, SlurmOptions};
+pub use run::run_tasks;

@@ -1,11 +1,12 @@
-//! Threads that take whole sources from a queue, beside the pool that shares out their parts.
+//! A build has two sets of threads. Those of [`map`] each take a whole source from a queue. They hand
+//! its tasks to the [`pool`], which spreads the parts of a task over every core.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use crate::error::{Error, Result};
 
-/// Waiting threads run other threads' work on their own stacks.
+/// A thread of the pool that waits takes up other work on its own stack, which can grow deep.
 const STACK_BYTES: usize = 16 << 20;
 
 pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {

@@ -8,29 +8,32 @@ use repoquarry_pipeline::{Build, Event, Options};
 use crate::args::{BuildArgs, Request};
 use crate::error::Error;
 use crate::graph::Tasks;
+use crate::interrupt::cancellable;
 use crate::output::print;
 use crate::progress::{self, Detail};
 use crate::summary::Summary;
 
-/// Says whether all was built, or in a dry run whether all could be.
+/// Returns whether everything was built or, in a dry run, whether it could be.
 pub(super) fn build_dataset(args: BuildArgs) -> Result<bool, Error> {
-    let build = checked(args.execution.added_to(args.request.into_options()))?;
+    let build = checked_build(args.execution.added_to(args.request.into_options()))?;
     let detail = if args.quiet { Detail::Quiet } else { Detail::Normal };
     if args.dry_run {
         return describe(&build, detail, Tasks::dry_run);
     }
-    let outcome = progress::watch(detail, |observer| build.run(observer))?;
+    let outcome = cancellable(|cancelled| {
+        progress::watch(detail, |observer| build.run_until(cancelled, observer))
+    })?;
     print(Summary::of(&outcome, args.timings))?;
     Ok(outcome.manifest.failures.is_empty())
 }
 
-/// Says whether every source is in the graph.
+/// Returns whether every source is in the graph.
 pub(super) fn graph(request: Request, as_dot: bool) -> Result<bool, Error> {
     let render = if as_dot { Tasks::dot } else { Tasks::text };
-    describe(&checked(request.into_options())?, Detail::Normal, render)
+    describe(&checked_build(request.into_options())?, Detail::Normal, render)
 }
 
-/// Says whether all the tasks worked.
+/// Returns whether all the tasks worked.
 pub(super) fn run_tasks(plan: &Path, index: usize, count: usize) -> Result<bool, Error> {
     Ok(progress::watch(Detail::EveryTask, |observer| {
         repoquarry_pipeline::run_tasks(plan, index, count, observer)
@@ -49,7 +52,7 @@ fn describe(build: &Build, detail: Detail, render: fn(&Tasks) -> String) -> Resu
     Ok(!has_failure.into_inner())
 }
 
-fn checked(options: Options) -> Result<Build, Error> {
+fn checked_build(options: Options) -> Result<Build, Error> {
     let can_embed = cfg!(feature = "embed");
     if !can_embed && (options.embed || options.embed_model.is_some()) {
         return Err(Error::NoEmbedFeature { input_is_spent: false });

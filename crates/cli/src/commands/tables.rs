@@ -28,7 +28,7 @@ pub(super) fn smartcap(args: &SmartcapArgs) -> Result<(), Error> {
     print(format_args!("{}\nWrote {}\n", table(&rows), shown(&args.output)))
 }
 
-/// Says whether the dataset is sound.
+/// Returns whether the dataset is sound.
 pub(super) fn verify(args: &AuditArgs) -> Result<bool, Error> {
     let verification = repoquarry_audit::verify(folder(&args.dir)?)?;
     print_result(&verification, args.json)?;

@@ -18,7 +18,7 @@ pub(super) struct Bars {
 }
 
 impl Bars {
-    /// None unless stderr is a terminal that can redraw.
+    /// Returns `None` unless stderr is a terminal that can redraw.
     pub(super) fn new() -> Option<Self> {
         let all = MultiProgress::new();
         let bar = ProgressBar::hidden().with_style(style(""));

@@ -11,7 +11,7 @@ const SHORTEST_GAP: Duration = Duration::from_secs(1);
 const SHORTEST_SILENCE: Duration = Duration::from_secs(10);
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 
-/// Each method gives the line to print, if one is due.
+/// Each method returns the line to print, if one is due.
 pub(super) struct Lines {
     names_every_task: bool,
     last_line: Instant,
@@ -54,7 +54,7 @@ impl Lines {
         })
     }
 
-    /// Breaks a silence, which may grow with the stage's age.
+    /// Prints a sign of life after a silence. The longer a stage has run, the longer the silence may be.
     pub(super) fn tick(&mut self, stage: &Stage, now: Instant) -> Option<String> {
         let silence = ((now - stage.began) / 4).clamp(SHORTEST_SILENCE, LONGEST_SILENCE);
         if now - self.last_line < silence {

@@ -1,4 +1,4 @@
-//! A build's events, on stderr.
+//! Shows a build's events on stderr: as bars on a terminal, and as plain lines anywhere else.
 
 mod bars;
 mod lines;
@@ -27,7 +27,7 @@ const TICK: Duration = Duration::from_millis(100);
 pub(crate) enum Detail {
     Quiet,
     Normal,
-    /// Also each task's start, so that the log of a job that was killed says where.
+    /// Shows the start of each task too, so that the log of a killed job says what it was doing.
     EveryTask,
 }
 
@@ -80,7 +80,7 @@ impl Progress {
         Self { view, stage: Stage::new("working", 0, now) }
     }
 
-    /// Gives the line to print, if one is due.
+    /// Returns the line to print, if one is due.
     fn observe(&mut self, event: Event<'_>, now: Instant) -> Option<String> {
         let stage = &mut self.stage;
         let lines = match (event, &mut self.view) {
@@ -118,7 +118,7 @@ impl Progress {
         }
     }
 
-    /// Gives the line to print, if one is due.
+    /// Returns the line to print, if one is due.
     fn tick(&mut self, now: Instant) -> Option<String> {
         match &mut self.view {
             _ if !self.stage.has_begun() => {}

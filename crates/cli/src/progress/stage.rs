@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use crate::text::{harmless_line, number, time};
 
-/// A rate over less time than this says little.
+/// No estimate is made from less time than this, because the rate is still too uneven.
 const SETTLING: Duration = Duration::from_secs(2);
 
 pub(super) struct Stage {
@@ -54,7 +54,7 @@ impl Stage {
         (task.done, task.total) = (done.min(total), total);
     }
 
-    /// Gives the time that the task took.
+    /// Returns the time that the task took.
     pub(super) fn finish(&mut self, task: &str, now: Instant) -> Option<Duration> {
         let index = self.running.iter().position(|known| known.name == task)?;
         self.finished += 1;
@@ -65,7 +65,7 @@ impl Stage {
         self.tasks + self.finished > 0 || !self.running.is_empty()
     }
 
-    /// From 0 to 1, with the finished part of each running task.
+    /// Returns how much is done, from 0 to 1, counting the finished part of each running task.
     pub(super) fn fraction(&self) -> f64 {
         let parts: f64 = self.running.iter().map(Task::fraction).sum();
         let tasks = self.tasks.max(self.finished + self.running.len() as u64).max(1);

@@ -3,11 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use repoquarry_publish::Access;
+use repoquarry_recipe::default_cache_dir;
+
 use super::{Cache, ROOT};
-use crate::config::default_cache_dir;
 use crate::error::{At, Result};
 use crate::event::Observer;
 use crate::files;
+use crate::monitor::Monitor;
 
 /// Empties the cache once no build is using it, and returns its folder and the bytes freed.
 pub fn clean(
@@ -18,7 +21,7 @@ pub fn clean(
     let folder = cache_dir.map_or_else(default_cache_dir, |folder| Ok(folder.to_owned()))?;
     let mut freed = 0;
     if folder.join(ROOT).exists() {
-        let cache = Cache::lock(&folder, true, observer)?;
+        let cache = Cache::lock(&folder, Access::Exclusive, Monitor::uncancellable(observer))?;
         for child in fs::read_dir(&cache.root).at(&cache.root)? {
             let path = child.at(&cache.root)?.path();
             if path.is_dir() && !(keep_clones && path == cache.clones()) {

@@ -59,7 +59,7 @@ impl<S> Entry<S> {
     }
 
     fn compressed(&self) -> io::Result<io::Take<File>> {
-        // Read again, since another build may have put an equal entry in this one's place.
+        // The footer is read again, since another build may have put an equal entry in this one's place.
         let mut file = File::open(&self.path)?;
         let records = Footer::read(&mut file)?.records;
         Ok(file.take(records))
@@ -89,7 +89,7 @@ fn read_u64(reader: &mut impl Read) -> io::Result<u64> {
     Ok(u64::from_le_bytes(bytes))
 }
 
-/// An entry that appears, whole, when it is finished.
+/// Writes an entry, which appears in the cache only when it is finished.
 pub(crate) struct Writer {
     path: PathBuf,
     encoder: zstd::Encoder<'static, Hashing<NamedTempFile>>,
@@ -117,7 +117,7 @@ impl Writer {
         self.encoder.write_all(&self.buffer).at(&self.path)
     }
 
-    /// Nothing is synced: after a power cut, the checksum tells.
+    /// The file is not synced to disk. If a power cut damages it, its checksum shows that.
     pub(crate) fn finish<S: Serialize>(self, summary: S) -> Result<Entry<S>> {
         let Self { path, encoder, .. } = self;
         let complete = || {
@@ -139,7 +139,7 @@ struct Hashing<W> {
 }
 
 impl<W> Hashing<W> {
-    /// The entry's name counts too, so that no entry passes for another.
+    /// The file's name is hashed too, so that a renamed entry is never taken for another.
     fn new(path: &Path, inner: W) -> Self {
         let mut hasher = Xxh3Default::new();
         hasher.update(path.file_name().unwrap_or_default().as_encoded_bytes());

@@ -5,14 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::libraries::Libraries;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Inputs(BTreeMap<String, String>);
 
 impl Inputs {
-    /// `rules` rises whenever the same inputs are to give another result.
-    pub(crate) fn new(task: &str, rules: u32) -> Self {
-        let version = (env!("CARGO_PKG_VERSION"), rules);
-        Self(BTreeMap::new()).with("task", task).with("version", version)
+    /// Starts with the code that does the task. `rules_version` must be raised whenever our own code
+    /// is to give another result for the same inputs.
+    pub(crate) fn new(task: &str, rules_version: u32, libraries: Libraries) -> Self {
+        Self(BTreeMap::new())
+            .with("task", task)
+            .with("version", (env!("CARGO_PKG_VERSION"), rules_version))
+            // Unicode's tables, which come with Rust, decide what counts as a letter or a space.
+            .with("libraries", (libraries, char::UNICODE_VERSION))
     }
 
     pub(crate) fn with(mut self, name: &str, value: impl Serialize) -> Self {
@@ -28,7 +34,7 @@ impl Inputs {
         digest(self)
     }
 
-    /// The names of the inputs that differ.
+    /// Lists the names of the inputs that differ.
     pub(crate) fn changes_from<'a>(&'a self, earlier: &'a Self) -> Vec<&'a str> {
         let names: BTreeSet<_> = self.0.keys().chain(earlier.0.keys()).collect();
         let changed = names.into_iter().filter(|&name| self.0.get(name) != earlier.0.get(name));
@@ -36,7 +42,7 @@ impl Inputs {
     }
 }
 
-/// The SHA-256 of a value's JSON, in hexadecimal.
+/// Returns the SHA-256 of a value's JSON, in hexadecimal.
 pub(crate) fn digest(value: &impl Serialize) -> String {
     hex::encode(Sha256::digest(json(value)))
 }

@@ -1,23 +1,25 @@
-//! The results of tasks, under the digests of their inputs. Any of it can be deleted or damaged
-//! at the cost of time alone.
+//! The cache holds each task's result under the digest of its inputs. Deleting or damaging any of it
+//! costs only the time to make it again.
 
 mod clean;
 mod entry;
 mod inputs;
+pub(crate) mod libraries;
 #[cfg(test)]
 mod tests;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use repoquarry_publish::Access;
 use serde::de::DeserializeOwned;
 
 pub use self::clean::clean;
 pub(crate) use self::entry::{Entry, Writer};
 pub(crate) use self::inputs::{Inputs, digest};
 use crate::error::{At, Result};
-use crate::event::Observer;
-use crate::{files, locking};
+use crate::files;
+use crate::monitor::Monitor;
 
 /// Everything is under this one folder, whose name holds the version of the layout.
 const ROOT: &str = "repoquarry-v1";
@@ -33,14 +35,14 @@ pub(crate) struct Cache {
 }
 
 impl Cache {
-    pub(crate) fn open(dir: &Path, observer: Observer<'_>) -> Result<Self> {
-        Self::lock(dir, false, observer)
+    pub(crate) fn open(dir: &Path, monitor: Monitor<'_>) -> Result<Self> {
+        Self::lock(dir, Access::Shared, monitor)
     }
 
-    fn lock(dir: &Path, exclusive: bool, observer: Observer<'_>) -> Result<Self> {
+    fn lock(dir: &Path, access: Access, monitor: Monitor<'_>) -> Result<Self> {
         let root = dir.join(ROOT);
         fs::create_dir_all(&root).at(&root)?;
-        let _lock = locking::lock(&root.join(LOCK_FILE), exclusive, "the cache", observer)?;
+        let _lock = repoquarry_publish::lock(&root.join(LOCK_FILE), access, "the cache", &monitor)?;
         Ok(Self { root, _lock })
     }
 
@@ -56,7 +58,7 @@ impl Cache {
         self.root.join("slurm")
     }
 
-    /// The result for these inputs, if it is here and every byte of it is sound.
+    /// Returns the result for these inputs, if it is here and its checksum is right.
     pub(crate) fn get<S: DeserializeOwned>(&self, inputs: &Inputs) -> Option<Entry<S>> {
         Entry::open(self.sharded("results", &inputs.key()))
     }
@@ -82,15 +84,15 @@ impl Cache {
         files::replace(&self.sharded("runs", &digest(&task)), &json, false)
     }
 
-    /// The inputs of the last few runs of a task, newest first.
+    /// Returns the inputs of the last few runs of a task, newest first.
     pub(crate) fn earlier(&self, task: &str) -> Vec<Inputs> {
         let json = fs::read(self.sharded("runs", &digest(&task))).unwrap_or_default();
         serde_json::from_slice(&json).unwrap_or_default()
     }
 
-    /// Why [`get`](Self::get) has nothing for a task.
+    /// Explains why [`get`](Self::get) has nothing for a task.
     pub(crate) fn why_missing(&self, task: &str, inputs: &Inputs) -> String {
-        if self.is_present(inputs) {
+        if self.has_file_for(inputs) {
             return "its cached result is damaged".to_owned();
         }
         let runs = self.earlier(task);
@@ -101,8 +103,8 @@ impl Cache {
         }
     }
 
-    /// Whether there is a file for these inputs, sound or not.
-    pub(crate) fn is_present(&self, inputs: &Inputs) -> bool {
+    /// Whether there is a file for these inputs, damaged or not.
+    pub(crate) fn has_file_for(&self, inputs: &Inputs) -> bool {
         self.sharded("results", &inputs.key()).exists()
     }
 

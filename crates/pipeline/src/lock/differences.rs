@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Lock, LockedRepository, LockedResource};
 
 impl Lock {
-    /// One line for each difference; none when they are equal.
+    /// Returns one line for each source or setting that differs.
     pub(crate) fn differences(&self, new: &Self) -> Vec<String> {
         let (old, new) = (self.facts(), new.facts());
         let subjects: BTreeSet<_> = old.keys().chain(new.keys()).collect();
@@ -23,7 +23,7 @@ impl Lock {
         subjects.into_iter().filter_map(line).collect()
     }
 
-    /// Each subject's values by name.
+    /// Lists what the file records about each source or setting, as named values.
     fn facts(&self) -> BTreeMap<String, Vec<(&'static str, String)>> {
         let mut facts = BTreeMap::new();
         if let Some(draw) = &self.splits {

@@ -1,25 +1,23 @@
 //! `dataset.lock`: what each source was, and the split of each repository.
 
 mod differences;
-mod splitting;
-mod update;
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use repoquarry_recipe::{Config, Place, RepositorySource};
 use repoquarry_splits::{CrossRepoSplit, Shares};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::splitting::Splits;
-use crate::config::Config;
+use crate::cache::digest;
 use crate::error::{Error, Result};
 
 const FORMAT_VERSION: u32 = 1;
 const HEADER: &str =
     "# Written by repoquarry. Keep it with the recipe, to build the same dataset again.\n";
 
-/// It holds no local path and no credential.
+/// The lock file is meant to be shared, so it holds no local path and no credential.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Lock {
@@ -35,7 +33,7 @@ pub(crate) struct Lock {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Draw {
-    /// As text, since TOML's integers stop short of the largest seeds.
+    /// The seed is kept as text, since TOML's integers stop short of the largest seeds.
     pub seed: String,
     pub shares: Shares,
 }
@@ -47,10 +45,10 @@ pub(crate) struct LockedRepository {
     pub request: Request,
     pub commit: Option<String>,
     pub split: Option<CrossRepoSplit>,
-    /// With these, a fork that comes later joins it.
+    /// Its root commits, by which a fork that is added later joins its split.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub roots: Vec<String>,
-    /// No longer a source. It is kept so that it comes back to the same split.
+    /// Whether it is no longer a source. Its entry stays, so that it would return to the same split.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub retired: bool,
 }
@@ -59,11 +57,30 @@ pub(crate) struct LockedRepository {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Request {
-    /// Host and path, `file:` and a digest, `path` or `sample`.
+    /// A remote's host and path, or `file:` and a digest, or the word `path` or `sample`.
     pub source: String,
     pub rev: Option<String>,
     /// The first instant that is left out.
     pub before: Option<String>,
+}
+
+impl Request {
+    pub(crate) fn of(repository: &RepositorySource) -> Self {
+        let source = match &repository.place {
+            Place::Remote(remote) if remote.is_local() => {
+                &format!("file:{:.16}", digest(&remote.identity()))
+            }
+            Place::Remote(remote) => remote.identity(),
+            Place::Local(_) => "path",
+            Place::Sample => "sample",
+        };
+        let before = repository.until.and_then(|second| jiff::Timestamp::from_second(second).ok());
+        Self {
+            source: source.to_owned(),
+            rev: repository.revision.clone(),
+            before: before.map(|instant| instant.to_string()),
+        }
+    }
 }
 
 /// An import, tokenizer or model.
@@ -86,8 +103,8 @@ struct Versioned<T> {
 }
 
 impl Lock {
-    /// The one that a build starts from.
-    pub(crate) fn of(config: &Config) -> Result<Self> {
+    /// Reads the lock file that a build starts from. It is empty for a first build.
+    pub(crate) fn load(config: &Config) -> Result<Self> {
         for path in [&config.lock_file].into_iter().chain(&config.recipe_lock_file) {
             if let Some(lock) = Self::read(path)? {
                 return Ok(lock);
@@ -98,8 +115,27 @@ impl Lock {
         if config.locked { Err(missing) } else { Ok(Self::default()) }
     }
 
-    /// Under `--locked`, refuses to become `new`.
-    pub(crate) fn allow(&self, new: &Self, config: &Config) -> Result<()> {
+    pub(crate) fn split_of(&self, id: &str) -> Option<CrossRepoSplit> {
+        self.repositories.get(id)?.split
+    }
+
+    /// Marks the repositories that are no longer listed, and forgets those of them without a split.
+    pub(crate) fn retire_unlisted(&mut self, config: &Config) {
+        self.repositories.retain(|id, locked| {
+            locked.retired = config.repositories.binary_search_by(|it| it.id.cmp(id)).is_err();
+            !locked.retired || locked.split.is_some()
+        });
+    }
+
+    pub(crate) fn forget_splits(&mut self) {
+        self.repositories.retain(|_, locked| !locked.retired);
+        for locked in self.repositories.values_mut() {
+            (locked.split, locked.roots) = Default::default();
+        }
+    }
+
+    /// Under `--locked`, fails with the differences if `new` is not the same as this.
+    pub(crate) fn ensure_unchanged_if_locked(&self, new: &Self, config: &Config) -> Result<()> {
         match config.locked.then(|| self.differences(new)) {
             Some(differences) if !differences.is_empty() => {
                 Err(Error::Locked { path: config.lock_file.clone(), differences })
@@ -108,7 +144,7 @@ impl Lock {
         }
     }
 
-    /// None when there is no such file.
+    /// Returns `None` when there is no such file.
     fn read(path: &Path) -> Result<Option<Self>> {
         let invalid = |cause: String| Error::Input { path: path.to_owned(), cause };
         let text = match std::fs::read_to_string(path) {
@@ -139,7 +175,7 @@ impl Lock {
     pub(crate) fn write(&self, path: &Path) -> Result<()> {
         let versioned = Versioned { version: FORMAT_VERSION, contents: self };
         let text = toml::to_string(&versioned).expect("every value has a form in TOML");
-        // Through a link, not over it.
+        // If the lock file is a link, the file that it points to is replaced, and the link stays.
         let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
         crate::files::replace(path, format!("{HEADER}{text}").as_bytes(), true)
     }

@@ -1,26 +1,46 @@
-//! The assertions at a repository's last training commit, before any is chosen.
+//! Collects the assertions at a repository's anchor, which is its last training commit.
 
-use repoquarry_extract::{KeptCommit, Repository, Skipped};
+use repoquarry_extract::{KeptCommit, Skipped};
+use repoquarry_recipe::Part;
 use repoquarry_splits::Chronology;
 
-use super::{Summary, Worker};
-use crate::cache::{Entry, Writer};
-use crate::fault::Stop;
+use super::kind::{Kind, Need, Summary, Workbench};
+use super::mine::{Mine, history_inputs};
+use crate::cache::{Inputs, Writer};
+use crate::setup::Setup;
+use crate::source::Source;
+use crate::stop::Stop;
 
-pub(super) fn collect(
-    worker: &Worker<'_>,
-    repository: &Repository,
-    history: &Entry<Summary>,
-    out: &mut Writer,
-) -> Result<Summary, Stop> {
-    let shares = worker.context.settings.in_repo_shares;
-    if let Some(index) = Chronology::new(history.summary.kept_commits as usize, shares).anchor()
-        && let Some(anchor) = history.records::<KeptCommit>()?.nth(index)
-    {
-        // Mining has counted whatever is skipped here.
-        let files =
-            repository.assertions_at(&anchor?.sha, &worker.rules, &mut Skipped::default())?;
-        files.iter().try_for_each(|file| out.push(file))?;
+/// Its records are a `TestFile` for each test file at the anchor. Rows are chosen from them later.
+#[derive(Debug)]
+pub(crate) struct Anchor;
+
+impl Kind for Anchor {
+    fn name(&self) -> &'static str {
+        "anchor"
     }
-    Ok(Summary::default())
+
+    fn needs(&self) -> &'static [Need] {
+        &[Need::Task(&Mine)]
+    }
+
+    fn inputs(&self, setup: &Setup, source: &Source) -> Option<Inputs> {
+        let inputs = history_inputs(self, setup, source)?;
+        let inputs = inputs.with("in_repo_shares", setup.settings.in_repo_shares);
+        setup.settings.builds(Part::Snapshots).then_some(inputs)
+    }
+
+    fn run(&self, bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
+        let (history, shares) = (bench.needed[0], bench.setup.settings.in_repo_shares);
+        if let Some(index) = Chronology::new(history.summary.kept_commits as usize, shares).anchor()
+            && let Some(anchor) = history.records::<KeptCommit>()?.nth(index)
+        {
+            let (repository, _) = bench.open_repository()?;
+            // Mining has already counted the files that are skipped here.
+            let files =
+                repository.assertions_at(&anchor?.sha, bench.rules, &mut Skipped::default())?;
+            files.iter().try_for_each(|file| out.push(file))?;
+        }
+        Ok(Summary::default())
+    }
 }

@@ -1,19 +1,21 @@
 //! Judges every documented function at a repository's commit.
 
 use rayon::prelude::*;
-use repoquarry_extract::{File, Repository};
-use repoquarry_filters::{Filter, Verdict};
+use repoquarry_extract::File;
+use repoquarry_filters::Verdict;
 use repoquarry_python::{Documented, decode, documented_functions};
+use repoquarry_recipe::Part;
 use serde::{Deserialize, Serialize};
 
-use super::{Summary, Worker};
-use crate::cache::Writer;
-use crate::event::Activity;
-use crate::fault::Stop;
+use super::kind::{Kind, Need, Summary, Workbench};
+use crate::cache::{Inputs, Writer, libraries};
+use crate::setup::Setup;
+use crate::source::Source;
+use crate::stop::Stop;
 
 const FILES_AT_ONCE: usize = 256;
 
-/// A function or imported row after the steps that look at it alone.
+/// A function or an imported row, after the filter's steps that need no other row.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Candidate {
     pub verdict: Verdict,
@@ -26,24 +28,61 @@ pub(crate) struct Candidate {
     pub lineno: Option<i32>,
 }
 
-pub(super) fn judge(
-    worker: &Worker<'_>,
-    filter: &Filter,
-    repository: &Repository,
-    commit: &str,
-    activity: &Activity<'_>,
-    out: &mut Writer,
-) -> Result<Summary, Stop> {
-    let settings = &worker.context.settings;
+/// Its records are a [`Candidate`] for each documented function.
+#[derive(Debug)]
+pub(crate) struct Docstrings;
+
+impl Kind for Docstrings {
+    fn name(&self) -> &'static str {
+        "docstrings"
+    }
+
+    fn needs(&self) -> &'static [Need] {
+        &[Need::Source, Need::Tokenizer]
+    }
+
+    fn inputs(&self, setup: &Setup, source: &Source) -> Option<Inputs> {
+        let extract = &setup.settings.extract;
+        let inputs = filter_inputs(self, setup)?
+            .with("commit", source.repository()?.commit.as_ref()?)
+            .with("vendored", extract.vendored_folders())
+            .with("file limit", extract.limits.file_bytes);
+        Some(inputs)
+    }
+
+    fn run(&self, bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
+        judge_functions(bench, out)
+    }
+}
+
+/// Names what decides the filter's verdicts, on functions and on imported rows alike.
+pub(super) fn filter_inputs(kind: &dyn Kind, setup: &Setup) -> Option<Inputs> {
+    let (settings, extract) = (&setup.settings, &setup.settings.extract);
+    // Near-duplicates are found later, across all sources, so their settings change no verdict.
+    let mut filters = settings.docstrings.clone();
+    (filters.drop_near_duplicates, filters.near_duplicate_threshold) = (false, 1.0);
+    let test_paths = filters.drop_tests.then_some((extract.rules, &extract.test_paths));
+    let inputs = Inputs::new(kind.name(), Verdict::VERSION, libraries::DOCSTRINGS)
+        .with("docstrings", filters)
+        .with("test paths", test_paths)
+        .with("tokenizer", setup.tokenizer.as_ref().map(|tool| &tool.resource.sha256))
+        .with("keep_rejected", settings.keep_rejected);
+    settings.builds(Part::Docstrings).then_some(inputs)
+}
+
+fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
+    let (settings, filter) = (&bench.setup.settings, bench.tools.filter(bench.setup)?);
+    let (repository, commit) = bench.open_repository()?;
     let files = repository.files(commit, |path| match path.strip_suffix('/') {
-        Some(folder) => !worker.rules.is_vendored(folder),
+        Some(folder) => !bench.rules.is_vendored(folder),
         None => path.ends_with(".py"),
     })?;
     let judge_file = |file: &File| {
+        bench.ensure_not_cancelled()?;
         let Some(bytes) = repository.read(file, settings.extract.limits.file_bytes)? else {
             return Ok(Err("over the size limit".to_owned()));
         };
-        let is_test = worker.rules.is_test(file.path());
+        let is_test = bench.rules.is_test(file.path());
         let judge = |function: Documented<'_>| Candidate {
             verdict: filter.judge(function.code, &function.docstring, is_test),
             original: settings
@@ -63,7 +102,7 @@ pub(super) fn judge(
 
     let mut summary = Summary::default();
     for (index, batch) in files.chunks(FILES_AT_ONCE).enumerate() {
-        activity.progress((index * FILES_AT_ONCE) as u64, files.len() as u64);
+        bench.activity.progress((index * FILES_AT_ONCE) as u64, files.len() as u64);
         let judged: Vec<Result<Result<Vec<_>, _>, Stop>> =
             batch.par_iter().map(judge_file).collect();
         for (file, candidates) in batch.iter().zip(judged) {

@@ -1,30 +1,58 @@
 //! Reads the licence files at a repository's commit.
 
 use repoquarry_extract::Repository;
+use repoquarry_screen::license;
 
-use super::{Job, RepositoryJob, Summary};
-use crate::fault::{Stop, isolate};
-use crate::license;
+use super::kind::{Kind, Need, Summary, Workbench};
+use crate::cache::{Inputs, Writer, libraries};
+use crate::setup::Setup;
+use crate::source::{PinnedRepository, Source};
+use crate::stop::{Stop, isolate};
 
+/// Raise this when the same files are to give another licence.
+const RULES_VERSION: u32 = 2;
 const MAX_LICENSE_BYTES: u64 = 1 << 20;
 
-/// Whether the licence file that an earlier clone of this commit lacked can be read now.
-pub(super) fn has_arrived(job: &Job, earlier: &Summary) -> bool {
-    let lacks_it = |summary: &Summary| summary.skipped.reasons().next().is_some();
-    let Job::Repository(RepositoryJob { path, commit: Some(commit), .. }) = job else {
-        return false;
-    };
-    let again = || isolate(|| detect(&Repository::open(path)?, commit));
-    lacks_it(earlier) && matches!(again(), Ok(Ok(now)) if !lacks_it(&now))
+/// It has no records. The licence is in its summary.
+#[derive(Debug)]
+pub(crate) struct License;
+
+impl Kind for License {
+    fn name(&self) -> &'static str {
+        "license"
+    }
+
+    fn needs(&self) -> &'static [Need] {
+        &[Need::Source]
+    }
+
+    fn inputs(&self, _: &Setup, source: &Source) -> Option<Inputs> {
+        let inputs = Inputs::new(self.name(), RULES_VERSION, libraries::LICENSES);
+        Some(inputs.with("commit", source.repository()?.commit.as_ref()?))
+    }
+
+    fn run(&self, bench: &Workbench<'_>, _: &mut Writer) -> Result<Summary, Stop> {
+        let (repository, commit) = bench.open_repository()?;
+        detect(&repository, commit)
+    }
+
+    /// A partial clone may lack the licence file, and a later clone of the same commit may have it.
+    fn is_outdated(&self, source: &Source, cached: &Summary) -> bool {
+        let lacks_file = |summary: &Summary| summary.skipped.reasons().next().is_some();
+        let Some(PinnedRepository { path, commit: Some(commit), .. }) = source.repository() else {
+            return false;
+        };
+        let detect_again = || isolate(|| detect(&Repository::open(path)?, commit));
+        lacks_file(cached) && matches!(detect_again(), Ok(Ok(now)) if !lacks_file(&now))
+    }
 }
 
-pub(super) fn detect(repository: &Repository, commit: &str) -> Result<Summary, Stop> {
-    let mut texts = Vec::new();
+fn detect(repository: &Repository, commit: &str) -> Result<Summary, Stop> {
+    let (mut summary, mut texts) = (Summary::default(), Vec::new());
     for file in repository.files(commit, license::is_license_file)? {
         let bytes = match repository.read(&file, MAX_LICENSE_BYTES) {
-            // No row needs it, so a partial clone may lack it.
+            // No row needs this file, so its absence from a partial clone is no failure.
             Err(repoquarry_extract::Error::MissingObject(_)) => {
-                let mut summary = Summary::default();
                 summary.skipped.add(
                     commit,
                     file.path(),
@@ -36,5 +64,5 @@ pub(super) fn detect(repository: &Repository, commit: &str) -> Result<Summary, S
         };
         texts.extend(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()));
     }
-    Ok(Summary { license: license::detect(&texts), ..Summary::default() })
+    Ok(Summary { license: license::detect(&texts), ..summary })
 }

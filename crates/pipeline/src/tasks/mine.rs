@@ -1,51 +1,77 @@
-//! Mines a history, from where an earlier run stopped if it can.
+//! Mines a repository's history for new assertions, from where an earlier run stopped if it can.
 
 use repoquarry_extract::{Checkpoint, KeptCommit, Repository, Sink};
 
-use super::{Summary, Worker};
-use crate::cache::{Cache, Entry, Inputs, Writer};
-use crate::event::Activity;
-use crate::fault::Stop;
+use super::kind::{Kind, Need, Summary, TaskResult, Workbench};
+use crate::cache::{Inputs, Writer, libraries};
+use crate::monitor::Activity;
+use crate::setup::Setup;
+use crate::source::Source;
+use crate::stop::Stop;
 
-pub(super) fn mine(
-    worker: &Worker<'_>,
-    repository: &Repository,
-    tip: &str,
-    inputs: &Inputs,
-    activity: &Activity<'_>,
-    out: &mut Writer,
-) -> Result<Summary, Stop> {
-    let (summary, checkpoint) =
-        match resume(worker.cache, repository, tip, inputs, activity.task())? {
-            Some((base, checkpoint)) => {
-                out.start_with(&base)?;
-                (base.summary, checkpoint)
+/// Its records are the `KeptCommit`s. They hold no split, so a new seed or cap mines nothing.
+#[derive(Debug)]
+pub(crate) struct Mine;
+
+impl Kind for Mine {
+    fn name(&self) -> &'static str {
+        "mine"
+    }
+
+    fn needs(&self) -> &'static [Need] {
+        &[Need::Source]
+    }
+
+    fn inputs(&self, setup: &Setup, source: &Source) -> Option<Inputs> {
+        history_inputs(self, setup, source)
+    }
+
+    fn run(&self, bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
+        let (repository, tip) = bench.open_repository()?;
+        let (summary, checkpoint) = match mined_ancestor(bench, &repository, tip)? {
+            Some((earlier, checkpoint)) => {
+                out.start_with(&earlier)?;
+                (earlier.summary, checkpoint)
             }
             None => Default::default(),
         };
-    let mut recorder = Recorder { out, activity, summary };
-    let checkpoint = repository.mine(&worker.rules, checkpoint, tip, &mut recorder)?;
-    worker.cache.writer(&checkpoint_of(inputs))?.finish(&checkpoint)?;
-    Ok(Summary {
-        roots: checkpoint.roots().map(str::to_owned).collect(),
-        skipped: checkpoint.skipped().clone(),
-        ..recorder.summary
-    })
+        let mut recorder = Recorder { out, activity: bench.activity, summary };
+        let checkpoint = repository.mine(bench.rules, checkpoint, tip, &mut recorder)?;
+        bench.cache.writer(&checkpoint_of(bench.inputs))?.finish(&checkpoint)?;
+        Ok(Summary {
+            roots: checkpoint.roots().map(str::to_owned).collect(),
+            skipped: checkpoint.skipped().clone(),
+            ..recorder.summary
+        })
+    }
 }
 
+/// Names what decides a mined history, for mining and for the tasks that read its result.
+pub(super) fn history_inputs(kind: &dyn Kind, setup: &Setup, source: &Source) -> Option<Inputs> {
+    let (repository, extract) = (source.repository()?, &setup.settings.extract);
+    let inputs = Inputs::new(kind.name(), Checkpoint::VERSION, libraries::MINING)
+        .with("commit", repository.commit.as_ref()?)
+        .with("shallow history", &repository.shallow)
+        .with("rules", extract.rules)
+        .with("limits", extract.limits)
+        .with("test_paths", &extract.test_paths)
+        .with("vendored", extract.vendored_folders());
+    setup.settings.needs_histories().then_some(inputs)
+}
+
+/// The checkpoint, from which a later run goes on, is cached beside the result under this key.
 fn checkpoint_of(inputs: &Inputs) -> Inputs {
     inputs.clone().with("task", "checkpoint")
 }
 
-/// The result and checkpoint of the newest ancestor that was mined under the same settings.
-fn resume(
-    cache: &Cache,
+/// Finds the result and checkpoint of the newest ancestor that was mined under the same settings.
+fn mined_ancestor(
+    bench: &Workbench<'_>,
     repository: &Repository,
     tip: &str,
-    inputs: &Inputs,
-    task: &str,
-) -> Result<Option<(Entry<Summary>, Checkpoint)>, Stop> {
-    let runs = cache.earlier(task);
+) -> Result<Option<(TaskResult, Checkpoint)>, Stop> {
+    let Workbench { cache, inputs, activity, .. } = *bench;
+    let runs = cache.earlier(activity.task());
     let comparable = runs.iter().filter(|earlier| inputs.changes_from(earlier) == ["commit"]);
     let commits: Vec<&str> = comparable.filter_map(|earlier| earlier.get("commit")).collect();
     if commits.is_empty() {
@@ -58,6 +84,7 @@ fn resume(
     }))
 }
 
+/// Writes kept commits to the cache, and counts them.
 struct Recorder<'a> {
     out: &'a mut Writer,
     activity: &'a Activity<'a>,
@@ -68,6 +95,7 @@ impl Sink for Recorder<'_> {
     type Error = Stop;
 
     fn keep(&mut self, commit: KeptCommit) -> Result<(), Stop> {
+        self.activity.monitor.ensure_not_cancelled()?;
         self.summary.kept_commits += 1;
         self.summary.assertions += commit.files.iter().map(|it| it.rows.len() as u64).sum::<u64>();
         Ok(self.out.push(&commit)?)

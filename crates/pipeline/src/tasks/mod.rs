@@ -1,104 +1,37 @@
-//! The tasks of one repository or imported file, and the one routine that runs them anywhere.
+//! The kinds of task. A task is one piece of work on one source, and its result is cached.
+//!
+//! To add a kind, implement [`Kind`] in a file of its own and list it in [`KINDS`]. Planning,
+//! running, `--dry-run`, `graph` and Slurm need nothing more.
 
 mod anchor;
 mod docstrings;
-#[cfg(feature = "embed")]
 mod embed;
 mod import;
-mod job;
+mod kind;
 mod license;
 mod mine;
-mod worker;
+mod task;
 
-use repoquarry_extract::Skipped;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
-pub(crate) use self::docstrings::Candidate;
-pub(crate) use self::job::{Context, ImportJob, Job, RepositoryJob, Tool};
-pub(crate) use self::worker::Worker;
-use crate::cache::{Entry, Inputs};
-use crate::fault::Fault;
+pub(crate) use self::anchor::Anchor;
+pub(crate) use self::docstrings::{Candidate, Docstrings};
+pub(crate) use self::embed::{Embed, Vectors};
+pub(crate) use self::import::Import;
+pub(crate) use self::kind::{Kind, Need, Summary, TaskResult, Workbench};
+pub(crate) use self::license::License;
+pub(crate) use self::mine::Mine;
+pub(crate) use self::task::{Task, result_of};
 
-/// What a task does, and the records of its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// No records.
-    License,
-    /// A `KeptCommit` each, with no split labels.
-    Mine,
-    /// A `TestFile` for each test file at the last training commit.
-    Anchor,
-    /// A [`Candidate`] for each documented function.
-    Docstrings,
-    /// A [`Vectors`] for each kept commit.
-    Embed,
-    /// A [`Candidate`] for each row.
-    Import,
-}
+/// Every kind of task, each after those that it needs.
+pub(crate) const KINDS: [&dyn Kind; 6] = [&License, &Mine, &Anchor, &Docstrings, &Embed, &Import];
 
-impl Kind {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::License => "license",
-            Self::Mine => "mine",
-            Self::Anchor => "anchor",
-            Self::Docstrings => "docstrings",
-            Self::Embed => "embed",
-            Self::Import => "import",
-        }
-    }
-}
-
-/// What is known of a result without reading its records. Each kind of task fills its own part.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Summary {
-    pub license: Option<String>,
-    pub roots: Vec<String>,
-    pub kept_commits: u64,
-    pub assertions: u64,
-    pub skipped: Skipped,
-}
-
-/// The embeddings of one kept commit, as the bits of float16 values.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Vectors {
-    pub diff: Vec<u16>,
-    pub state: Vec<u16>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Task {
-    pub kind: Kind,
-    pub inputs: Inputs,
-    pub result: Option<Entry<Summary>>,
-}
-
-/// A job, and how far it has come.
-#[derive(Debug)]
-pub(crate) struct Work {
-    pub job: Job,
-    /// Each after those that it reads.
-    pub tasks: Vec<Task>,
-    /// Whether its licence is not allowed. No other task is then left.
-    pub is_excluded: bool,
-    pub fault: Option<Fault>,
-}
-
-impl Work {
-    pub(crate) fn task(&self, kind: Kind) -> Option<&Task> {
-        self.tasks.iter().find(|task| task.kind == kind)
-    }
-
-    pub(crate) fn result(&self, kind: Kind) -> Option<&Entry<Summary>> {
-        self.task(kind)?.result.as_ref()
-    }
-
-    pub(crate) fn missing(&self) -> usize {
-        self.tasks.iter().filter(|task| task.result.is_none()).count()
-    }
-
-    /// Such as `mine pallets/click`.
-    pub(crate) fn name_of(&self, kind: Kind) -> String {
-        format!("{} {}", kind.name(), self.job.subject())
+/// A saved plan holds each kind as its name.
+impl<'de> Deserialize<'de> for &'static dyn Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let kind = KINDS.into_iter().find(|kind| kind.name() == name);
+        kind.ok_or_else(|| D::Error::custom(format!("there is no task called {name}")))
     }
 }

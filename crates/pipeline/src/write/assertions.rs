@@ -1,49 +1,50 @@
-//! Labels and caps mined commits, one at a time, on their way into the tables.
+//! Writes the assertion tables: `qna`, `commits` and the snapshots, one commit at a time.
 
 use std::mem::take;
 use std::path::Path;
-use std::sync::Arc;
 
-use half::f16;
-use repoquarry_dataset::{CommitRow, Prefix, QnaRow, SharedText, Suite, Table};
-use repoquarry_extract::{KeptCommit, TestFile};
+use repoquarry_dataset::{CommitRow, QnaRow, Suite, Table};
+use repoquarry_extract::KeptCommit;
+use repoquarry_recipe::{Part, Settings};
+use repoquarry_screen::Screens;
 use repoquarry_smartcap::{Difficulty, cap_commit};
 use repoquarry_splits::{Chronology, CrossRepoSplit};
 
+use super::rows::{assertion_rows, commit_row};
 use super::tables::Tables;
-use super::{Group, Written, count, snapshots};
-use crate::config::Settings;
-use crate::corpus::Corpus;
-use crate::credentials;
+use super::written::{Written, count};
+use super::{screening, snapshots};
 use crate::error::Result;
-use crate::event::Activity;
-use crate::lock::Splits;
-use crate::options::Part;
-use crate::tasks::{Kind, Vectors, Work};
+use crate::monitor::{Activity, Monitor};
+use crate::plan::{Plan, SourcePlan};
+use crate::split::Splits;
+use crate::tasks::{Anchor, Embed, Mine, Vectors};
 
 pub(super) fn write(
-    corpus: &Corpus<'_>,
+    plan: &Plan,
     splits: &Splits,
+    tables: Vec<Table>,
     folder: &Path,
     activity: &Activity<'_>,
 ) -> Result<Written> {
-    let context = &corpus.worker.context;
-    let of_rows = |table: &Table| matches!(table, Table::Qna(_) | Table::SnapshotQna(_));
-    let (rows, commits) =
-        Group::Assertions.tables(&context.settings).into_iter().partition(of_rows);
+    let holds_assertions = |table: &Table| matches!(table, Table::Qna(_) | Table::SnapshotQna(_));
+    let (rows, commits) = tables.into_iter().partition(holds_assertions);
     let mut writer = Writer {
-        settings: &context.settings,
+        settings: &plan.setup.settings,
+        screens: plan.setup.screens(),
+        monitor: activity.monitor,
         rows: Tables::create(folder, rows, false)?,
-        commits: Tables::create(folder, commits, context.model.is_some())?,
+        commits: Tables::create(folder, commits, plan.setup.model.is_some())?,
         written: Written::default(),
     };
-    if context.builds(Part::Qna) {
+    if writer.settings.builds(Part::Qna) {
         writer.written.suites = Suite::ALL.map(|suite| (suite.name().to_owned(), 0)).into();
     }
-    for (done, (pinned, work)) in corpus.repositories().enumerate() {
-        activity.progress(done as u64, corpus.sources.repositories.len() as u64);
-        if let Some(&split) = splits.get(&pinned.job.id) {
-            writer.repository(&pinned.job.id, split, work)?;
+    let total = plan.repositories().count();
+    for (done, (repository, planned)) in plan.repositories().enumerate() {
+        activity.progress(done as u64, total as u64);
+        if let Some(&split) = splits.get(&repository.id) {
+            writer.repository(&repository.id, split, planned)?;
         }
     }
     let files = [writer.rows.finish()?, writer.commits.finish()?].concat();
@@ -52,38 +53,44 @@ pub(super) fn write(
 
 struct Writer<'a> {
     settings: &'a Settings,
+    screens: Screens,
+    monitor: Monitor<'a>,
     rows: Tables<QnaRow>,
     commits: Tables<CommitRow>,
     written: Written,
 }
 
 impl Writer<'_> {
-    fn repository(&mut self, id: &str, split: CrossRepoSplit, work: &Work) -> Result<()> {
-        let Some(history) = work.result(Kind::Mine) else { return Ok(()) };
+    fn repository(&mut self, id: &str, split: CrossRepoSplit, planned: &SourcePlan) -> Result<()> {
+        let Some(history) = planned.result(&Mine) else { return Ok(()) };
         let chronology =
             Chronology::new(history.summary.kept_commits as usize, self.settings.in_repo_shares);
-        let mut vectors = work.result(Kind::Embed).map(|it| it.records::<Vectors>()).transpose()?;
-        let mut labels = QnaRow::default();
-        (labels.repo_id, labels.cross_repo_split) = (id.into(), split);
+        let mut vectors = planned.result(&Embed).map(|it| it.records::<Vectors>()).transpose()?;
+        // This holds the columns that all rows of the current commit share.
+        let mut shared = QnaRow::default();
+        (shared.repo_id, shared.cross_repo_split) = (id.into(), split);
         let mut anchor = None;
         for (index, commit) in history.records::<KeptCommit>()?.enumerate() {
+            self.monitor.ensure_not_cancelled()?;
             let mut commit = commit?;
-            (labels.commit_index, labels.commit_sha) = (index as i32, commit.sha.as_str().into());
-            labels.in_repo_split = chronology.split_of(index);
+            (shared.commit_index, shared.commit_sha) = (index as i32, commit.sha.as_str().into());
+            shared.in_repo_split = chronology.split_of(index);
             let is_anchor = split == CrossRepoSplit::Train && chronology.anchor() == Some(index);
             if is_anchor {
-                anchor = Some((labels.commit_sha.clone(), labels.commit_index));
+                anchor = Some((shared.commit_sha.clone(), shared.commit_index));
             }
-            (labels.anchor_sha, labels.anchor_index) = anchor.clone().unzip();
+            (shared.anchor_sha, shared.anchor_index) = anchor.clone().unzip();
 
-            let rows = rows_of(take(&mut commit.files), &labels);
+            let rows = assertion_rows(take(&mut commit.files), &shared);
             let vectors = vectors.as_mut().and_then(Iterator::next).transpose()?;
-            self.commit(commit_row(commit, &labels, &rows, vectors), is_anchor)?;
-            self.rows(rows, &labels)?;
-            if let Some(files) = work.result(Kind::Anchor).filter(|_| is_anchor) {
-                let rows = rows_of(files.records()?.collect::<Result<_>>()?, &labels);
+            self.commit(commit_row(commit, &shared, &rows, vectors), is_anchor)?;
+            self.rows(rows, &shared)?;
+            if let Some(files) = planned.result(&Anchor).filter(|_| is_anchor) {
+                let rows = assertion_rows(files.records()?.collect::<Result<_>>()?, &shared);
                 let rows = snapshots::training_rows(rows, self.settings, &mut self.written.dropped);
-                for row in self.screened(rows, "snapshots_qna") {
+                let rows =
+                    screening::assertions(&self.screens, rows, "snapshots_qna", &mut self.written);
+                for row in rows {
                     self.rows.push(Table::SnapshotQna(Suite::Train), row)?;
                 }
             }
@@ -98,21 +105,17 @@ impl Writer<'_> {
             self.commits.push(Table::SnapshotCommits(suite), row.clone())?;
         }
         let table = Table::Commits(row.cross_repo_split);
-        if self.commits.has(table) && credentials::is_in(&diff) {
-            count(&mut self.written.credentials, "commits", 1);
-            // A commit cannot be dropped, since rows join to it.
-            if self.settings.drop_credentials {
-                repoquarry_dataset::mask_credentials(&mut diff);
-            }
+        if self.commits.has(table) {
+            screening::diff(&self.screens, &mut diff, &mut self.written);
         }
         row.production_code_diff = diff;
         self.commits.push(table, row)
     }
 
-    /// Writes the rows of one commit.
-    fn rows(&mut self, mut rows: Vec<QnaRow>, labels: &QnaRow) -> Result<()> {
-        let suite = Suite::of(labels.cross_repo_split, labels.in_repo_split);
-        let (table, copy) = (Table::Qna(labels.cross_repo_split), Table::SnapshotQna(suite));
+    /// Caps, screens and writes the rows of one commit. The snapshots get a copy of evaluation rows.
+    fn rows(&mut self, mut rows: Vec<QnaRow>, shared: &QnaRow) -> Result<()> {
+        let suite = Suite::of(shared.cross_repo_split, shared.in_repo_split);
+        let (table, copy) = (Table::Qna(shared.cross_repo_split), Table::SnapshotQna(suite));
         let (has_qna, is_copied) =
             (self.rows.has(table), suite != Suite::Train && self.rows.has(copy));
         if !has_qna && !is_copied {
@@ -120,7 +123,7 @@ impl Writer<'_> {
         }
         if let (Suite::Train, Some(caps)) = (suite, &self.settings.cap) {
             let chosen =
-                cap_commit(&rows, caps, self.settings.seed, &labels.repo_id, &labels.commit_sha);
+                cap_commit(&rows, caps, self.settings.seed, &shared.repo_id, &shared.commit_sha);
             count(&mut self.written.dropped, "trivial_target", chosen.trivial);
             count(
                 &mut self.written.dropped,
@@ -129,10 +132,11 @@ impl Writer<'_> {
             );
             rows = chosen.kept.into_iter().map(|index| take(&mut rows[index])).collect();
         }
-        let rows = self.screened(rows, if has_qna { "qna" } else { "snapshots_qna" });
+        let name = if has_qna { "qna" } else { "snapshots_qna" };
+        let rows = screening::assertions(&self.screens, rows, name, &mut self.written);
         if has_qna {
             count(&mut self.written.suites, suite.name(), rows.len());
-            count(&mut self.written.rows, &labels.repo_id, rows.len());
+            count(&mut self.written.rows, &shared.repo_id, rows.len());
         }
         for row in rows {
             if is_copied {
@@ -144,54 +148,4 @@ impl Writer<'_> {
         }
         Ok(())
     }
-
-    /// Counts the rows with a credential, and drops them if asked to.
-    fn screened(&mut self, mut rows: Vec<QnaRow>, config: &str) -> Vec<QnaRow> {
-        let mut flags = credentials::flag_rows(&rows).into_iter();
-        let found = flags.clone().filter(|&has_one| has_one).count();
-        count(&mut self.written.credentials, config, found);
-        if self.settings.drop_credentials {
-            count(&mut self.written.dropped, credentials::REASON, found);
-            rows.retain(|_| flags.next() == Some(false));
-        }
-        rows
-    }
-}
-
-fn rows_of(files: Vec<TestFile>, labels: &QnaRow) -> Vec<QnaRow> {
-    let mut rows = Vec::with_capacity(files.iter().map(|file| file.rows.len()).sum());
-    for file in files {
-        let (path, text) = (Arc::<str>::from(file.path), SharedText::from(file.text));
-        rows.extend(file.rows.into_iter().map(|found| {
-            let mut row = labels.clone();
-            (row.test_file, row.lineno, row.col_offset) =
-                (path.clone(), found.line as i32, found.column as i32);
-            (row.assertion_type, row.test_function) = (found.kind, found.function);
-            row.prefix = Prefix::new(text.clone(), found.prefix_len);
-            (row.target, row.old_target) = (found.target, found.old_target);
-            row
-        }));
-    }
-    rows
-}
-
-fn commit_row(
-    commit: KeptCommit,
-    labels: &QnaRow,
-    rows: &[QnaRow],
-    vectors: Option<Vectors>,
-) -> CommitRow {
-    let modified = rows.iter().filter(|row| row.old_target.is_some()).count() as i32;
-    let floats = |bits: Vec<u16>| bits.into_iter().map(f16::from_bits).collect();
-    let mut row = CommitRow::default();
-    (row.repo_id, row.cross_repo_split) = (labels.repo_id.to_string(), labels.cross_repo_split);
-    (row.commit_index, row.in_repo_split) = (labels.commit_index, labels.in_repo_split);
-    (row.commit_sha, row.commit_timestamp) = (commit.sha, commit.timestamp);
-    row.production_code_diff = commit.diff;
-    row.n_new_assertions = rows.len() as i32;
-    (row.n_added_assertions, row.n_modified_assertions) =
-        (row.n_new_assertions - modified, modified);
-    (row.diff_embedding, row.repo_state_embedding) =
-        vectors.map(|it| (floats(it.diff), floats(it.state))).unzip();
-    row
 }

@@ -5,58 +5,60 @@ use std::path::Path;
 
 use repoquarry_dataset::{DocstringRow, Funnel, Table};
 use repoquarry_filters::{Deduplicator, Reason, Settings};
+use repoquarry_recipe::REPOSITORIES_LABEL;
 
+use super::screening;
 use super::tables::Tables;
-use super::{Group, Written, count};
-use crate::config::REPOSITORIES_LABEL;
-use crate::corpus::Corpus;
-use crate::credentials;
+use super::written::{Written, count};
 use crate::error::Result;
-use crate::event::Activity;
-use crate::lock::Splits;
-use crate::tasks::{Candidate, Job, Kind};
+use crate::monitor::Activity;
+use crate::plan::Plan;
+use crate::source::Source;
+use crate::split::Splits;
+use crate::tasks::{Candidate, Docstrings, Import};
+
+/// How many rows of one source were dropped for each reason. Those that were kept have no reason.
+type Tally = BTreeMap<Option<&'static str>, u64>;
 
 pub(super) fn write(
-    corpus: &Corpus<'_>,
+    plan: &Plan,
     splits: &Splits,
+    tables: Vec<Table>,
     folder: &Path,
     activity: &Activity<'_>,
 ) -> Result<Written> {
-    let settings = &corpus.worker.context.settings;
-    let mut tables = Tables::create(folder, Group::Docstrings.tables(settings), false)?;
+    let (settings, screens) = (&plan.setup.settings, plan.setup.screens());
+    let mut tables = Tables::create(folder, tables, false)?;
     let mut deduplicator = Deduplicator::new(&settings.docstrings);
     let mut written = Written::default();
-    // Each source's label, and its rows by the reason they were dropped for.
-    let mut tallies: Vec<(&str, BTreeMap<Option<&str>, u64>)> = Vec::new();
-    // Where each row came from, when a rejected row may have to name it.
+    let mut tallies: Vec<(&str, Tally)> = Vec::new();
+    // A rejected duplicate names the row that it repeats, so this holds where each row came from.
     let mut places: Vec<Box<str>> = Vec::new();
 
-    for (done, work) in corpus.works.iter().enumerate() {
-        activity.progress(done as u64, corpus.works.len() as u64);
-        let (source, result) = match &work.job {
-            Job::Repository(_) => (REPOSITORIES_LABEL, work.result(Kind::Docstrings)),
-            Job::Import(job) => (job.label.as_str(), work.result(Kind::Import)),
+    for (done, planned) in plan.sources.iter().enumerate() {
+        activity.progress(done as u64, plan.sources.len() as u64);
+        let (label, result) = match &planned.source {
+            Source::Repository(_) => (REPOSITORIES_LABEL, planned.result(&Docstrings)),
+            Source::Import(file) => (file.label.as_str(), planned.result(&Import)),
         };
-        if tallies.last().is_none_or(|(label, _)| *label != source) {
-            tallies.push((source, BTreeMap::new()));
+        if tallies.last().is_none_or(|(last, _)| *last != label) {
+            tallies.push((label, BTreeMap::new()));
         }
         let (Some(result), Some((_, tally))) = (result, tallies.last_mut()) else { continue };
         for (index, candidate) in result.records::<Candidate>()?.enumerate() {
+            activity.monitor.ensure_not_cancelled()?;
             let mut candidate = candidate?;
-            let mut row = labelled(&mut candidate, source, &work.job, splits);
+            let mut row = row_without_text(&mut candidate, label, &planned.source, splits);
             let admitted = deduplicator.admit(candidate.verdict, places.len() as u64);
             if settings.keep_rejected {
-                places.push(place(&row, &work.job, index).into());
+                places.push(place(&row, &planned.source, index).into());
             }
-            let mut reason = None;
+            let reason;
             match admitted {
                 Ok(pair) => {
                     (row.code, row.docstring) = (pair.code, pair.docstring);
                     row.docstring_indented = pair.docstring_indented;
-                    if credentials::is_in(&row.code) || credentials::is_in(&row.docstring) {
-                        count(&mut written.credentials, "docstrings", 1);
-                        reason = settings.drop_credentials.then_some(credentials::REASON);
-                    }
+                    reason = screening::pair(&screens, &row, &mut written);
                 }
                 Err(rejection) => {
                     reason = Some(rejection.reason.name());
@@ -66,48 +68,52 @@ pub(super) fn write(
             }
             *tally.entry(reason).or_default() += 1;
             if reason.is_none() {
-                if let Job::Repository(job) = &work.job {
-                    count(&mut written.rows, &job.id, 1);
+                if let Source::Repository(repository) = &planned.source {
+                    count(&mut written.rows, &repository.id, 1);
                 }
                 tables.push(Table::Docstrings, row)?;
             } else if let Some(mut original) = candidate.original {
-                if settings.drop_credentials {
-                    repoquarry_dataset::mask_credentials(&mut original.0);
-                    repoquarry_dataset::mask_credentials(&mut original.1);
-                }
+                screens.mask(&mut original.0);
+                screens.mask(&mut original.1);
                 row.docstring_indented = repoquarry_filters::cleandoc(&original.1);
                 ((row.code, row.docstring), row.reason) = (original, reason.map(str::to_owned));
                 tables.push(Table::RejectedDocstrings, row)?;
             }
         }
     }
-    let funnels = tallies.iter().map(|(source, tally)| funnel(source, tally, &settings.docstrings));
+    let funnels = tallies.iter().map(|(label, tally)| funnel(label, tally, &settings.docstrings));
     Ok(Written { files: tables.finish()?, funnels: funnels.collect(), ..written })
 }
 
-/// A row with all but its text.
-fn labelled(candidate: &mut Candidate, source: &str, job: &Job, splits: &Splits) -> DocstringRow {
+fn row_without_text(
+    candidate: &mut Candidate,
+    label: &str,
+    source: &Source,
+    splits: &Splits,
+) -> DocstringRow {
     let mut row = DocstringRow::default();
-    (row.repo_id, row.commit_sha) = match job {
-        Job::Repository(job) => (Some(job.id.clone()), job.commit.clone()),
-        Job::Import(_) => (candidate.repo_id.take(), candidate.commit_sha.take()),
+    (row.repo_id, row.commit_sha) = match source {
+        Source::Repository(repository) => (Some(repository.id.clone()), repository.commit.clone()),
+        Source::Import(_) => (candidate.repo_id.take(), candidate.commit_sha.take()),
     };
-    (row.source, row.path) = (source.to_owned(), candidate.path.take());
+    (row.source, row.path) = (label.to_owned(), candidate.path.take());
     (row.function_name, row.lineno) = (candidate.function_name.take(), candidate.lineno);
     row.cross_repo_split = row.repo_id.as_ref().and_then(|id| splits.get(id)).copied();
     row
 }
 
-/// `repo_id:path:line`, or `source:file:row` for an import.
-fn place(row: &DocstringRow, job: &Job, index: usize) -> String {
-    match (job, &row.path, row.lineno) {
-        (Job::Repository(job), Some(path), Some(line)) => format!("{}:{path}:{line}", job.id),
-        _ => format!("{}:{}", job.subject(), index + 1),
+/// Says where a row came from, as `repo_id:path:line`, or as `label:file:row` for an import.
+fn place(row: &DocstringRow, source: &Source, index: usize) -> String {
+    match (source, &row.path, row.lineno) {
+        (Source::Repository(repository), Some(path), Some(line)) => {
+            format!("{}:{path}:{line}", repository.id)
+        }
+        _ => format!("{}:{}", source.name(), index + 1),
     }
 }
 
-/// Every step of the recipe, and those beyond it that are on or have dropped a row.
-fn funnel(source: &str, tally: &BTreeMap<Option<&str>, u64>, settings: &Settings) -> Funnel {
+/// Lists every step of the filter that is on, and then each screen that dropped a row.
+fn funnel(label: &str, tally: &Tally, settings: &Settings) -> Funnel {
     let is_on = |reason: Reason| match reason {
         Reason::TestFile => settings.drop_tests,
         Reason::Stub => settings.drop_stubs,
@@ -116,10 +122,11 @@ fn funnel(source: &str, tally: &BTreeMap<Option<&str>, u64>, settings: &Settings
     };
     let rows = |reason| tally.get(&reason).copied().unwrap_or(0);
     let steps = Reason::ALL.iter().filter(|&&reason| is_on(reason)).map(|reason| reason.name());
-    let steps = steps.chain(Some(credentials::REASON).filter(|&reason| rows(Some(reason)) > 0));
+    let is_screen = |name: &&str| Reason::ALL.iter().all(|step| step.name() != *name);
+    let steps = steps.chain(tally.keys().flatten().copied().filter(is_screen));
     let mut funnel = Funnel::default();
     (funnel.source, funnel.found, funnel.kept) =
-        (source.to_owned(), tally.values().sum(), rows(None));
+        (label.to_owned(), tally.values().sum(), rows(None));
     funnel.dropped = steps.map(|reason| (reason.to_owned(), rows(Some(reason)))).collect();
     funnel
 }

@@ -4,12 +4,13 @@ use std::mem::take;
 
 use repoquarry_dataset::{Counts, QnaRow};
 use repoquarry_python::structured_prefix;
+use repoquarry_recipe::Settings;
 use repoquarry_smartcap::{Difficulty, select_balanced};
 
-use super::count;
-use crate::config::Settings;
+use super::written::count;
 
-/// The prefixes of `alive` are views of whole files.
+/// `alive` is every assertion at the anchor. Each prefix must be a view of its whole file, from which
+/// the structured prefix is made.
 pub(super) fn training_rows(
     mut alive: Vec<QnaRow>,
     settings: &Settings,

@@ -1,0 +1,103 @@
+//! Puts together the manifest, which records what a build used, wrote, dropped and failed at.
+
+mod privacy;
+
+use std::collections::BTreeMap;
+
+use repoquarry_dataset::{Manifest, Repository};
+use repoquarry_recipe::{Config, Settings};
+use serde_json::{Value, json};
+
+use self::privacy::{known_folders, without_paths};
+use crate::plan::{Plan, SourcePlan};
+use crate::source::PinnedRepository;
+use crate::split::Splits;
+use crate::tasks::{Kind, License, Mine};
+use crate::write::{Group, Written};
+
+const SKIPPED_EXAMPLES: usize = 10;
+
+pub(crate) fn manifest(
+    config: &Config,
+    plan: &Plan,
+    splits: &Splits,
+    groups: Vec<(Group, Written)>,
+) -> Manifest {
+    let mut manifest = Manifest::default();
+    manifest.generator = concat!("repoquarry ", env!("CARGO_PKG_VERSION")).to_owned();
+    manifest.settings = settings(&config.settings, plan.setup.model.is_some());
+    let (mut rows, mut docstrings) = Default::default();
+    for (group, written) in groups {
+        *if group == Group::Assertions { &mut rows } else { &mut docstrings } = written.rows;
+        manifest.files.extend(written.files);
+        manifest.suites.extend(written.suites);
+        manifest.dropped.extend(written.dropped);
+        manifest.credentials.extend(written.credentials);
+        manifest.funnels.extend(written.funnels);
+    }
+    manifest.files.sort_by(|a, b| a.path.cmp(&b.path));
+    for (pinned, planned) in plan.repositories() {
+        let count = |counts: &BTreeMap<String, u64>| counts.get(&pinned.id).copied().unwrap_or(0);
+        let mut repository = repository(pinned, planned);
+        repository.cross_repo_split = splits.get(&pinned.id).copied();
+        (repository.rows, repository.docstrings) = (count(&rows), count(&docstrings));
+        manifest.repositories.push(repository);
+    }
+    manifest.imports.clone_from(&plan.imports);
+    manifest.tokenizer = plan.setup.tokenizer.as_ref().map(|tool| tool.resource.clone());
+    manifest.embedding_model = plan.setup.model.as_ref().map(|tool| tool.resource.clone());
+    manifest.failures.clone_from(&plan.failures);
+    let folders = known_folders(config);
+    for failure in &mut manifest.failures {
+        failure.cause = without_paths(&failure.cause, &folders);
+    }
+    manifest.failures.sort_by(|a, b| (&a.subject, &a.cause).cmp(&(&b.subject, &b.cause)));
+    manifest
+}
+
+/// Lists the settings under the names that they have in a recipe.
+fn settings(settings: &Settings, has_embeddings: bool) -> repoquarry_dataset::Settings {
+    let mut described = repoquarry_dataset::Settings::default();
+    described.rules = json!(settings.extract.rules).as_str().unwrap_or_default().to_owned();
+    (described.seed, described.in_repo_shares) = (settings.seed, settings.in_repo_shares);
+    (described.cap, described.snapshot_cap) = (settings.cap, settings.snapshot_cap);
+    let other = [
+        ("allow_licenses", json!(settings.allow_licenses)),
+        ("cross_repo_shares", json!(settings.cross_repo_shares)),
+        ("docstrings", json!(settings.docstrings)),
+        ("drop_credentials", json!(settings.drop_credentials)),
+        ("embedding", json!(has_embeddings.then_some(settings.embedding))),
+        ("keep_rejected", json!(settings.keep_rejected)),
+        ("limits", json!(settings.extract.limits)),
+        ("only", json!(settings.only)),
+        ("test_paths", json!(settings.extract.test_paths)),
+        ("vendored", json!(settings.extract.vendored_folders())),
+    ];
+    let set = other.into_iter().filter(|(_, value)| *value != Value::Null);
+    described.other = set.map(|(key, value)| (key.to_owned(), value)).collect();
+    described
+}
+
+fn repository(pinned: &PinnedRepository, planned: &SourcePlan) -> Repository {
+    let summary = |kind: &dyn Kind| planned.result(kind).map(|entry| &entry.summary);
+    let mut it = Repository::default();
+    (it.id, it.url, it.commit) = (pinned.id.clone(), pinned.url.clone(), pinned.commit.clone());
+    it.shallow = !pinned.shallow.is_empty();
+    it.license = summary(&License).and_then(|found| found.license.clone());
+    it.excluded = planned.is_excluded.then(|| {
+        format!(
+            "its licence ({}) is not in allow_licenses",
+            it.license.as_deref().unwrap_or("unknown")
+        )
+    });
+    (it.kept_commits, it.assertions) =
+        summary(&Mine).map_or((0, 0), |it| (it.kept_commits, it.assertions));
+    let results = planned.tasks.iter().filter_map(|task| task.result.as_ref());
+    for (reason, count, places) in results.flat_map(|result| result.summary.skipped.reasons()) {
+        *it.skipped.entry(reason.to_owned()).or_default() += count;
+        let examples =
+            places.iter().take(SKIPPED_EXAMPLES).map(|place| format!("{place}: {reason}"));
+        it.skipped_examples.extend(examples);
+    }
+    it
+}

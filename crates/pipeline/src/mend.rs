@@ -1,0 +1,32 @@
+//! Replaces a damaged clone in the cache.
+
+use std::fs;
+
+use repoquarry_fetch::{Mirror, Remote};
+
+use crate::cache::Cache;
+use crate::event::Event;
+use crate::monitor::Monitor;
+
+/// Returns whether the clone was replaced.
+///
+/// The old clone stays until a new one has `revision`. The error may really have been the remote's,
+/// and the old clone may hold commits that the remote has lost.
+pub(crate) fn clone_again(
+    cache: &Cache,
+    id: &str,
+    remote: &Remote,
+    revision: Option<&str>,
+    monitor: Monitor<'_>,
+) -> bool {
+    let activity = monitor.start(format!("fetch {id}"));
+    let replace = || {
+        let spare = tempfile::tempdir_in(cache.clones()).ok()?;
+        let (old, new) = (Mirror::new(&cache.clones(), remote), Mirror::new(spare.path(), remote));
+        new.fetch(revision, &|done, total| activity.progress(done, total)).ok()?;
+        old.discard().ok()?;
+        fs::rename(new.path(), old.path()).ok()
+    };
+    let note = format!("the cached clone of {id} was damaged, and has been fetched again");
+    replace().inspect(|()| monitor.send(Event::Note(&note))).is_some()
+}

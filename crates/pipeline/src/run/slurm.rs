@@ -1,0 +1,172 @@
+//! Both ends of a build on Slurm: saving the pending part of the plan, and running a share of it.
+//!
+//! Nodes put their results in the shared cache, and the submitting build reads them from there.
+
+use std::cell::OnceCell;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use repoquarry_recipe::{Config, Executor};
+use repoquarry_slurm::{Array, Watcher};
+use serde::{Deserialize, Serialize};
+
+use super::runner::Runner;
+use crate::cache::{Cache, digest};
+use crate::environment::Environment;
+use crate::error::{At, Error, Result};
+use crate::event::{Event, Observer};
+use crate::monitor::{Activity, Monitor};
+use crate::plan::SourcePlan;
+use crate::setup::{LoadedTools, Setup};
+use crate::stop::{Remedy, SourceError};
+use crate::{files, threads};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What `plan.json` holds.
+#[derive(Serialize, Deserialize)]
+struct SavedPlan {
+    version: String,
+    cache_dir: PathBuf,
+    setup: Setup,
+    sources: Vec<SourcePlan>,
+}
+
+/// An array outlives the build that submitted it. Waiting for it keeps its work from being done twice.
+pub(crate) fn wait_for_earlier_build(environment: &Environment<'_>) -> Result<()> {
+    if environment.config.executor == Executor::Slurm {
+        repoquarry_slurm::check_installed()?;
+        let name = array_name(environment.config);
+        repoquarry_slurm::wait_for_earlier(&name, &QueueWatcher::new(environment.monitor))?;
+    }
+    Ok(())
+}
+
+/// Runs these sources' tasks as one job array, and then looks up what became of each.
+pub(super) fn submit(
+    environment: &Environment<'_>,
+    setup: &Setup,
+    pending: Vec<&mut SourcePlan>,
+) -> Result<()> {
+    let Environment { config, monitor, cache, .. } = environment;
+    let folder = new_run_folder(cache)?;
+    let plan_file = folder.join("plan.json");
+    let saved = SavedPlan {
+        version: VERSION.to_owned(),
+        cache_dir: config.cache_dir.clone(),
+        setup: setup.clone(),
+        sources: pending.iter().map(|planned| (**planned).clone()).collect(),
+    };
+    let json = serde_json::to_vec_pretty(&saved).map_err(|error| {
+        Error::Slurm(format!("cannot write the plan ({error}); rename that path"))
+    })?;
+    files::replace(&plan_file, &json, true)?;
+
+    monitor.send(Event::Stage { name: "mine on Slurm", tasks: 1 });
+    let command = vec![config.worker.clone().into(), "run-tasks".into(), plan_file.clone().into()];
+    let name = array_name(config);
+    let array = Array::new(&name, &folder, command, pending.len());
+    repoquarry_slurm::run(&array, &config.slurm, &QueueWatcher::new(*monitor))?;
+
+    cache.refresh();
+    let look_up = |(index, planned): (usize, &mut SourcePlan)| {
+        planned.look_up_results(cache, setup);
+        planned.error = (planned.missing_results() > 0).then(|| error_on_node(&plan_file, index));
+        Ok(())
+    };
+    threads::map(config.jobs, pending.into_iter().enumerate(), look_up).map(drop)
+}
+
+/// Runs element `index` of the `count` in a Slurm array, and says whether all its tasks worked.
+pub fn run_tasks(plan: &Path, index: usize, count: usize, observer: Observer<'_>) -> Result<bool> {
+    let invalid = |cause: &dyn std::fmt::Display| Error::Input {
+        path: plan.to_owned(),
+        cause: format!("{cause}; every node needs the same cache and program, at the same paths"),
+    };
+    let json = fs::read(plan).map_err(|error| invalid(&error))?;
+    let SavedPlan { version, cache_dir, setup, sources } =
+        serde_json::from_slice(&json).map_err(|error| invalid(&error))?;
+    if version != VERSION {
+        return Err(invalid(&format_args!("it is for version {version}, not {VERSION}")));
+    }
+    let granted = std::env::var("SLURM_CPUS_PER_TASK").or(std::env::var("SLURM_CPUS_ON_NODE"));
+    let threads = granted.ok().and_then(|cpus| cpus.parse().ok()).unwrap_or(1);
+    let monitor = Monitor::uncancellable(observer);
+    let (cache, tools) = (Cache::open(&cache_dir, monitor)?, LoadedTools::default());
+    let runner = Runner::new(&setup, &cache, &tools, threads, monitor)?;
+
+    let run = |(index, mut planned): (usize, SourcePlan)| {
+        // A program with other parsers must not store its results under this plan's keys.
+        let mut tasks = planned.tasks.iter();
+        if tasks.any(|it| it.kind.inputs(&setup, &planned.source).as_ref() != Some(&it.inputs)) {
+            return Err(invalid(&"it was made by another build of repoquarry"));
+        }
+        planned.look_up_results(&cache, &setup);
+        runner.complete(&mut planned)?;
+        let Some(error) = &planned.error else { return Ok(true) };
+        monitor.send(Event::Failed { subject: &planned.source.name(), cause: &error.cause });
+        let json = serde_json::to_vec(error).expect("an error holds only text");
+        files::replace(&error_file(plan, index), &json, false).map(|()| false)
+    };
+    let share = sources.into_iter().enumerate().skip(index).step_by(count.max(1));
+    Ok(threads::map(threads, share, run)?.into_iter().all(|has_worked| has_worked))
+}
+
+/// Every array of one dataset gets the same name, by which a later build finds it.
+fn array_name(config: &Config) -> String {
+    format!("repoquarry-{:.12}", digest(&config.out.to_string_lossy()))
+}
+
+fn new_run_folder(cache: &Cache) -> Result<PathBuf> {
+    let runs = cache.slurm();
+    fs::create_dir_all(&runs).at(&runs)?;
+    let time = jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ-").to_string();
+    Ok(tempfile::Builder::new().prefix(&time).tempdir_in(&runs).at(&runs)?.keep())
+}
+
+fn error_file(plan_file: &Path, source: usize) -> PathBuf {
+    plan_file.with_file_name(format!("failure-{source}.json"))
+}
+
+/// Reads the error that a node left for a source. Without one, the node was stopped too early.
+fn error_on_node(plan_file: &Path, source: usize) -> SourceError {
+    let json = fs::read(error_file(plan_file, source)).unwrap_or_default();
+    serde_json::from_slice(&json).unwrap_or_else(|_| SourceError {
+        cause: format!(
+            "its Slurm task did not finish (the logs are in {}); run again to submit only what is \
+             missing, with more time or memory if the logs call for it",
+            plan_file.parent().unwrap_or(plan_file).display()
+        ),
+        remedy: Remedy::RunAgain,
+    })
+}
+
+/// Shows the wait for an array as one task of the build.
+struct QueueWatcher<'a> {
+    monitor: Monitor<'a>,
+    activity: OnceCell<Activity<'a>>,
+}
+
+impl<'a> QueueWatcher<'a> {
+    fn new(monitor: Monitor<'a>) -> Self {
+        Self { monitor, activity: OnceCell::new() }
+    }
+}
+
+impl Watcher for QueueWatcher<'_> {
+    fn note(&self, text: &str) {
+        self.monitor.send(Event::Note(text));
+    }
+
+    fn warn(&self, text: &str) {
+        self.monitor.send(Event::Warning(text));
+    }
+
+    fn progress(&self, jobs: &str, done: u64, total: u64) {
+        self.activity.get_or_init(|| self.monitor.start(jobs.to_owned())).progress(done, total);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.monitor.is_cancelled()
+    }
+}

@@ -1,0 +1,82 @@
+//! What a kind of task declares, and what it is given to work with.
+
+use std::fmt::Debug;
+
+use repoquarry_extract::{Repository, Rules, Skipped};
+use serde::{Deserialize, Serialize};
+
+use crate::cache::{Cache, Entry, Inputs, Writer};
+use crate::monitor::Activity;
+use crate::setup::{LoadedTools, Setup};
+use crate::source::Source;
+use crate::stop::Stop;
+
+pub(crate) trait Kind: Debug + Sync {
+    /// Returns the first word of its tasks' names, such as `mine`.
+    fn name(&self) -> &'static str;
+
+    /// Lists what must be ready before it runs.
+    fn needs(&self) -> &'static [Need];
+
+    /// Names everything that can change its result, or returns `None` if this source has no such
+    /// task. A source's id and path are never among them, so renaming or moving it costs nothing.
+    fn inputs(&self, setup: &Setup, source: &Source) -> Option<Inputs>;
+
+    /// Does the work on the thread pool, and writes the result's records to `out`.
+    fn run(&self, bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop>;
+
+    /// Whether a cached result should be made again although its inputs are the same.
+    fn is_outdated(&self, _source: &Source, _cached: &Summary) -> bool {
+        false
+    }
+}
+
+pub(crate) enum Need {
+    /// The source is on disk.
+    Source,
+    /// The tokenizer is loaded.
+    Tokenizer,
+    /// The embedding model is loaded.
+    Model,
+    /// This other task of the same source has its result.
+    Task(&'static dyn Kind),
+}
+
+/// A result in the cache: a summary, and records that are read one at a time.
+pub(crate) type TaskResult = Entry<Summary>;
+
+/// What is known of a result without reading its records. Each kind of task fills in its own part.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    pub license: Option<String>,
+    /// The commits without parents, by which forks are recognised.
+    pub roots: Vec<String>,
+    pub kept_commits: u64,
+    pub assertions: u64,
+    pub skipped: Skipped,
+}
+
+/// Everything that a running task can use.
+pub(crate) struct Workbench<'a> {
+    pub source: &'a Source,
+    pub inputs: &'a Inputs,
+    /// The results of the tasks that it needs, in the order in which it lists them.
+    pub needed: Vec<&'a TaskResult>,
+    pub setup: &'a Setup,
+    pub rules: &'a Rules,
+    pub tools: &'a LoadedTools,
+    pub cache: &'a Cache,
+    pub activity: &'a Activity<'a>,
+}
+
+impl Workbench<'_> {
+    /// Opens the source's repository, and returns it with the commit to work on.
+    pub(crate) fn open_repository(&self) -> Result<(Repository, &str), Stop> {
+        let pinned = self.source.repository().expect("only repositories have this kind of task");
+        Ok((Repository::open(&pinned.path)?, pinned.commit.as_deref().unwrap_or_default()))
+    }
+
+    pub(crate) fn ensure_not_cancelled(&self) -> Result<(), Stop> {
+        Ok(self.activity.monitor.ensure_not_cancelled()?)
+    }
+}

@@ -1,0 +1,37 @@
+#![doc = include_str!("../README.md")]
+
+mod assemble;
+mod checks;
+mod config;
+mod error;
+mod imports;
+mod list;
+mod loaded;
+mod location;
+mod mentions;
+mod one_or_more;
+mod options;
+mod paths;
+mod pins;
+mod recipe;
+mod repeats;
+mod repo;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod text;
+mod until;
+
+pub use config::{
+    Config, EmbeddingSettings, ImportSource, Location, Place, REPOSITORIES_LABEL, RepositorySource,
+    Settings, WindowSettings,
+};
+pub use error::Error;
+pub use options::{Executor, Options, Part};
+pub use paths::default_cache_dir;
+pub use recipe::{EmbeddingTable, ImportTable, Pin, Recipe, RepoTable, WindowTable};
+pub use repoquarry_slurm::SlurmOptions;
+pub use until::Until;
+
+/// A recipe that builds the sample corpus, with every other setting in a comment.
+pub const RECIPE_TEMPLATE: &str = include_str!("../template.toml");

@@ -1,0 +1,83 @@
+//! What a caller asks for: the flags of `repoquarry build-dataset`.
+
+use std::path::PathBuf;
+
+use repoquarry_extract::RuleSet;
+use repoquarry_slurm::SlurmOptions;
+use serde::{Deserialize, Serialize};
+
+/// A request for a build. What is set here wins over the recipe, and sources add to its own.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The recipe's file. If there is none and no source is given, `dataset.toml` is read.
+    pub recipe: Option<PathBuf>,
+    /// Each a path, a git URL or `owner/name`, optionally as `ID=REPO#REVISION`.
+    pub repos: Vec<String>,
+    /// Files that list more repositories.
+    pub repos_from: Vec<PathBuf>,
+    /// Tables of existing code and docstring rows, each as `SOURCE=PATH`.
+    pub imports: Vec<String>,
+    /// Adds the sample corpus.
+    pub sample: bool,
+    /// The dataset's folder; `dataset` by default.
+    pub out: Option<PathBuf>,
+    /// The cache's folder; the user's own by default.
+    pub cache_dir: Option<PathBuf>,
+    /// The parts to build; empty leaves it to the recipe.
+    pub only: Vec<Part>,
+    /// Which assertions are new.
+    pub rules: Option<RuleSet>,
+    /// Keeps every training row.
+    pub no_cap: bool,
+    /// The seed of the splits and caps.
+    pub seed: Option<u64>,
+    /// Threads; one for each core by default.
+    pub jobs: Option<usize>,
+    /// A hub name, a path, `sample` or `none`.
+    pub tokenizer: Option<String>,
+    /// Also writes the docstrings that were dropped.
+    pub keep_rejected: bool,
+    /// Adds embeddings. It needs the Cargo feature `embed`.
+    pub embed: bool,
+    /// A hub name or a folder. It implies `embed`.
+    pub embed_model: Option<String>,
+    /// Where tasks run.
+    pub executor: Option<Executor>,
+    /// What to ask of Slurm, under [`Executor::Slurm`].
+    pub slurm: SlurmOptions,
+    /// The program that Slurm's nodes run as `PROGRAM run-tasks PLAN INDEX COUNT`, which calls
+    /// `repoquarry_pipeline::run_tasks`. It is `repoquarry` by default.
+    pub worker: Option<PathBuf>,
+    /// Refuses any difference from the lock file.
+    pub locked: bool,
+    /// Moves remote sources to their newest revisions.
+    pub update: bool,
+    /// Touches no network.
+    pub offline: bool,
+}
+
+/// One of the datasets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Part {
+    /// `qna/` and `commits/`.
+    Qna,
+    /// `docstrings/`.
+    Docstrings,
+    /// `snapshots/`.
+    Snapshots,
+}
+
+/// Where the tasks of each repository and import run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Executor {
+    /// In this process.
+    #[default]
+    Local,
+    /// As a job array, over a cache that every node can reach.
+    Slurm,
+}

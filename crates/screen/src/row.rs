@@ -1,0 +1,48 @@
+//! What a screen sees of a row, and what it can decide.
+
+/// The text of one row of a dataset.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Row<'a> {
+    /// An assertion to complete. Neighbours whose prefixes are slices of one string are searched
+    /// together, so pass the rows of a file in one call.
+    Assertion {
+        /// The text before the target.
+        prefix: &'a str,
+        /// The text to complete.
+        target: &'a str,
+        /// The target that it replaced, if any.
+        old_target: Option<&'a str>,
+    },
+    /// A function and its docstring.
+    Pair {
+        /// The function.
+        code: &'a str,
+        /// Its docstring.
+        docstring: &'a str,
+    },
+    /// Text whose row cannot be dropped, such as the diff of a commit that other rows refer to.
+    /// A screen masks what it finds there.
+    Text(&'a mut String),
+}
+
+/// What a screen did with a row in which it found something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The row stays as it is, because the policy only counts such rows.
+    Kept,
+    /// The row stays, with the finding overwritten.
+    Masked,
+    /// The row must not be published.
+    Dropped,
+}
+
+/// One question that is asked of every row.
+pub(crate) trait Screen: Send + Sync {
+    /// The name under which its findings are counted.
+    fn reason(&self) -> &'static str;
+
+    /// Returns one answer for each row, which is `None` where it found nothing.
+    fn judge(&self, rows: &mut [Row<'_>]) -> Vec<Option<Verdict>>;
+}
