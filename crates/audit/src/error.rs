@@ -25,10 +25,10 @@ pub enum Error {
     /// No row has the repository that was asked for.
     #[error("no row of `{repo_id}` in {searched}; {}", suggest(similar))]
     UnknownRepository { repo_id: String, searched: String, similar: Vec<String> },
-    /// A table lacks a column or a value, or has a label that means nothing.
+    /// A table lacks a column or a value, or has a split name that is not valid.
     #[error("{}: {cause}; `repoquarry verify` lists every fault", path.display())]
     Malformed { path: PathBuf, cause: String },
-    /// A table went away while the dataset was being read.
+    /// A table was removed while the dataset was being read.
     #[error("cannot read the size of {}: {cause}", path.display())]
     Size { path: PathBuf, cause: std::io::Error },
     /// A table, the manifest or a temporary file cannot be used.

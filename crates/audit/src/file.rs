@@ -6,7 +6,8 @@ use repoquarry_dataset::{Suite, Table, TableReader};
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use serde::Serializer;
 
-use crate::text::{harmless_line, start_of};
+use crate::excerpt::start_of;
+use crate::terminal::escape_line_keeping_tabs;
 use crate::{Error, Result};
 
 pub(crate) struct TableFile {
@@ -17,13 +18,14 @@ pub(crate) struct TableFile {
 }
 
 impl TableFile {
-    /// Under the names that they will have in the dataset, wherever they are now.
+    /// The tables that `locate` finds. Each is named by its path in a finished dataset, even if
+    /// its file is somewhere else during a build.
     pub(crate) fn located(locate: &dyn Fn(Table) -> Option<PathBuf>) -> Vec<Self> {
         let file = |table: Table| Some(Self { table, path: locate(table)?, name: table.path() });
         Table::all().filter_map(file).collect()
     }
 
-    /// The tables in a folder, of which there must be one.
+    /// The tables in a folder. It is an error if there are none.
     pub(crate) fn all_in(dir: &Path) -> Result<Vec<Self>> {
         let mut files = Self::located(&|table| table.find(dir));
         for file in files.iter_mut().filter(|file| !file.path.ends_with(&file.name)) {
@@ -45,7 +47,8 @@ impl TableFile {
         matches!(self.table, Table::SnapshotQna(_) | Table::SnapshotCommits(_))
     }
 
-    /// The split of the repositories that belong in it; train for a table that has them all.
+    /// The split of the repositories that belong in this table. The docstring tables hold every
+    /// split, and give `Train`.
     pub(crate) fn cross_repo_split(&self) -> CrossRepoSplit {
         match self.table {
             Table::Qna(split) | Table::Commits(split) => split,
@@ -55,7 +58,7 @@ impl TableFile {
         }
     }
 
-    /// Whether rows of `suite` belong in it.
+    /// Whether rows of `suite` belong in this table.
     pub(crate) fn holds(&self, suite: Suite) -> bool {
         match self.table {
             Table::Qna(split) | Table::Commits(split) => {
@@ -71,7 +74,10 @@ impl TableFile {
     }
 
     pub(crate) fn malformed(&self, cause: String) -> Error {
-        Error::Malformed { path: self.path.clone(), cause: harmless_line(&start_of(&cause, 500)) }
+        Error::Malformed {
+            path: self.path.clone(),
+            cause: escape_line_keeping_tabs(&start_of(&cause, 500)),
+        }
     }
 }
 

@@ -8,8 +8,9 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Result;
+use crate::excerpt::last_lines;
 use crate::row::Assertion;
-use crate::text::{columns, grouped, last_lines};
+use crate::terminal::{number, write_table};
 
 /// The rows of one evaluation suite that repeat a training row: the same `test_function`, last
 /// line of `prefix`, and `target`. A row can count in both figures.
@@ -19,17 +20,18 @@ pub struct Leakage {
     /// The suite.
     #[serde(serialize_with = "crate::file::suite_name")]
     pub suite: Suite,
-    /// All its rows.
+    /// How many rows the suite has.
     pub rows: u64,
-    /// Those that repeat a training row of their own repository.
+    /// How many of them repeat a training row of their own repository.
     pub within_repository: u64,
-    /// Those that repeat a training row of another repository.
+    /// How many of them repeat a training row of another repository.
     pub across_repositories: u64,
 }
 
 /// Collects a 64-bit key for each row, on disk when there are many.
 pub(crate) struct LeakageMeter {
-    /// Key, place in [`Suite::ALL`] and repository number. Sorted, a key's training rows are first.
+    /// Each row's key, its suite's position in [`Suite::ALL`], and its repository's number.
+    /// Sorting them puts a key's training rows before its evaluation rows.
     rows: Spill<(u64, u8, u32)>,
 }
 
@@ -60,10 +62,12 @@ impl LeakageMeter {
                         within_repository: 0,
                         across_repositories: 0,
                     });
-                    let own = training.binary_search_by_key(&repository, |row| row.2).is_ok();
+                    let repeats_own =
+                        training.binary_search_by_key(&repository, |row| row.2).is_ok();
+                    // Sorted by repository, so another one shows at the first or last row.
                     let mut ends = training.first().into_iter().chain(training.last());
                     leakage.rows += 1;
-                    leakage.within_repository += u64::from(own);
+                    leakage.within_repository += u64::from(repeats_own);
                     leakage.across_repositories += u64::from(ends.any(|row| row.2 != repository));
                 }
             }
@@ -72,7 +76,7 @@ impl LeakageMeter {
     }
 }
 
-/// A hash of several texts that depends on where each ends.
+/// Hashes several texts so that `["ab", "c"]` and `["a", "bc"]` differ.
 pub(crate) fn hash_all<const N: usize>(texts: [&str; N]) -> u64 {
     texts.iter().fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash))
 }
@@ -85,14 +89,9 @@ pub(crate) fn write_leakage(out: &mut fmt::Formatter, leakage: &[Leakage]) -> fm
     writeln!(out)?;
     let headings = ["Repeats of training rows", "rows", "same repository", "another repository"];
     let rows = leakage.iter().map(|suite| {
-        let share = |n| format!("{} ({:.1}%)", grouped(n), 100.0 * n as f64 / suite.rows as f64);
+        let share = |n| format!("{} ({:.1}%)", number(n), 100.0 * n as f64 / suite.rows as f64);
         let name = suite.suite.name().to_owned();
-        [
-            name,
-            grouped(suite.rows),
-            share(suite.within_repository),
-            share(suite.across_repositories),
-        ]
+        [name, number(suite.rows), share(suite.within_repository), share(suite.across_repositories)]
     });
-    columns(out, headings, rows)
+    write_table(out, headings, rows)
 }

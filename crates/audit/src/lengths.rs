@@ -28,7 +28,7 @@ impl Lengths {
         *self.0.entry(length).or_default() += 1;
     }
 
-    /// None when nothing was added.
+    /// The quantiles, or `None` if no length was added.
     pub(crate) fn quantiles(&self) -> Option<Quantiles> {
         let mut counts: Vec<_> = self.0.iter().map(|(&length, &count)| (length, count)).collect();
         counts.sort_unstable();
@@ -43,7 +43,8 @@ impl Lengths {
         Some(Quantiles { min: at(0)?, median: at(50)?, p90: at(90)?, p99: at(99)?, max: at(100)? })
     }
 
-    /// Counts of 0, 1, 2, 3–4, 5–8 and so on. A cap of 4 or 8 thus falls on a bin's edge.
+    /// A histogram with bins for 0, 1, 2, 3–4, 5–8 and so on. The default caps of 4 and 8 each
+    /// end a bin.
     pub(crate) fn doubling_bins(&self) -> Vec<u64> {
         let mut bins = Vec::new();
         for (&length, &count) in &self.0 {

@@ -1,9 +1,10 @@
 #![doc = include_str!("../README.md")]
 
 mod error;
+mod excerpt;
 mod file;
+mod histories;
 mod leakage;
-mod ledger;
 mod lengths;
 mod report;
 mod row;
@@ -12,7 +13,9 @@ mod scan;
 mod show;
 mod stats;
 mod summary;
-mod text;
+// Only the other repoquarry crates use this. It is not part of the stable API.
+#[doc(hidden)]
+pub mod terminal;
 mod verify;
 
 pub use error::{Error, Result};

@@ -1,4 +1,5 @@
-//! Rows as they pass in a scan. A field is none where the table may lack its column.
+//! Rows that borrow their text from the batch being read. A field is an `Option` if a table may
+//! lack its column.
 
 use std::fmt;
 
@@ -7,8 +8,8 @@ use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use crate::Result;
 use crate::file::TableFile;
 
-/// The columns that name a commit. The splits are as written, and may be invalid.
-pub(crate) struct Labels<'a> {
+/// The columns that identify a commit and its splits. The split names are not yet validated.
+pub(crate) struct CommitKey<'a> {
     pub(crate) repo_id: &'a str,
     pub(crate) cross_repo_split: &'a str,
     pub(crate) in_repo_split: &'a str,
@@ -16,7 +17,7 @@ pub(crate) struct Labels<'a> {
     pub(crate) sha: &'a str,
 }
 
-impl Labels<'_> {
+impl CommitKey<'_> {
     pub(crate) fn splits(&self, file: &TableFile) -> Result<(CrossRepoSplit, InRepoSplit)> {
         let splits = || Ok((self.cross_repo_split.parse()?, self.in_repo_split.parse()?));
         splits()
@@ -24,14 +25,14 @@ impl Labels<'_> {
     }
 }
 
-impl fmt::Display for Labels<'_> {
+impl fmt::Display for CommitKey<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{} commit {}", self.repo_id, self.index)
     }
 }
 
 pub(crate) struct Assertion<'a> {
-    pub(crate) commit: Labels<'a>,
+    pub(crate) commit: CommitKey<'a>,
     pub(crate) test_file: &'a str,
     /// Line and column.
     pub(crate) position: Option<(i64, i64)>,
@@ -54,18 +55,18 @@ impl fmt::Display for Assertion<'_> {
 }
 
 pub(crate) struct CommitRow<'a> {
-    pub(crate) commit: Labels<'a>,
+    pub(crate) commit: CommitKey<'a>,
     pub(crate) timestamp: &'a str,
     pub(crate) new_assertions: i64,
-    /// Those added and those modified.
+    /// `n_added_assertions` and `n_modified_assertions`.
     pub(crate) events: Option<[i64; 2]>,
-    /// Empty where it is null, as is the next.
+    /// A null embedding is read as an empty vector.
     pub(crate) diff_embedding: Option<Vec<f32>>,
     pub(crate) repo_state_embedding: Option<Vec<f32>>,
 }
 
 pub(crate) struct Docstring<'a> {
-    /// Its place in the table, from 1.
+    /// The row's number in the table, from 1.
     pub(crate) number: u64,
     pub(crate) code: &'a str,
     pub(crate) docstring: &'a str,

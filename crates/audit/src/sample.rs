@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::excerpt::last_lines;
 use crate::row::{Assertion, Docstring};
-use crate::text::{harmless, harmless_line, last_lines};
+use crate::terminal::{escape_code, escape_line_keeping_tabs};
 
 /// One row, as the input that a model sees and the target that it must write.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -61,12 +62,12 @@ impl Sample {
         let [bold, marked, plain] =
             if colour { ["\x1b[1m", "\x1b[1;7m", "\x1b[0m"] } else { [""; 3] };
         // Pagers forget colours at the end of a line.
-        let target = harmless(&self.target).replace('\n', &format!("{plain}\n{marked}"));
+        let target = escape_code(&self.target).replace('\n', &format!("{plain}\n{marked}"));
         format!(
             "{bold}[{}] {}{plain}\n{}⟦{marked}{target}{plain}⟧\n",
             self.group,
-            harmless_line(&self.origin),
-            harmless(&self.input),
+            escape_line_keeping_tabs(&self.origin),
+            escape_code(&self.input),
         )
     }
 }
@@ -75,11 +76,12 @@ fn place(path: &str, line: Option<i64>) -> String {
     line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
 }
 
+/// Joins the parts that are not empty.
 fn join_known(parts: [&str; 4]) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
-/// A uniform sample of a stream: the rows whose positions hash lowest.
+/// Draws a uniform sample from a stream, by keeping the rows whose positions have the lowest hashes.
 pub(crate) struct Sampler {
     size: usize,
     seed: u64,
@@ -92,7 +94,7 @@ impl Sampler {
         Self { size, seed, seen: 0, kept: BTreeMap::new() }
     }
 
-    /// Calls `sample` only for a row that is among the chosen so far.
+    /// Offers the next row. `sample` is called only if the row is kept for now.
     pub(crate) fn offer(&mut self, sample: impl FnOnce() -> Sample) {
         self.seen += 1;
         let rank = xxh3_64_with_seed(&self.seen.to_le_bytes(), self.seed);

@@ -1,14 +1,14 @@
-//! Tables as streams of rows, read one batch at a time.
+//! Visits the rows of a table one by one, while reading it a batch at a time.
 
 use std::ops::ControlFlow;
 
 use repoquarry_dataset::{Batch, IntegerColumn, TextColumn};
 
 use crate::file::TableFile;
-use crate::row::{Assertion, CommitRow, Docstring, Labels};
+use crate::row::{Assertion, CommitKey, CommitRow, Docstring};
 use crate::{Error, Result};
 
-const LABELS: [&str; 5] =
+const COMMIT_COLUMNS: [&str; 5] =
     ["repo_id", "cross_repo_split", "in_repo_split", "commit_index", "commit_sha"];
 
 pub(crate) fn assertions(
@@ -18,14 +18,14 @@ pub(crate) fn assertions(
     let texts = ["test_file", "assertion_type", "test_function", "prefix", "target"];
     let more_texts = ["assertion_event_type", "old_target", "anchor_sha", "difficulty"];
     let numbers = ["lineno", "col_offset", "anchor_index"];
-    batches(file, &[&LABELS, &texts, &more_texts, &numbers], |rows| {
-        let labels = rows.labels();
+    batches(file, &[&COMMIT_COLUMNS, &texts, &more_texts, &numbers], |rows| {
+        let commit_key = rows.commit_key();
         let [test_file, kind, function, prefix, target] = texts.map(|name| rows.text(name));
         let [event, old_target, anchor_sha, difficulty] = more_texts.map(|name| rows.text(name));
         let [line, column, anchor_index] = numbers.map(|name| rows.integers(name));
         for at in 0..rows.batch.len() {
             visit(&Assertion {
-                commit: labels(at)?,
+                commit: commit_key(at)?,
                 test_file: test_file.required(at)?,
                 position: line.if_present(at)?.zip(column.if_present(at)?),
                 assertion_type: kind.required(at)?,
@@ -49,15 +49,15 @@ pub(crate) fn commits(
     mut visit: impl FnMut(&CommitRow) -> Result<()>,
 ) -> Result<()> {
     let counts = ["n_new_assertions", "n_added_assertions", "n_modified_assertions"];
-    batches(file, &[&LABELS, &["commit_timestamp"], &counts, large_columns], |rows| {
-        let (labels, timestamp) = (rows.labels(), rows.text("commit_timestamp"));
+    batches(file, &[&COMMIT_COLUMNS, &["commit_timestamp"], &counts, large_columns], |rows| {
+        let (commit_key, timestamp) = (rows.commit_key(), rows.text("commit_timestamp"));
         let [new, added, modified] = counts.map(|name| rows.integers(name));
         let vectors = ["diff_embedding", "repo_state_embedding"].map(|n| rows.batch.float_lists(n));
         for at in 0..rows.batch.len() {
             let [diff_embedding, repo_state_embedding] =
                 vectors.map(|column| column.map(|column| column.get(at).unwrap_or_default()));
             visit(&CommitRow {
-                commit: labels(at)?,
+                commit: commit_key(at)?,
                 timestamp: timestamp.required(at)?,
                 new_assertions: new.required(at)?,
                 events: added.if_present(at)?.zip(modified.if_present(at)?).map(Into::into),
@@ -114,6 +114,7 @@ fn batches(
 struct Rows<'a> {
     file: &'a TableFile,
     batch: &'a Batch,
+    /// How many rows of the table came before this batch.
     before: u64,
 }
 
@@ -130,13 +131,13 @@ impl<'a> Rows<'a> {
         Column { rows: self, name, values: self.batch.integers(name) }
     }
 
-    fn labels(self) -> impl Fn(usize) -> Result<Labels<'a>> {
-        let [repo_id, cross_repo, in_repo, index, sha] = LABELS;
+    fn commit_key(self) -> impl Fn(usize) -> Result<CommitKey<'a>> {
+        let [repo_id, cross_repo, in_repo, index, sha] = COMMIT_COLUMNS;
         let [repo_id, cross_repo, in_repo, sha] =
             [repo_id, cross_repo, in_repo, sha].map(|name| self.text(name));
         let index = self.integers(index);
         move |at| {
-            Ok(Labels {
+            Ok(CommitKey {
                 repo_id: repo_id.required(at)?,
                 cross_repo_split: cross_repo.required(at)?,
                 in_repo_split: in_repo.required(at)?,
@@ -184,16 +185,16 @@ impl<V: Values> Column<'_, V> {
     }
 
     fn required(&self, at: usize) -> Result<V::Value> {
-        self.nullable(at).ok_or_else(|| self.absent(at))
+        self.nullable(at).ok_or_else(|| self.missing_value_error(at))
     }
 
-    /// For a column that a table may lack, but that has no nulls.
+    /// Reads a column that the table may lack. If the column is there, a null is an error.
     fn if_present(&self, at: usize) -> Result<Option<V::Value>> {
         self.values.as_ref().map(|_| self.required(at)).transpose()
     }
 
     #[cold]
-    fn absent(&self, at: usize) -> Error {
+    fn missing_value_error(&self, at: usize) -> Error {
         self.rows.file.malformed(match self.values {
             Some(_) => format!("{} is null in row {}", self.name, self.rows.number(at)),
             None => format!("there is no {} column {}", V::KIND, self.name),

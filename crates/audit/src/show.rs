@@ -8,7 +8,7 @@ use repoquarry_dataset::{Suite, Table};
 use crate::file::TableFile;
 use crate::sample::{Sample, Sampler};
 use crate::scan;
-use crate::text::harmless_line;
+use crate::terminal::escape_line_keeping_tabs;
 use crate::{Error, Result};
 
 /// Which rows [`show`] draws from, and how many.
@@ -21,7 +21,7 @@ pub struct Selection {
     pub repo_id: Option<String>,
     /// Docstring pairs in place of assertions. They are also shown when a dataset has nothing else.
     pub docstrings: bool,
-    /// Assertions of `snapshots/qna` in place of `qna`. Also when a dataset has no `qna`.
+    /// Assertions of `snapshots/qna` in place of `qna`. They are also shown when there is no `qna`.
     pub snapshots: bool,
     /// The most rows to give; 5 by default.
     pub rows: usize,
@@ -49,10 +49,10 @@ impl Default for Selection {
 pub fn show(dir: &Path, selection: &Selection) -> Result<Vec<Sample>> {
     let files = files_to_read(dir, selection)?;
     let mut sampler = Sampler::new(selection.rows, selection.seed);
-    let mut met = BTreeSet::<String>::new();
+    let mut seen_ids = BTreeSet::<String>::new();
     let mut is_wanted = |repo_id: Option<&str>| {
         let Some(wanted) = &selection.repo_id else { return true };
-        met.extend(repo_id.filter(|id| !met.contains(*id)).map(str::to_owned));
+        seen_ids.extend(repo_id.filter(|id| !seen_ids.contains(*id)).map(str::to_owned));
         repo_id == Some(wanted)
     };
     for file in &files {
@@ -77,13 +77,13 @@ pub fn show(dir: &Path, selection: &Selection) -> Result<Vec<Sample>> {
         }
     }
     match &selection.repo_id {
-        Some(wanted) if !met.contains(wanted) => Err(Error::UnknownRepository {
-            repo_id: harmless_line(wanted),
+        Some(wanted) if !seen_ids.contains(wanted) => Err(Error::UnknownRepository {
+            repo_id: escape_line_keeping_tabs(wanted),
             searched: match selection.suite {
                 Some(suite) => format!("the {} suite of {}", suite.name(), dir.display()),
                 None => dir.display().to_string(),
             },
-            similar: most_similar(wanted, met),
+            similar: most_similar(wanted, seen_ids),
         }),
         _ => Ok(sampler.finish().collect()),
     }
@@ -123,5 +123,5 @@ fn most_similar(wanted: &str, ids: BTreeSet<String>) -> Vec<String> {
     let wanted = pairs(wanted);
     let mut ids = Vec::from_iter(ids);
     ids.sort_by_cached_key(|id| (wanted.difference(&pairs(id)).count(), id.len()));
-    ids.iter().take(3).map(|id| harmless_line(id)).collect()
+    ids.iter().take(3).map(|id| escape_line_keeping_tabs(id)).collect()
 }

@@ -1,4 +1,4 @@
-//! The figures of a dataset.
+//! The statistics of a dataset, and how they are printed.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::file::TableFile;
 use crate::leakage::write_leakage;
 use crate::summary::Summary;
-use crate::text::{columns, grouped};
+use crate::terminal::{number, write_table};
 use crate::{Leakage, Quantiles, Result};
 
 /// What a dataset holds, counted from its tables. It prints as a few plain tables.
@@ -24,11 +24,11 @@ pub struct Stats {
     pub suites: Vec<SuiteStats>,
     /// Rows by `assertion_type`.
     pub assertion_types: BTreeMap<String, u64>,
-    /// Lengths of `prefix`; none without rows.
+    /// Lengths of `prefix`, or `None` if there are no rows.
     pub prefix_bytes: Option<Quantiles>,
-    /// Lengths of `target`; none without rows.
+    /// Lengths of `target`, or `None` if there are no rows.
     pub target_characters: Option<Quantiles>,
-    /// One entry for each evaluation suite that has rows; none without the training table.
+    /// One entry for each evaluation suite that has rows. It is empty without the training table.
     pub leakage: Vec<Leakage>,
     /// Docstring pairs by `source`.
     pub docstrings: BTreeMap<String, u64>,
@@ -57,7 +57,7 @@ pub struct SuiteStats {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FileStats {
-    /// From the dataset's folder, with `/` between parts.
+    /// The path from the dataset's folder, with `/` between parts.
     pub path: String,
     /// Its rows.
     pub rows: u64,
@@ -76,10 +76,10 @@ impl fmt::Display for Stats {
             let title = if self.from_snapshots { "Snapshot suite" } else { "Suite" };
             let rows = self.suites.iter().map(|suite| {
                 let counts = [suite.repositories, suite.commits, suite.assertions, suite.rows];
-                let [repositories, commits, assertions, rows] = counts.map(grouped);
+                let [repositories, commits, assertions, rows] = counts.map(number);
                 [suite.suite.name().to_owned(), repositories, commits, assertions, rows]
             });
-            columns(out, [title, "repositories", "commits", "before the cap", "rows"], rows)?;
+            write_table(out, [title, "repositories", "commits", "before the cap", "rows"], rows)?;
             write_leakage(out, &self.leakage)?;
             writeln!(out)?;
         }
@@ -88,15 +88,15 @@ impl fmt::Display for Stats {
             let rows =
                 [("prefix, bytes", prefix), ("target, characters", target)].map(|(name, q)| {
                     let [min, median, p90, p99, max] =
-                        [q.min, q.median, q.p90, q.p99, q.max].map(grouped);
+                        [q.min, q.median, q.p90, q.p99, q.max].map(number);
                     [name.to_owned(), min, median, p90, p99, max]
                 });
-            columns(out, ["Length", "min", "median", "90%", "99%", "max"], rows)?;
+            write_table(out, ["Length", "min", "median", "90%", "99%", "max"], rows)?;
             writeln!(out)?;
         }
         write_shares(out, "Docstring source", &self.docstrings)?;
-        let files = self.files.iter().map(|f| [f.path.clone(), grouped(f.rows), grouped(f.bytes)]);
-        columns(out, ["File", "rows", "bytes"], files)
+        let files = self.files.iter().map(|f| [f.path.clone(), number(f.rows), number(f.bytes)]);
+        write_table(out, ["File", "rows", "bytes"], files)
     }
 }
 
@@ -113,8 +113,8 @@ fn write_shares(
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|&(_, count)| Reverse(count));
     let rows = counts.into_iter().map(|(name, &count)| {
-        [name.clone(), grouped(count), format!("{:.1}%", 100.0 * count as f64 / total)]
+        [name.clone(), number(count), format!("{:.1}%", 100.0 * count as f64 / total)]
     });
-    columns(out, [title, "rows", "share"], rows)?;
+    write_table(out, [title, "rows", "share"], rows)?;
     writeln!(out)
 }

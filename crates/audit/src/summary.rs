@@ -1,4 +1,4 @@
-//! The one pass over the tables that the statistics and the report both rest on.
+//! Reads the tables once and counts everything that the statistics and the report need.
 
 use std::collections::BTreeMap;
 
@@ -6,15 +6,15 @@ use repoquarry_dataset::{Suite, Table};
 use repoquarry_splits::CrossRepoSplit;
 
 use crate::Result;
+use crate::excerpt::start_of;
 use crate::file::TableFile;
+use crate::histories::{Commit, Histories};
 use crate::leakage::LeakageMeter;
-use crate::ledger::{Commit, Ledger};
 use crate::lengths::Lengths;
-use crate::row::Labels;
+use crate::row::CommitKey;
 use crate::sample::{Sample, Sampler};
 use crate::scan;
 use crate::stats::{FileStats, Stats, SuiteStats};
-use crate::text::start_of;
 
 const SAMPLE_CONTEXT_LINES: usize = 7;
 
@@ -24,8 +24,8 @@ pub(crate) type Dates = [(i64, String); 2];
 /// Everything that is counted in a dataset.
 pub(crate) struct Summary {
     pub(crate) stats: Stats,
-    pub(crate) ledger: Ledger,
-    /// By repository number.
+    pub(crate) histories: Histories,
+    /// Each repository's first and last commit, by repository number.
     pub(crate) dates: BTreeMap<usize, Dates>,
     pub(crate) prefix_bytes: Lengths,
     pub(crate) target_characters: Lengths,
@@ -40,7 +40,7 @@ impl Summary {
         let from_snapshots = !has_history && files.iter().any(TableFile::is_snapshot);
         let mut summary = Self {
             stats: Stats { from_snapshots, ..Stats::default() },
-            ledger: Ledger::default(),
+            histories: Histories::default(),
             dates: BTreeMap::new(),
             prefix_bytes: Lengths::default(),
             target_characters: Lengths::default(),
@@ -62,7 +62,7 @@ impl Summary {
                 _ => {}
             }
         }
-        summary.stats.suites = Suite::ALL.map(|suite| summary.count(suite)).into();
+        summary.stats.suites = Suite::ALL.map(|suite| summary.suite_stats(suite)).into();
         summary.stats.prefix_bytes = summary.prefix_bytes.quantiles();
         summary.stats.target_characters = summary.target_characters.quantiles();
         let training = if from_snapshots {
@@ -80,7 +80,7 @@ impl Summary {
 
     fn read_commits(&mut self, file: &TableFile) -> Result<()> {
         scan::commits(file, &[], |row| {
-            let (repository, commit) = note_commit(&mut self.ledger, file, &row.commit)?;
+            let (repository, commit) = record_commit(&mut self.histories, file, &row.commit)?;
             // A snapshot's training rows are not those that its commit added.
             if !file.is_snapshot() {
                 commit.assertions = Some(u32::try_from(row.new_assertions).unwrap_or(0));
@@ -106,7 +106,7 @@ impl Summary {
         samplers: &mut [Sampler],
     ) -> Result<()> {
         scan::assertions(file, |row| {
-            let (repository, commit) = note_commit(&mut self.ledger, file, &row.commit)?;
+            let (repository, commit) = record_commit(&mut self.histories, file, &row.commit)?;
             commit.rows = commit.rows.saturating_add(1);
             let suite = commit.suite();
             count(&mut self.stats.assertion_types, row.assertion_type);
@@ -126,9 +126,9 @@ impl Summary {
         })
     }
 
-    fn count(&self, suite: Suite) -> SuiteStats {
+    fn suite_stats(&self, suite: Suite) -> SuiteStats {
         let mut counts = SuiteStats { suite, repositories: 0, commits: 0, assertions: 0, rows: 0 };
-        for history in &self.ledger.histories {
+        for history in &self.histories.by_number {
             let commits_before = counts.commits;
             for commit in history.commits.values().filter(|commit| commit.suite() == suite) {
                 counts.commits += 1;
@@ -141,16 +141,16 @@ impl Summary {
     }
 }
 
-/// The number of a row's repository, and its commit.
-fn note_commit<'a>(
-    ledger: &'a mut Ledger,
+/// Records a row's commit if it is new. Returns its repository's number and the commit.
+fn record_commit<'a>(
+    histories: &'a mut Histories,
     file: &TableFile,
-    labels: &Labels,
+    key: &CommitKey,
 ) -> Result<(usize, &'a mut Commit)> {
-    let (cross_repo, in_repo) = labels.splits(file)?;
-    let repository = ledger.number(labels.repo_id);
-    let entry = ledger.histories[repository].commits.entry(labels.index);
-    Ok((repository, entry.or_insert_with(|| Commit::new(labels.sha, cross_repo, in_repo))))
+    let (cross_repo, in_repo) = key.splits(file)?;
+    let repository = histories.number_of(key.repo_id);
+    let entry = histories.by_number[repository].commits.entry(key.index);
+    Ok((repository, entry.or_insert_with(|| Commit::new(key.sha, cross_repo, in_repo))))
 }
 
 /// Counts one more `name`, allocating only the first time.

@@ -1,4 +1,4 @@
-//! The smart cap on a table that already exists.
+//! Applies the smart cap to a Parquet table that already exists.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::read::{is_text, type_name};
-use crate::write::Sink;
+use crate::write::ParquetEncoder;
 use crate::{Error, Result, Spill, TableReader};
 
 const NEEDED_TEXT: [&str; 6] =
@@ -34,7 +34,7 @@ pub struct CapSummary {
     pub over_cap: u64,
 }
 
-/// A training row. The order of the fields is the order of the rows of a build.
+/// A training row. Sorting by these fields puts a commit's rows in the order that a build has them.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct TrainRow {
     repo_id: String,
@@ -73,13 +73,15 @@ pub fn cap_table(input: &Path, output: &Path, caps: &Caps, seed: u64) -> Result<
     let failed = |cause| Error::write(output, cause);
     let folder = output.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."));
     std::fs::create_dir_all(folder).map_err(failed)?;
-    // In a folder, because a temporary file itself would be readable by its owner alone.
+    // The table is written inside a temporary folder, because a temporary file would be readable
+    // only by its owner, even after the rename.
     let scratch =
         tempfile::Builder::new().prefix(".smartcap").tempdir_in(folder).map_err(failed)?;
     let partial = scratch.path().join("partial");
-    let mut sink = Sink::create(&partial, &table.declared, table.in_memory()).map_err(failed)?;
+    let mut encoder =
+        ParquetEncoder::create(&partial, &table.declared, table.in_memory()).map_err(failed)?;
 
-    let (keep, summary) = choose(&table, caps, seed)?;
+    let (keep, summary) = choose_rows(&table, caps, seed)?;
     let names: Vec<_> = table.declared.fields().iter().map(|field| field.name().as_str()).collect();
     let mut start = 0;
     table.for_each_batch(&names, |batch| {
@@ -91,10 +93,10 @@ pub fn cap_table(input: &Path, output: &Path, caps: &Caps, seed: u64) -> Result<
         start += batch.len();
         let kept =
             filter_record_batch(&batch.0, &mask).map_err(|cause| damaged(cause.to_string()))?;
-        sink.write(&kept, size(&kept)).map_err(failed)?;
+        encoder.write(&kept, expanded_size(&kept)).map_err(failed)?;
         Ok(ControlFlow::Continue(()))
     })?;
-    sink.finish().and_then(|_| std::fs::rename(&partial, output)).map_err(failed)?;
+    encoder.finish().and_then(|_| std::fs::rename(&partial, output)).map_err(failed)?;
     Ok(summary)
 }
 
@@ -121,8 +123,8 @@ fn check_columns(table: &TableReader, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// One bit for each row, set where the row is kept.
-fn choose(table: &TableReader, caps: &Caps, seed: u64) -> Result<(BooleanBuffer, CapSummary)> {
+/// Returns one bit for each row of the table, which is set if the row is kept.
+fn choose_rows(table: &TableReader, caps: &Caps, seed: u64) -> Result<(BooleanBuffer, CapSummary)> {
     let mut keep = BooleanBufferBuilder::new(0);
     let mut summary = CapSummary::default();
     let mut spill = Spill::new();
@@ -135,8 +137,8 @@ fn choose(table: &TableReader, caps: &Caps, seed: u64) -> Result<(BooleanBuffer,
             let [repo_id, commit_sha, in_repo, file, function, target] =
                 texts.map(|column| column.and_then(|column| column.get(at)).unwrap_or_default());
             let cross_repo = cross_repo.and_then(|column| column.get(at)).unwrap_or("train");
-            let trains = in_repo == "train" && cross_repo == "train";
-            if trains {
+            let is_training = in_repo == "train" && cross_repo == "train";
+            if is_training {
                 let row = TrainRow {
                     repo_id: repo_id.to_owned(),
                     commit_sha: commit_sha.to_owned(),
@@ -149,7 +151,7 @@ fn choose(table: &TableReader, caps: &Caps, seed: u64) -> Result<(BooleanBuffer,
                 let key = xxh3_64_with_seed(commit_sha.as_bytes(), xxh3_64(repo_id.as_bytes()));
                 spill.push(key, &row)?;
             }
-            keep.append(!trains);
+            keep.append(!is_training);
         }
         Ok(ControlFlow::Continue(()))
     })?;
@@ -171,8 +173,8 @@ fn choose(table: &TableReader, caps: &Caps, seed: u64) -> Result<(BooleanBuffer,
     Ok((keep.finish(), summary))
 }
 
-/// The bytes that the rows take, with every view counted in full.
-fn size(batch: &RecordBatch) -> usize {
+/// The size of the rows in bytes, counted as if no two strings shared memory.
+fn expanded_size(batch: &RecordBatch) -> usize {
     let of_column = |column: &ArrayRef| match column.as_string_view_opt() {
         Some(views) => views.lengths().map(|len| len as usize + size_of::<i32>()).sum(),
         None => column.to_data().get_slice_memory_size().unwrap_or(0),

@@ -1,4 +1,4 @@
-//! The size and SHA-256 of bytes on their way to a file.
+//! Computes the size and SHA-256 of a file, while it is written or afterwards.
 
 use std::fs::File;
 use std::io::{self, BufReader, Write};
@@ -6,13 +6,14 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-pub(crate) struct Digesting<W> {
+/// Passes bytes on to `inner`, and counts and hashes them.
+pub(crate) struct HashingWriter<W> {
     pub(crate) inner: W,
     pub(crate) bytes: u64,
     hasher: Sha256,
 }
 
-impl<W> Digesting<W> {
+impl<W> HashingWriter<W> {
     pub(crate) fn new(inner: W) -> Self {
         Self { inner, bytes: 0, hasher: Sha256::new() }
     }
@@ -22,7 +23,7 @@ impl<W> Digesting<W> {
     }
 }
 
-impl<W: Write> Write for Digesting<W> {
+impl<W: Write> Write for HashingWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.inner.write(bytes)?;
         self.hasher.update(&bytes[..written]);
@@ -37,7 +38,7 @@ impl<W: Write> Write for Digesting<W> {
 
 /// A file's SHA-256, in hexadecimal.
 pub fn sha256_file(path: impl AsRef<Path>) -> io::Result<String> {
-    let mut digest = Digesting::new(io::sink());
+    let mut digest = HashingWriter::new(io::sink());
     io::copy(&mut BufReader::with_capacity(1 << 16, File::open(path)?), &mut digest)?;
     Ok(digest.sha256())
 }

@@ -22,7 +22,7 @@ pub use manifest::{Counts, Failure, FileEntry, Funnel, Manifest, Repository, Res
 pub use prefix::{Prefix, SharedText};
 pub use read::{Batch, FloatListColumn, IntegerColumn, TableReader, TextColumn};
 pub use rows::{CommitRow, DocstringRow, QnaRow};
-// For `repoquarry-audit` alone, and no part of the promised API.
+// Only the other repoquarry crates use this. It is not part of the stable API.
 #[doc(hidden)]
 pub use spill::Spill;
 pub use table::{Suite, Table};

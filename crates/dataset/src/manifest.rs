@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-/// It rises only when a reader of the previous version would misread a dataset.
+/// Raise this only when a reader of the previous version would misread a new dataset.
 const FORMAT_VERSION: u64 = 1;
 
 /// Counts by reason, in a fixed order.
@@ -43,7 +43,7 @@ pub struct Manifest {
     pub credentials: Counts,
     /// What became of the docstrings of each source.
     pub funnels: Vec<Funnel>,
-    /// What was asked for and is missing.
+    /// The parts of the build that failed, and so are missing from the dataset.
     pub failures: Vec<Failure>,
 }
 
@@ -55,10 +55,10 @@ struct Versioned<T> {
 }
 
 impl Manifest {
-    /// Its file's name in a dataset's folder.
+    /// The name of the manifest's file in a dataset's folder.
     pub const FILE: &str = "manifest.json";
 
-    /// The contents of that file, which start with `format_version`.
+    /// The text of `manifest.json`. Its first key is `format_version`.
     pub fn to_json(&self) -> String {
         let versioned = Versioned { format_version: FORMAT_VERSION, contents: self };
         serde_json::to_string_pretty(&versioned).expect("every key is a string") + "\n"
@@ -77,7 +77,7 @@ impl Manifest {
             path: path.clone(),
             cause: cause.to_string(),
         };
-        // The version comes first, since a newer manifest may not parse as this one.
+        // Check the version first, because a newer manifest may fail to parse.
         let found = serde_json::from_str::<Versioned<()>>(json).map_err(invalid)?.format_version;
         if found > FORMAT_VERSION {
             return Err(Error::NewerFormat { path, found, supported: FORMAT_VERSION });
@@ -95,13 +95,13 @@ pub struct Settings {
     pub rules: String,
     /// The seed of the splits and caps.
     pub seed: u64,
-    /// The caps on training rows; none in an uncapped dataset.
+    /// The caps on training rows, or `None` in an uncapped dataset.
     pub cap: Option<Caps>,
-    /// The shares of the chronological split.
+    /// How each repository's commits are divided into train, val and test.
     pub in_repo_shares: Shares,
     /// The caps on `snapshots/qna/train`.
     pub snapshot_cap: SnapshotCaps,
-    /// The settings that no invariant of the tables depends on.
+    /// All other settings. `verify` does not need them to check the tables.
     #[serde(flatten)]
     pub other: serde_json::Map<String, serde_json::Value>,
 }
@@ -115,15 +115,15 @@ pub struct Repository {
     pub id: String,
     /// Where to clone it from, without credentials, when known.
     pub url: Option<String>,
-    /// None for a repository with no commits.
+    /// The commit that was read, or `None` for a repository with no commits.
     pub commit: Option<String>,
     /// An SPDX expression, when one was recognised.
     pub license: Option<String>,
     /// Whether its history was cut short by a shallow clone.
     pub shallow: bool,
-    /// None when it gave no assertion.
+    /// The repository's split, or `None` if it gave no assertion.
     pub cross_repo_split: Option<CrossRepoSplit>,
-    /// Commits that gave a row.
+    /// How many commits gave at least one row.
     pub kept_commits: u64,
     /// Rows before capping.
     pub assertions: u64,
@@ -160,24 +160,24 @@ pub struct Resource {
 #[serde(default)]
 #[non_exhaustive]
 pub struct FileEntry {
-    /// From the dataset's folder, with `/` between parts.
+    /// The path from the dataset's folder, with `/` between parts.
     pub path: String,
     /// How many rows it holds.
     pub rows: u64,
-    /// Its size.
+    /// Its size in bytes.
     pub bytes: u64,
-    /// Its digest, in hexadecimal.
+    /// Its SHA-256, in hexadecimal.
     pub sha256: String,
 }
 
-/// The docstring steps for one source.
+/// How many of one source's docstrings each filtering step dropped.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Funnel {
     /// The value of the `source` column.
     pub source: String,
-    /// Rows that entered.
+    /// Rows before any filtering.
     pub found: u64,
     /// Each reason with the rows dropped for it, in the order of the steps.
     pub dropped: Vec<(String, u64)>,

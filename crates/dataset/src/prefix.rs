@@ -1,4 +1,4 @@
-//! Prefixes as views of one shared text, since a file gives many rows.
+//! A test file gives many rows, so their prefixes share the file's text instead of copying it.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -39,7 +39,7 @@ impl AsRef<[u8]> for SharedText {
     }
 }
 
-/// The start of a shared text.
+/// The text before a target, held as a length within a [`SharedText`]. It dereferences to `str`.
 #[derive(Clone, Default)]
 pub struct Prefix {
     pub(crate) text: SharedText,
@@ -47,12 +47,12 @@ pub struct Prefix {
 }
 
 impl Prefix {
-    /// The whole characters within the first `len` bytes of `text`.
+    /// The first `len` bytes of `text`, rounded down to a whole character.
     pub fn new(text: SharedText, len: usize) -> Self {
         Self { len: text.floor_char_boundary(len), text }
     }
 
-    /// The whole text that this is the start of.
+    /// The whole shared text, including what comes after the prefix.
     pub fn source(&self) -> &str {
         &self.text
     }

@@ -16,7 +16,7 @@ pub struct QnaRow {
     pub repo_id: Arc<str>,
     /// The repository's split.
     pub cross_repo_split: CrossRepoSplit,
-    /// From 0, among the repository's kept commits.
+    /// The commit's position, from 0, among the repository's commits that gave rows.
     pub commit_index: i32,
     /// The commit's id.
     pub commit_sha: Arc<str>,
@@ -26,7 +26,7 @@ pub struct QnaRow {
     pub test_file: Arc<str>,
     /// The line where the assertion starts, from 1.
     pub lineno: i32,
-    /// Where in that line it starts, in UTF-8 bytes from 0.
+    /// The column where the assertion starts, in UTF-8 bytes from 0.
     pub col_offset: i32,
     /// `assert`, or the name of the call.
     pub assertion_type: String,
@@ -36,13 +36,14 @@ pub struct QnaRow {
     pub prefix: Prefix,
     /// The text to complete.
     pub target: String,
-    /// The target that it replaces. With one, `assertion_event_type` is `modified`, else `added`.
+    /// The earlier target that this one replaces. `assertion_event_type` is `modified` if there is
+    /// one, and `added` if not.
     pub old_target: Option<String>,
-    /// The commit that a snapshot was taken at. In snapshot tables only, as are the next two.
+    /// The commit that the snapshot was taken at. Only snapshot tables have it.
     pub anchor_sha: Option<Arc<str>>,
-    /// That commit's index.
+    /// The index of that commit. Only snapshot tables have it.
     pub anchor_index: Option<i32>,
-    /// The kind of expression that the target is.
+    /// The kind of expression that the target is. Only snapshot tables have it.
     pub difficulty: Option<Difficulty>,
 }
 
@@ -60,7 +61,7 @@ impl Candidate for QnaRow {
     }
 }
 
-/// One kept commit.
+/// One commit that gave at least one assertion.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct CommitRow {
@@ -68,7 +69,7 @@ pub struct CommitRow {
     pub repo_id: String,
     /// The repository's split.
     pub cross_repo_split: CrossRepoSplit,
-    /// From 0, among the repository's kept commits.
+    /// The commit's position, from 0, among the repository's commits that gave rows.
     pub commit_index: i32,
     /// The commit's id.
     pub commit_sha: String,
@@ -76,17 +77,17 @@ pub struct CommitRow {
     pub commit_timestamp: String,
     /// The commit's split.
     pub in_repo_split: InRepoSplit,
-    /// The diff from the previous kept commit. Not in snapshot tables.
+    /// The diff from the previous kept commit. Snapshot tables leave it out.
     pub production_code_diff: String,
-    /// Its rows before capping.
+    /// How many assertions the commit gave, before capping.
     pub n_new_assertions: i32,
-    /// Those that were added.
+    /// How many of those assertions were added.
     pub n_added_assertions: i32,
-    /// Those that were modified.
+    /// How many of those assertions replaced one with another target.
     pub n_modified_assertions: i32,
-    /// In tables with embeddings, except snapshot tables.
+    /// The embedding of the diff. Snapshot tables and tables without embeddings leave it out.
     pub diff_embedding: Option<Vec<f16>>,
-    /// In tables with embeddings.
+    /// The embedding of the repository's code. Tables without embeddings leave it out.
     pub repo_state_embedding: Option<Vec<f16>>,
 }
 
@@ -114,8 +115,8 @@ pub struct DocstringRow {
     pub lineno: Option<i32>,
     /// The repository's split.
     pub cross_repo_split: Option<CrossRepoSplit>,
-    /// Why it was dropped. In the table of rejected rows only, as is the next.
+    /// Why the pair was dropped. Only the table of rejected rows has it.
     pub reason: Option<String>,
-    /// The row that it repeats.
+    /// The row that a duplicate repeats. Only the table of rejected rows has it.
     pub matched: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! Grouping by key for more records than fit in memory.
+//! Groups records by key when there are more than fit in memory.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -14,8 +14,8 @@ const MEMORY_BYTES: usize = 16 << 20;
 
 /// Records sorted into 1,024 buckets by key. Past 16 MiB they move to one unnamed temporary file.
 ///
-/// Records with equal keys share a bucket, in the order they were pushed. Two spills put equal
-/// keys in buckets at the same position, so zipping them makes a join.
+/// Records with equal keys share a bucket, in the order they were pushed. A key always goes to the
+/// same bucket number, so two spills can be joined by reading their buckets side by side.
 #[derive(Debug)]
 pub struct Spill<T> {
     buckets: Vec<Bucket>,
@@ -30,6 +30,7 @@ struct Bucket {
     records: usize,
     /// The offset and length of each part that is in the file.
     parts: Vec<(u64, usize)>,
+    /// The encoded records that are still in memory.
     tail: Vec<u8>,
 }
 
@@ -62,7 +63,7 @@ impl<T: Serialize + DeserializeOwned> Spill<T> {
         Ok(())
     }
 
-    /// Every bucket, the empty ones too, read one at a time.
+    /// Reads the buckets one at a time, including the empty ones.
     pub fn into_buckets(self) -> impl Iterator<Item = Result<Vec<T>>> {
         let file = self.file;
         self.buckets.into_iter().map(move |bucket| bucket.read(file.as_ref()).map_err(failed))

@@ -12,13 +12,13 @@ use crate::Error;
 pub enum Suite {
     /// The early commits of the training repositories.
     Train,
-    /// The commits that follow those.
+    /// In-repo validation: the commits that follow a training repository's early ones.
     IrVal,
-    /// The last commits of the training repositories.
+    /// In-repo test: the last commits of the training repositories.
     IrTest,
-    /// Repositories held out for validation.
+    /// Cross-repo validation: repositories that are held out of training.
     CrVal,
-    /// Repositories held out for testing.
+    /// Cross-repo test: other repositories that are held out of training.
     CrTest,
 }
 
@@ -66,9 +66,9 @@ pub enum Table {
     Qna(CrossRepoSplit),
     /// Kept commits, as [`CommitRow`](crate::CommitRow)s.
     Commits(CrossRepoSplit),
-    /// The static variant's assertions, with their anchor and difficulty.
+    /// Assertions for a model that sees one state (a snapshot) of each repository.
     SnapshotQna(Suite),
-    /// The static variant's commits, without diffs.
+    /// The commits of the snapshot assertions, without diffs.
     SnapshotCommits(Suite),
     /// Code and docstring pairs, as [`DocstringRow`](crate::DocstringRow)s.
     Docstrings,
@@ -91,8 +91,8 @@ impl Table {
         format!("{}/{}.parquet", self.folder(), self.stem())
     }
 
-    /// Its file in a dataset, if there is one. The Code2LoRA authors' `train.parquet` stands in
-    /// for `cr_train.parquet`.
+    /// The table's file in a dataset, if there is one. The Code2LoRA authors call
+    /// `cr_train.parquet` `train.parquet`, so that name is accepted too.
     pub fn find(self, dataset: impl AsRef<Path>) -> Option<PathBuf> {
         let path = dataset.as_ref().join(self.path());
         let alias = (self.stem() == "cr_train").then(|| path.with_file_name("train.parquet"));

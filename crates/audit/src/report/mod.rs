@@ -24,7 +24,8 @@ pub fn report(locate: &dyn Fn(Table) -> Option<PathBuf>, manifest: &Manifest) ->
     let summary = Summary::read(&files, SAMPLES_PER_GROUP, manifest.settings.seed)?;
     // With no `<`, nothing in the data can close its element or open a comment.
     let data = page::data(&summary, manifest).replace('<', "\\u003c");
-    // A checkout may have CRLF line ends, which a browser drops before it takes a digest.
+    // A checkout may have CRLF line ends. A browser removes each CR before it checks the digests
+    // of the security policy, so they must be removed here too.
     let [style, body, script] = [
         include_str!("style.css"),
         include_str!("body.html"),

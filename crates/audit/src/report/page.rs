@@ -7,11 +7,12 @@ use repoquarry_splits::CrossRepoSplit;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::ledger::{Commit, History};
+use crate::excerpt::{end_of, start_of};
+use crate::histories::{Commit, History};
 use crate::lengths::Lengths;
 use crate::sample::Sample;
 use crate::summary::Summary;
-use crate::text::{end_of, grouped, harmless, harmless_line, start_of};
+use crate::terminal::{escape_code, escape_line_keeping_tabs, number};
 
 /// About how many bars a timeline has, however long the history.
 const TIMELINE_BARS: usize = 60;
@@ -45,7 +46,7 @@ struct Span {
 /// The page's data, as JSON text.
 pub(super) fn data(summary: &Summary, manifest: &Manifest) -> String {
     let training_bins = |rows: fn(&Commit) -> u64| {
-        let commits = summary.ledger.commits().map(|(_, _, commit)| commit);
+        let commits = summary.histories.commits().map(|(_, _, commit)| commit);
         let training = commits.filter(|c| c.suite() == Suite::Train && c.assertions.is_some());
         training.map(rows).collect::<Lengths>().doubling_bins()
     };
@@ -70,7 +71,8 @@ pub(super) fn data(summary: &Summary, manifest: &Manifest) -> String {
     serde_json::to_string(&page).expect("every map of the page has strings for keys")
 }
 
-/// The repositories stay out of the `Value`, where they would take many times the memory.
+/// The page's data. The repositories are not part of the JSON `Value`, where they would take many
+/// times the memory.
 #[derive(Serialize)]
 struct Page<'a> {
     #[serde(flatten)]
@@ -104,7 +106,7 @@ fn dropped(manifest: &Manifest) -> Vec<(String, u64)> {
     dropped.chain(skipped).chain(flagged).filter(|&(_, count)| count > 0).collect()
 }
 
-/// Those of the manifest and those of the tables, by id.
+/// One row for each repository that is in the manifest or in a table, sorted by id.
 fn repositories<'a>(summary: &'a Summary, manifest: &'a Manifest) -> Vec<RepositoryRow<'a>> {
     let mut rows = BTreeMap::<&str, RepositoryRow>::new();
     for listed in &manifest.repositories {
@@ -113,7 +115,7 @@ fn repositories<'a>(summary: &'a Summary, manifest: &'a Manifest) -> Vec<Reposit
         row.split = listed.cross_repo_split;
         row.docstrings = listed.docstrings;
     }
-    for (number, history) in summary.ledger.histories.iter().enumerate() {
+    for (number, history) in summary.histories.by_number.iter().enumerate() {
         let row = rows.entry(&history.id).or_default();
         row.split = history.commits.values().next().map(|commit| commit.cross_repo);
         row.commits = history.commits.len();
@@ -125,7 +127,9 @@ fn repositories<'a>(summary: &'a Summary, manifest: &'a Manifest) -> Vec<Reposit
             row.last_date = Some(last);
         }
     }
-    rows.into_iter().map(|(id, row)| RepositoryRow { id: harmless_line(id), ..row }).collect()
+    rows.into_iter()
+        .map(|(id, row)| RepositoryRow { id: escape_line_keeping_tabs(id), ..row })
+        .collect()
 }
 
 fn notes(repository: &Repository) -> Vec<String> {
@@ -133,7 +137,7 @@ fn notes(repository: &Repository) -> Vec<String> {
     let notes = [
         repository.license.clone(),
         repository.shallow.then(|| "shallow clone".to_owned()),
-        (skipped > 0).then(|| format!("{} skipped", grouped(skipped))),
+        (skipped > 0).then(|| format!("{} skipped", number(skipped))),
         repository.excluded.as_ref().map(|why| format!("left out: {why}")),
     ];
     notes.into_iter().flatten().collect()
@@ -158,14 +162,14 @@ fn timeline(history: &History) -> Vec<Span> {
 }
 
 fn excerpt(sample: &Sample) -> Value {
-    // A report gets passed around more freely than the tables.
+    // People share a report more freely than the tables, so credentials are masked in it.
     let mut sample = sample.clone();
     repoquarry_dataset::mask_credentials(&mut sample.input);
     repoquarry_dataset::mask_credentials(&mut sample.target);
     json!({
         "group": sample.group,
-        "origin": harmless_line(&start_of(&sample.origin, EXCERPT_BYTES)),
-        "input": harmless(&end_of(&sample.input, EXCERPT_BYTES)),
-        "target": harmless(&start_of(&sample.target, EXCERPT_BYTES)),
+        "origin": escape_line_keeping_tabs(&start_of(&sample.origin, EXCERPT_BYTES)),
+        "input": escape_code(&end_of(&sample.input, EXCERPT_BYTES)),
+        "target": escape_code(&start_of(&sample.target, EXCERPT_BYTES)),
     })
 }

@@ -1,4 +1,4 @@
-//! The smart cap, on the training suite.
+//! Checks that the training suite keeps to the smart cap.
 
 use repoquarry_dataset::{Manifest, Spill, Suite};
 use repoquarry_smartcap::Caps;
@@ -6,19 +6,20 @@ use repoquarry_smartcap::Caps;
 use super::findings::{Findings, Rule};
 use crate::Result;
 use crate::file::TableFile;
+use crate::histories::Histories;
 use crate::leakage::hash_all;
-use crate::ledger::Ledger;
 use crate::row::Assertion;
 
 /// A repository, a commit index and a test file.
-type Place = (String, i64, String);
+type FileAtCommit = (String, i64, String);
 
 pub(super) struct CapCheck {
-    /// None when the manifest says that there are none.
+    /// The caps, or `None` if the manifest says that the dataset is uncapped.
     caps: Option<Caps>,
-    /// The latest consecutive rows of one file. In an unsorted table a file has many such runs.
-    run: Option<(Place, u64)>,
-    runs: Spill<(Place, u64)>,
+    /// The test file of the latest row, and how many rows in a row came from it. In an unsorted
+    /// table a file has many such runs, which are added up at the end.
+    run: Option<(FileAtCommit, u64)>,
+    runs: Spill<(FileAtCommit, u64)>,
 }
 
 impl CapCheck {
@@ -55,9 +56,10 @@ impl CapCheck {
         Ok(self.runs.push(key, &run)?)
     }
 
-    pub(super) fn finish(mut self, ledger: &Ledger, findings: &mut Findings) -> Result<()> {
+    pub(super) fn finish(mut self, histories: &Histories, findings: &mut Findings) -> Result<()> {
         let Some(Caps { per_commit, per_file, .. }) = self.caps else { return Ok(()) };
-        for (id, index, commit) in ledger.commits().filter(|(_, _, c)| c.suite() == Suite::Train) {
+        for (id, index, commit) in histories.commits().filter(|(_, _, c)| c.suite() == Suite::Train)
+        {
             findings.require(Rule::Caps, commit.rows as usize <= per_commit, || {
                 format!("{id} commit {index} has {} rows; the cap is {per_commit}", commit.rows)
             });

@@ -1,4 +1,4 @@
-//! The vectors on the commits tables.
+//! Checks the embeddings of the commits tables.
 
 use super::findings::{Findings, Rule};
 use crate::file::TableFile;
@@ -9,7 +9,7 @@ const LENGTH_TOLERANCE: f32 = 0.01;
 
 #[derive(Default)]
 pub(super) struct EmbeddingCheck {
-    /// That of the first vector.
+    /// The width of the first vector, which all others must have.
     width: Option<usize>,
 }
 

@@ -1,4 +1,4 @@
-//! The tables against what the manifest says of them.
+//! Compares the tables with what the manifest says about them.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,7 +10,7 @@ use super::history::HistoryCheck;
 use crate::Result;
 use crate::file::TableFile;
 
-/// None when there is no manifest, or it cannot be read, which is a fault.
+/// Returns `None` if there is no manifest. One that cannot be read is a fault, and gives `None` too.
 pub(super) fn read_manifest(dir: &Path, findings: &mut Findings) -> Result<Option<Manifest>> {
     Manifest::read(dir).or_else(|error| {
         // A later format may be sound by rules that this version does not know.
@@ -22,8 +22,9 @@ pub(super) fn read_manifest(dir: &Path, findings: &mut Findings) -> Result<Optio
     })
 }
 
-/// Only tables that were found are opened, whatever paths the manifest holds.
-pub(super) fn compare(files: &[TableFile], manifest: &Manifest, findings: &mut Findings) {
+/// Compares each table's digest, size and row count with the manifest. A path that is only in the
+/// manifest is never opened.
+pub(super) fn compare_files(files: &[TableFile], manifest: &Manifest, findings: &mut Findings) {
     for entry in &manifest.files {
         let is_there = files.iter().any(|file| file.name == entry.path);
         findings.require(Rule::Files, is_there, || format!("{} is missing", entry.path));
@@ -51,13 +52,14 @@ pub(super) fn compare(files: &[TableFile], manifest: &Manifest, findings: &mut F
     }
 }
 
-/// The rows of each suite, and each repository's split, commits and rows.
+/// Compares the rows of each suite, and each repository's split, commits and rows.
 pub(super) fn compare_counts(history: &HistoryCheck, manifest: &Manifest, findings: &mut Findings) {
     if !Suite::ALL.iter().all(|&suite| history.has_both_tables(suite)) {
         return;
     }
     for suite in Suite::ALL {
-        let commits = history.ledger.commits().filter(|(_, _, commit)| commit.suite() == suite);
+        let commits =
+            history.repositories.commits().filter(|(_, _, commit)| commit.suite() == suite);
         let found: u64 = commits.map(|(_, _, commit)| u64::from(commit.rows)).sum();
         let listed = manifest.suites.get(suite.name()).copied().unwrap_or(0);
         findings.require(Rule::Counts, found == listed, || {
@@ -65,7 +67,7 @@ pub(super) fn compare_counts(history: &HistoryCheck, manifest: &Manifest, findin
         });
     }
     let listed = BTreeMap::from_iter(manifest.repositories.iter().map(|r| (&r.id, r)));
-    for history in &history.ledger.histories {
+    for history in &history.repositories.by_number {
         let (id, commits) = (&history.id, history.commits.values());
         let Some(listed) = listed.get(id) else {
             findings.fault(Rule::Counts, format_args!("{id} is not in the manifest"));
@@ -85,13 +87,13 @@ pub(super) fn compare_counts(history: &HistoryCheck, manifest: &Manifest, findin
         }
     }
     for (id, listed) in listed.into_iter().filter(|(_, listed)| listed.rows > 0) {
-        findings.require(Rule::Counts, history.ledger.history(id).is_some(), || {
+        findings.require(Rule::Counts, history.repositories.history(id).is_some(), || {
             format!("{id} has no rows; the manifest says {}", listed.rows)
         });
     }
 }
 
-/// The docstrings of each source, against the end of its funnel.
+/// Compares the docstrings of each source with the number that its funnel kept.
 pub(super) fn compare_funnels(
     sources: BTreeMap<String, u64>,
     manifest: &Manifest,

@@ -5,8 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::Leakage;
+use crate::excerpt::start_of;
 use crate::leakage::write_leakage;
-use crate::text::{grouped, harmless_line, start_of};
+use crate::terminal::{counted, escape_line_keeping_tabs, number};
 
 const MOST_EXAMPLES: usize = 5;
 const EXAMPLE_BYTES: usize = 500;
@@ -16,13 +17,14 @@ const EXAMPLE_BYTES: usize = 500;
 #[non_exhaustive]
 pub struct Verification {
     sound: bool,
-    /// Whether there was a manifest to hold the tables against.
+    /// Whether there was a manifest to compare the tables with.
     pub has_manifest: bool,
     /// The tables that were found, from the dataset's folder.
     pub tables: Vec<String>,
     /// Every check, run or not.
     pub checks: Vec<Check>,
-    /// Never a fault. Empty unless the training suite and an evaluation suite could be read.
+    /// Leakage is never a fault. This is empty unless the training suite and an evaluation suite
+    /// could be read.
     pub leakage: Vec<Leakage>,
 }
 
@@ -90,7 +92,7 @@ impl Findings {
         Self(RULES.map(check))
     }
 
-    /// Counts a fault unless `holds`, which it returns.
+    /// Records that the rule was checked, and counts a fault if it does not hold. Returns `holds`.
     pub(super) fn require(
         &mut self,
         rule: Rule,
@@ -102,7 +104,9 @@ impl Findings {
         if !holds {
             check.faults += 1;
             if check.examples.len() < MOST_EXAMPLES {
-                check.examples.push(harmless_line(&start_of(&describe(), EXAMPLE_BYTES)));
+                check
+                    .examples
+                    .push(escape_line_keeping_tabs(&start_of(&describe(), EXAMPLE_BYTES)));
             }
         }
         holds
@@ -112,8 +116,8 @@ impl Findings {
         self.require(rule, false, || what.to_string());
     }
 
-    /// Takes back a check that turned out not to apply.
-    pub(super) fn withdraw(&mut self, rule: Rule) {
+    /// Marks a check as skipped, when it turns out not to apply to the dataset.
+    pub(super) fn mark_skipped(&mut self, rule: Rule) {
         let check = &mut self.0[rule as usize];
         (check.ran, check.faults, check.examples) = (false, 0, Vec::new());
     }
@@ -148,7 +152,7 @@ impl fmt::Display for Verification {
                 writeln!(out, "        {example}")?;
             }
             if let more @ 1.. = faults.saturating_sub(examples.len() as u64) {
-                writeln!(out, "        and {} more", grouped(more))?;
+                writeln!(out, "        and {} more", number(more))?;
             }
         }
         write_leakage(out, &self.leakage)?;
@@ -158,8 +162,4 @@ impl fmt::Display for Verification {
         let manifest = if self.has_manifest { "with a manifest" } else { "without a manifest" };
         writeln!(out, "\n{verdict}: {faults} in {tables}, {manifest}.")
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

@@ -1,4 +1,4 @@
-//! Each repository's commits: their indexes, their order of splits, and the rows that join them.
+//! Checks each repository's commits: their indexes, the order of their splits, and their rows.
 
 use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
@@ -8,15 +8,15 @@ use repoquarry_splits::{Chronology, CrossRepoSplit, InRepoSplit};
 
 use super::findings::{Findings, Rule};
 use crate::file::TableFile;
-use crate::ledger::{Commit, History, Ledger};
+use crate::histories::{Commit, Histories, History};
 use crate::row::{Assertion, CommitRow};
 
 /// Checks `commits` with `qna`, or `snapshots/commits` with `snapshots/qna`.
 pub(super) struct HistoryCheck {
-    pub(super) ledger: Ledger,
+    pub(super) repositories: Histories,
     /// The suites whose commits were read to the end. Nothing is concluded from a missing table.
     pub(super) commits_read: BTreeSet<Suite>,
-    /// Likewise for their rows.
+    /// The suites whose assertions were read to the end.
     pub(super) rows_read: BTreeSet<Suite>,
     is_snapshot: bool,
 }
@@ -24,7 +24,7 @@ pub(super) struct HistoryCheck {
 impl HistoryCheck {
     pub(super) fn new(is_snapshot: bool) -> Self {
         let (commits_read, rows_read) = Default::default();
-        Self { ledger: Ledger::default(), commits_read, rows_read, is_snapshot }
+        Self { repositories: Histories::default(), commits_read, rows_read, is_snapshot }
     }
 
     pub(super) fn has_both_tables(&self, suite: Suite) -> bool {
@@ -38,26 +38,24 @@ impl HistoryCheck {
         (cross_repo, in_repo): (CrossRepoSplit, InRepoSplit),
         findings: &mut Findings,
     ) {
-        let (name, labels, new) = (&file.name, &row.commit, row.new_assertions);
-        findings.require(Rule::Join, new > 0, || format!("{name}: {labels} has {new} assertions"));
+        let (name, key, new) = (&file.name, &row.commit, row.new_assertions);
+        findings.require(Rule::Join, new > 0, || format!("{name}: {key} has {new} assertions"));
         if let Some([added, modified]) = row.events {
             let adds_up = added.min(modified) >= 0 && added.checked_add(modified) == Some(new);
             findings.require(Rule::Join, adds_up, || {
-                format!(
-                    "{name}: {labels} has {new} assertions, {added} added and {modified} modified"
-                )
+                format!("{name}: {key} has {new} assertions, {added} added and {modified} modified")
             });
         }
-        let narrow = |count: i64| u32::try_from(count).unwrap_or(0);
-        let repository = self.ledger.number(labels.repo_id);
-        match self.ledger.histories[repository].commits.entry(labels.index) {
+        let to_u32 = |count: i64| u32::try_from(count).unwrap_or(0);
+        let repository = self.repositories.number_of(key.repo_id);
+        match self.repositories.by_number[repository].commits.entry(key.index) {
             Entry::Vacant(place) => {
-                let commit = place.insert(Commit::new(labels.sha, cross_repo, in_repo));
-                commit.assertions = Some(narrow(new));
-                commit.events_left = row.events.map(|events| events.map(narrow));
+                let commit = place.insert(Commit::new(key.sha, cross_repo, in_repo));
+                commit.assertions = Some(to_u32(new));
+                commit.events_left = row.events.map(|events| events.map(to_u32));
             }
             Entry::Occupied(_) => {
-                findings.fault(Rule::CommitIndexes, format_args!("{name}: {labels} is repeated"));
+                findings.fault(Rule::CommitIndexes, format_args!("{name}: {key} is repeated"));
             }
         }
     }
@@ -69,10 +67,10 @@ impl HistoryCheck {
         (cross_repo, in_repo): (CrossRepoSplit, InRepoSplit),
         findings: &mut Findings,
     ) {
-        let labels = &row.commit;
-        let repository = self.ledger.number(labels.repo_id);
-        let entry = self.ledger.histories[repository].commits.entry(labels.index);
-        let commit = entry.or_insert_with(|| Commit::new(labels.sha, cross_repo, in_repo));
+        let key = &row.commit;
+        let repository = self.repositories.number_of(key.repo_id);
+        let entry = self.repositories.by_number[repository].commits.entry(key.index);
+        let commit = entry.or_insert_with(|| Commit::new(key.sha, cross_repo, in_repo));
         commit.rows = commit.rows.saturating_add(1);
 
         let mut require = |holds: bool, what: &str| {
@@ -81,7 +79,7 @@ impl HistoryCheck {
         if self.commits_read.contains(&Suite::of(cross_repo, in_repo)) {
             require(commit.assertions.is_some(), "has no commit in the commits table");
         }
-        require(commit.has_sha(labels.sha), "differs from its commit in commit_sha");
+        require(commit.has_sha(key.sha), "differs from its commit in commit_sha");
         let same_splits = (commit.cross_repo, commit.in_repo) == (cross_repo, in_repo);
         require(same_splits, "is in another split than its commit");
         let left = match (row.event, &mut commit.events_left) {
@@ -95,7 +93,7 @@ impl HistoryCheck {
     /// Whether a training commit has fewer rows than it had assertions, as after capping.
     pub(super) fn lacks_training_rows(&self) -> bool {
         self.has_both_tables(Suite::Train)
-            && self.ledger.commits().any(|(_, _, commit)| {
+            && self.repositories.commits().any(|(_, _, commit)| {
                 commit.suite() == Suite::Train && u64::from(commit.rows) < commit.uncapped_rows()
             })
     }
@@ -106,22 +104,22 @@ impl HistoryCheck {
         is_capped: bool,
         findings: &mut Findings,
     ) {
-        for history in &self.ledger.histories {
+        for history in &self.repositories.by_number {
             let place =
                 format!("{}{}", if self.is_snapshot { "snapshots: " } else { "" }, history.id);
             let is_dense =
-                self.is_listed_whole(history) && self.check_indexes(&place, history, findings);
+                self.has_all_commits(history) && self.check_indexes(&place, history, findings);
             check_chronology(&place, history, manifest.filter(|_| is_dense), findings);
 
-            let any_may_lack = manifest.and_then(|m| m.dropped.get("credential")) > Some(&0);
+            let dropped_credentials = manifest.and_then(|m| m.dropped.get("credential")) > Some(&0);
             for (index, commit) in &history.commits {
                 let (suite, rows) = (commit.suite(), commit.rows);
                 let Some(new) = commit.assertions.filter(|_| self.has_both_tables(suite)) else {
                     continue;
                 };
-                let may_lack =
-                    any_may_lack || suite == Suite::Train && (is_capped || self.is_snapshot);
-                findings.require(Rule::Join, rows == new || may_lack && rows < new, || {
+                let may_lack_rows =
+                    dropped_credentials || suite == Suite::Train && (is_capped || self.is_snapshot);
+                findings.require(Rule::Join, rows == new || may_lack_rows && rows < new, || {
                     format!("{place} commit {index} has {rows} rows; n_new_assertions is {new}")
                 });
             }
@@ -129,7 +127,7 @@ impl HistoryCheck {
     }
 
     /// Whether every commits table that should have a part of `history` was read.
-    fn is_listed_whole(&self, history: &History) -> bool {
+    fn has_all_commits(&self, history: &History) -> bool {
         history.commits.values().next().is_some_and(|first| {
             let suites = InRepoSplit::ALL.map(|in_repo| Suite::of(first.cross_repo, in_repo));
             suites.iter().all(|suite| self.commits_read.contains(suite))
@@ -158,7 +156,8 @@ impl HistoryCheck {
     }
 }
 
-/// With a manifest, the splits must also be the very ones that its shares give.
+/// Checks that train commits come first, then val, then test. With a manifest, each split must
+/// also have the size that its shares give.
 fn check_chronology(
     place: &str,
     history: &History,

@@ -5,11 +5,11 @@ mod embeddings;
 mod files;
 mod findings;
 mod history;
-mod labels;
 mod order;
 mod schema;
 mod snapshot_caps;
 mod snapshots;
+mod splits;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -21,10 +21,10 @@ use self::embeddings::EmbeddingCheck;
 pub use self::findings::{Check, Verification};
 use self::findings::{Findings, Rule};
 use self::history::HistoryCheck;
-use self::labels::LabelCheck;
 use self::order::{DocstringDuplicates, OrderCheck};
 use self::snapshot_caps::SnapshotCapCheck;
 use self::snapshots::SuiteCopies;
+use self::splits::SplitCheck;
 use crate::file::TableFile;
 use crate::leakage::LeakageMeter;
 use crate::scan;
@@ -42,10 +42,10 @@ pub fn verify(dir: &Path) -> Result<Verification> {
     let manifest = files::read_manifest(dir, &mut findings)?;
     let manifest = manifest.as_ref();
     if let Some(manifest) = manifest {
-        files::compare(&files, manifest, &mut findings);
+        files::compare_files(&files, manifest, &mut findings);
     }
 
-    // Rows are joined to commits as they pass, so commits come first.
+    // Each assertion is checked against its commit, so the commits tables are read first.
     files.sort_by_key(|file| !matches!(file.table, Table::Commits(_) | Table::SnapshotCommits(_)));
     let mut verifier = Verifier::new(&files, manifest, findings);
     for file in &files {
@@ -66,13 +66,14 @@ pub fn verify(dir: &Path) -> Result<Verification> {
 struct Verifier<'a> {
     manifest: Option<&'a Manifest>,
     findings: Findings,
-    labels: LabelCheck,
-    /// Of `commits` and `qna`.
+    splits: SplitCheck,
+    /// Checks `commits` with `qna`.
     history: HistoryCheck,
+    /// Checks `snapshots/commits` with `snapshots/qna`.
     snapshots: HistoryCheck,
     caps: CapCheck,
     snapshot_caps: SnapshotCapCheck,
-    /// None unless there are both snapshots and tables to compare them with.
+    /// This is `None` unless there are both snapshots and tables to compare them with.
     copies: Option<SuiteCopies>,
     embeddings: EmbeddingCheck,
     leakage: LeakageMeter,
@@ -86,7 +87,7 @@ impl<'a> Verifier<'a> {
         Self {
             manifest,
             findings,
-            labels: LabelCheck::default(),
+            splits: SplitCheck::default(),
             history: HistoryCheck::new(false),
             snapshots: HistoryCheck::new(true),
             caps: CapCheck::new(manifest),
@@ -118,14 +119,14 @@ impl<'a> Verifier<'a> {
         let history = if file.is_snapshot() { &mut self.snapshots } else { &mut self.history };
         let mut order = self.manifest.map(|_| OrderCheck::default());
         let mut large_columns = vec!["diff_embedding", "repo_state_embedding"];
-        // With no digest, only reading the diffs shows that they are not damaged.
+        // Without a manifest there is no digest, so only reading the diffs can show damage in them.
         large_columns.extend(self.manifest.is_none().then_some("production_code_diff"));
         scan::commits(file, &large_columns, |row| {
             self.embeddings.check(file, row, findings);
             if let Some(order) = &mut order {
                 order.check_commit(file, &row.commit, findings);
             }
-            if let Some(splits) = self.labels.check(file, &row.commit, findings) {
+            if let Some(splits) = self.splits.check(file, &row.commit, findings) {
                 history.add_commit(file, row, splits, findings);
                 if let Some(copies) = &mut self.copies {
                     copies.add_commit(file, Suite::of(splits.0, splits.1), row);
@@ -146,12 +147,12 @@ impl<'a> Verifier<'a> {
             if let Some(order) = &mut order {
                 order.check_assertion(file, row, findings);
             }
-            labels::check_event(file, row, findings);
-            let Some(splits) = self.labels.check(file, &row.commit, findings) else {
+            splits::check_event(file, row, findings);
+            let Some(splits) = self.splits.check(file, &row.commit, findings) else {
                 return Ok(());
             };
             let suite = Suite::of(splits.0, splits.1);
-            let repository = history.ledger.number(row.commit.repo_id);
+            let repository = history.repositories.number_of(row.commit.repo_id);
             if at_anchor {
                 snapshots::check_training_row(file, row, history, findings);
                 self.snapshot_caps.add(file, row, findings)?;
@@ -177,7 +178,7 @@ impl<'a> Verifier<'a> {
         let mut duplicates = self.manifest.map(|_| DocstringDuplicates::new());
         let mut sources = BTreeMap::new();
         scan::docstrings(file, |row| {
-            self.labels.check_docstring(file, row, &mut self.findings);
+            self.splits.check_docstring(file, row, &mut self.findings);
             count(&mut sources, row.source);
             duplicates.as_mut().map_or(Ok(()), |duplicates| duplicates.add(row))
         })?;
@@ -193,16 +194,16 @@ impl<'a> Verifier<'a> {
             Some(manifest) => manifest.settings.cap.is_some(),
             None => history.lacks_training_rows(),
         };
-        self.labels.finish(&mut findings);
+        self.splits.finish(&mut findings);
         history.finish(manifest, is_capped, &mut findings);
         snapshots.finish(manifest, is_capped, &mut findings);
         if let Some(manifest) = manifest {
             files::compare_counts(&history, manifest, &mut findings);
         }
         if is_capped {
-            self.caps.finish(&history.ledger, &mut findings)?;
+            self.caps.finish(&history.repositories, &mut findings)?;
         } else {
-            findings.withdraw(Rule::Caps);
+            findings.mark_skipped(Rule::Caps);
         }
         snapshots::check_anchors(&history, &snapshots, &mut findings);
         if let Some(copies) = self.copies {

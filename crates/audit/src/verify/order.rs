@@ -1,4 +1,4 @@
-//! What only a manifest promises: rows are sorted, and none is there twice.
+//! Checks that rows are sorted and not repeated. Only a dataset with a manifest promises that.
 
 use std::cmp::Ordering;
 
@@ -10,7 +10,7 @@ use super::findings::{Findings, Rule};
 use crate::Result;
 use crate::file::TableFile;
 use crate::leakage::hash_all;
-use crate::row::{Assertion, Docstring, Labels};
+use crate::row::{Assertion, CommitKey, Docstring};
 
 /// Compares each row of one table with the row before.
 #[derive(Default)]
@@ -22,8 +22,13 @@ pub(super) struct OrderCheck {
 }
 
 impl OrderCheck {
-    /// A repeated commit is a fault of the indexes.
-    pub(super) fn check_commit(&mut self, file: &TableFile, row: &Labels, findings: &mut Findings) {
+    /// A repeated commit is not reported here, because the check on commit indexes reports it.
+    pub(super) fn check_commit(
+        &mut self,
+        file: &TableFile,
+        row: &CommitKey,
+        findings: &mut Findings,
+    ) {
         let order = self.advance(row, "", None);
         findings.require(Rule::Order, order.is_ge(), || {
             format!("{}: {row} sorts before the row above it", file.name)
@@ -49,7 +54,12 @@ impl OrderCheck {
         });
     }
 
-    fn advance(&mut self, row: &Labels, test_file: &str, position: Option<(i64, i64)>) -> Ordering {
+    fn advance(
+        &mut self,
+        row: &CommitKey,
+        test_file: &str,
+        position: Option<(i64, i64)>,
+    ) -> Ordering {
         let (repo_id, index, path, place) = &mut self.previous;
         let order =
             (row.repo_id, row.index, test_file, position).cmp(&(repo_id, *index, path, *place));
@@ -69,7 +79,7 @@ impl DocstringDuplicates {
     }
 
     pub(super) fn add(&mut self, row: &Docstring) -> Result<()> {
-        // Two halves, since a chance collision would be a false fault.
+        // Two hashes make 128 bits, so a chance collision will not be reported as a duplicate.
         let pair = [hash_all([row.code]), hash_all([row.docstring])];
         Ok(self.0.push(pair[0], &(pair, row.number))?)
     }

@@ -1,4 +1,5 @@
-//! The columns of each table. They are listed apart from the writer's, so as to check it too.
+//! Checks the columns of each table. The list here is separate from the writer's on purpose, so
+//! that a mistake in the writer is found too.
 
 use repoquarry_dataset::{Suite, Table, TableReader};
 
@@ -12,48 +13,52 @@ const VECTOR: &str = "list<halffloat>";
 
 /// Which tables must have a column.
 #[derive(Clone, Copy, PartialEq)]
-enum Need {
+enum Required {
     Always,
     /// The Code2LoRA scripts do not always write it.
     WithManifest,
     Never,
 }
 
-fn columns(table: Table) -> Vec<(&'static str, &'static str, Need)> {
+fn columns(table: Table) -> Vec<(&'static str, &'static str, Required)> {
     let mut columns = Vec::new();
     let mut add = |need, kind, names: &[&'static str]| {
         columns.extend(names.iter().map(|&name| (name, kind, need)));
     };
     if matches!(table, Table::Docstrings | Table::RejectedDocstrings) {
-        add(Need::Always, TEXT, &["code", "docstring", "source"]);
-        add(Need::WithManifest, TEXT, &["docstring_indented", "repo_id", "commit_sha", "path"]);
-        add(Need::WithManifest, TEXT, &["function_name", "cross_repo_split"]);
-        add(Need::WithManifest, INTEGER, &["lineno"]);
+        add(Required::Always, TEXT, &["code", "docstring", "source"]);
+        add(Required::WithManifest, TEXT, &["docstring_indented", "repo_id", "commit_sha", "path"]);
+        add(Required::WithManifest, TEXT, &["function_name", "cross_repo_split"]);
+        add(Required::WithManifest, INTEGER, &["lineno"]);
     } else {
-        add(Need::Always, TEXT, &["repo_id", "cross_repo_split", "commit_sha", "in_repo_split"]);
-        add(Need::Always, INTEGER, &["commit_index"]);
+        add(
+            Required::Always,
+            TEXT,
+            &["repo_id", "cross_repo_split", "commit_sha", "in_repo_split"],
+        );
+        add(Required::Always, INTEGER, &["commit_index"]);
     }
     if matches!(table, Table::Qna(_) | Table::SnapshotQna(_)) {
         let at_anchor = table == Table::SnapshotQna(Suite::Train);
-        add(Need::Always, TEXT, &["test_file", "assertion_type", "test_function", "target"]);
-        add(Need::Always, LARGE_TEXT, &["prefix"]);
-        add(Need::WithManifest, TEXT, &["assertion_event_type", "old_target"]);
-        let position = if at_anchor { Need::WithManifest } else { Need::Always };
+        add(Required::Always, TEXT, &["test_file", "assertion_type", "test_function", "target"]);
+        add(Required::Always, LARGE_TEXT, &["prefix"]);
+        add(Required::WithManifest, TEXT, &["assertion_event_type", "old_target"]);
+        let position = if at_anchor { Required::WithManifest } else { Required::Always };
         add(position, INTEGER, &["lineno", "col_offset"]);
         if at_anchor {
-            add(Need::Always, TEXT, &["anchor_sha", "difficulty"]);
-            add(Need::Always, INTEGER, &["anchor_index"]);
+            add(Required::Always, TEXT, &["anchor_sha", "difficulty"]);
+            add(Required::Always, INTEGER, &["anchor_index"]);
         }
     }
     if matches!(table, Table::Commits(_) | Table::SnapshotCommits(_)) {
-        add(Need::Always, TEXT, &["commit_timestamp"]);
-        add(Need::Always, INTEGER, &["n_new_assertions"]);
-        add(Need::WithManifest, INTEGER, &["n_added_assertions", "n_modified_assertions"]);
-        add(Need::Never, VECTOR, &["diff_embedding", "repo_state_embedding"]);
+        add(Required::Always, TEXT, &["commit_timestamp"]);
+        add(Required::Always, INTEGER, &["n_new_assertions"]);
+        add(Required::WithManifest, INTEGER, &["n_added_assertions", "n_modified_assertions"]);
+        add(Required::Never, VECTOR, &["diff_embedding", "repo_state_embedding"]);
     }
     match table {
-        Table::Commits(_) => add(Need::Always, LARGE_TEXT, &["production_code_diff"]),
-        Table::RejectedDocstrings => add(Need::Always, TEXT, &["reason"]),
+        Table::Commits(_) => add(Required::Always, LARGE_TEXT, &["production_code_diff"]),
+        Table::RejectedDocstrings => add(Required::Always, TEXT, &["reason"]),
         _ => {}
     }
     columns
@@ -66,7 +71,7 @@ fn fits(found: &str, wanted: &str, exactly: bool) -> bool {
     match wanted {
         VECTOR if exactly => is_list_of(": halffloat"),
         _ if exactly => found == wanted,
-        // What pyarrow makes of a column with no value. Nulls are found when rows are read.
+        // pyarrow gives this type to a column with no values. Reading the rows reports the nulls.
         _ if found == "null" => true,
         VECTOR => [": halffloat", ": float", ": double"].into_iter().any(is_list_of),
         INTEGER => values.trim_start_matches('u').starts_with("int") && !values.contains('('),
@@ -74,7 +79,7 @@ fn fits(found: &str, wanted: &str, exactly: bool) -> bool {
     }
 }
 
-/// Whether the table's rows can be read. Extra columns are allowed.
+/// Checks the columns, and returns whether the table's rows can be read. Extra columns are allowed.
 pub(super) fn check(
     file: &TableFile,
     reader: &TableReader,
@@ -87,7 +92,7 @@ pub(super) fn check(
         let found = present.iter().find(|(name, _)| name == column).map(|(_, found)| found);
         let holds = |exactly: bool| match found {
             Some(found) => fits(found, wanted, exactly),
-            None => need == Need::Never || need == Need::WithManifest && !exactly,
+            None => need == Required::Never || need == Required::WithManifest && !exactly,
         };
         is_readable &= holds(false);
         findings.require(Rule::Schema, holds(has_manifest), || match found {

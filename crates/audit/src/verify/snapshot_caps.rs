@@ -1,4 +1,4 @@
-//! The limits on `snapshots/qna/train`.
+//! Checks that `snapshots/qna/train` keeps to its limits.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -52,7 +52,7 @@ impl SnapshotCapCheck {
         findings.require(Rule::SnapshotCaps, !row.test_function.is_empty(), || {
             format!("{name}: {row} is outside a function")
         });
-        // The target's own line stays whatever the limit.
+        // A prefix always keeps the target's own line, even with a limit of 0.
         if self.has_manifest {
             let lines = 1 + memchr::memchr_iter(b'\n', row.prefix.as_bytes()).count();
             findings.require(Rule::SnapshotCaps, lines <= prefix_lines.max(1), || {
@@ -61,7 +61,7 @@ impl SnapshotCapCheck {
         }
         count(&mut self.rows_by_repository, repo_id);
 
-        // The Code2LoRA scripts leave `test_file` empty here, so their rows cannot be grouped.
+        // The Code2LoRA scripts leave `test_file` empty here, so their rows cannot be number.
         if row.test_file.is_empty() && !self.has_manifest {
             return Ok(());
         }

@@ -1,4 +1,5 @@
-//! Snapshots against the histories that they were taken from.
+//! Compares the snapshots with the histories that they were taken from. A repository's *anchor*
+//! is the commit that its training snapshot was taken at.
 
 use std::collections::BTreeMap;
 
@@ -8,9 +9,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::findings::{Findings, Rule};
 use super::history::HistoryCheck;
 use crate::file::TableFile;
+use crate::histories::{Commit, History};
 use crate::leakage::hash_all;
-use crate::ledger::{Commit, History};
-use crate::row::{Assertion, CommitRow, Labels};
+use crate::row::{Assertion, CommitKey, CommitRow};
 
 /// The training commits that a commits table lists, newest first.
 fn training_commits(history: &History) -> impl Iterator<Item = (&i64, &Commit)> {
@@ -21,7 +22,7 @@ fn training_commits(history: &History) -> impl Iterator<Item = (&i64, &Commit)> 
         .filter(|(_, c)| c.suite() == Suite::Train && c.assertions.is_some())
 }
 
-/// A row of `snapshots/qna/train` is from its repository's anchor.
+/// Checks that a row of `snapshots/qna/train` is from its repository's anchor.
 pub(super) fn check_training_row(
     file: &TableFile,
     row: &Assertion,
@@ -31,7 +32,7 @@ pub(super) fn check_training_row(
     let mut require = |holds: bool, what: &str| {
         findings.require(Rule::Anchors, holds, || format!("{}: {row} {what}", file.name))
     };
-    let Labels { repo_id, index, sha, .. } = row.commit;
+    let CommitKey { repo_id, index, sha, .. } = row.commit;
     let Some((anchor_sha, anchor_index)) = row.anchor else {
         require(false, "names no anchor");
         return;
@@ -40,14 +41,14 @@ pub(super) fn check_training_row(
         require((sha, index) == (anchor_sha, anchor_index), "is not from its anchor");
     }
     if snapshots.commits_read.contains(&Suite::Train) {
-        let history = snapshots.ledger.history(repo_id);
+        let history = snapshots.repositories.history(repo_id);
         let anchor = history.and_then(|history| history.commits.get(&anchor_index));
         let is_listed = anchor.is_some_and(|c| c.suite() == Suite::Train && c.has_sha(anchor_sha));
         require(is_listed, "has an anchor that is not in snapshots/commits/train");
     }
 }
 
-/// Each train repository has one anchor: its last train commit.
+/// Checks that each train repository has one anchor, which is its last train commit.
 pub(super) fn check_anchors(
     main: &HistoryCheck,
     snapshots: &HistoryCheck,
@@ -57,11 +58,11 @@ pub(super) fn check_anchors(
         return;
     }
     let last_in = |tables: &HistoryCheck, id: &str| {
-        let (&index, commit) = training_commits(tables.ledger.history(id)?).next()?;
+        let (&index, commit) = training_commits(tables.repositories.history(id)?).next()?;
         Some((index, commit.sha))
     };
     let has_history = main.commits_read.contains(&Suite::Train);
-    for history @ History { id, .. } in &snapshots.ledger.histories {
+    for history @ History { id, .. } in &snapshots.repositories.by_number {
         let anchors = training_commits(history).count();
         findings.require(Rule::Anchors, anchors <= 1, || format!("{id} has {anchors} anchors"));
         if let Some(anchor) = last_in(snapshots, id).filter(|_| has_history) {
@@ -70,13 +71,13 @@ pub(super) fn check_anchors(
             });
         }
     }
-    for History { id, .. } in &main.ledger.histories {
+    for History { id, .. } in &main.repositories.by_number {
         let is_missing = last_in(main, id).is_some() && last_in(snapshots, id).is_none();
         findings.require(Rule::Anchors, !is_missing, || format!("{id} has no anchor"));
     }
 }
 
-/// A set of rows in any order: their count and the sum of their hashes.
+/// Identifies a set of rows, whatever their order, by their count and the sum of their hashes.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Fingerprint {
     rows: u64,
@@ -139,13 +140,13 @@ impl SuiteCopies {
     }
 }
 
-fn add(all: &mut Fingerprints, file: &TableFile, suite: Suite, labels: &Labels, hash: u64) {
-    let suites = match all.get_mut(labels.repo_id) {
+fn add(all: &mut Fingerprints, file: &TableFile, suite: Suite, key: &CommitKey, hash: u64) {
+    let suites = match all.get_mut(key.repo_id) {
         Some(suites) => suites,
-        None => all.entry(labels.repo_id.to_owned()).or_default(),
+        None => all.entry(key.repo_id.to_owned()).or_default(),
     };
     let fingerprint = &mut suites.entry(suite).or_default()[usize::from(file.is_snapshot())];
-    let hash = mix(hash ^ hash_all([labels.sha, labels.in_repo_split]), labels.index);
+    let hash = mix(hash ^ hash_all([key.sha, key.in_repo_split]), key.index);
     fingerprint.rows += 1;
     fingerprint.hashes = fingerprint.hashes.wrapping_add(hash);
 }

@@ -14,7 +14,8 @@ pub(super) fn front_matter(manifest: &Manifest) -> String {
         if index == 0 {
             yaml += "configs:\n";
         }
-        // `datasets` keys its cache of a local folder by this YAML and not by the files.
+        // `datasets` caches a local folder by this YAML and not by its files. A digest of the
+        // files in the description keeps it from loading stale rows after a rebuild.
         let digests: String = config.iter().map(|split| split.file.sha256.as_str()).collect();
         let (name, digest) = (&config[0].config, xxh3_128(digests.as_bytes()));
         yaml += &format!("- config_name: {name}\n  description: Build {digest:032x}\n");

@@ -1,6 +1,6 @@
-//! Markdown in which users' text stays text.
+//! Writes Markdown, and escapes users' text so that it is never read as markup.
 
-/// Text for a paragraph or a table's cell, on one line.
+/// Escapes text for a paragraph or a table's cell, and puts it on one line.
 pub(super) fn text(raw: &str) -> String {
     let mut escaped = String::with_capacity(raw.len());
     for character in raw.chars() {
@@ -19,7 +19,7 @@ pub(super) fn text(raw: &str) -> String {
     escaped
 }
 
-/// A count with its thousands apart.
+/// A count with commas between thousands.
 pub(super) fn number(count: u64) -> String {
     match count {
         0..1000 => count.to_string(),
@@ -27,7 +27,7 @@ pub(super) fn number(count: u64) -> String {
     }
 }
 
-/// Cells are Markdown already. A table with no rows is no table.
+/// A table of cells that are already escaped, or `None` if there are no rows.
 pub(super) fn table<R: AsRef<[String]>>(
     header: &[&str],
     rows: impl IntoIterator<Item = R>,

@@ -19,7 +19,8 @@ pub(super) fn rebuilding(manifest: &Manifest) -> Vec<String> {
     )]
 }
 
-/// The settings that flags may have put over the recipe's. Only known words reach the command.
+/// The flags that repeat the settings, in case the builder overrode the recipe with flags. No text
+/// is copied from the manifest, because a reader will paste these into a shell.
 fn flags(manifest: &Manifest) -> Vec<String> {
     let settings = &manifest.settings;
     let rules = if settings.rules == "paper" { "paper" } else { "strict" };

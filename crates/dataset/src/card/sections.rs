@@ -4,7 +4,7 @@ use super::markdown::{number, table, text};
 use super::{entry, splits};
 use crate::{Counts, Funnel, Manifest, Repository, Resource, Suite, Table};
 
-/// A heading and a paragraph over a table, or nothing without the table.
+/// A heading, a paragraph and a table. The whole section is left out if there is no table.
 fn section(heading: &str, lead: &str, table: Option<String>) -> Vec<String> {
     table.map_or_else(Vec::new, |table| vec![heading.to_owned(), lead.to_owned(), table])
 }

@@ -44,7 +44,8 @@ impl Batch {
         self.column(name, holds_floats).map(FloatListColumn)
     }
 
-    /// pyarrow gives a column of nothing but nulls the null type, so that fits every kind.
+    /// A column of the null type is accepted as any kind, because pyarrow gives that type to a
+    /// column that holds only nulls.
     fn column(&self, name: &str, fits: impl Fn(&DataType) -> bool) -> Option<&dyn Array> {
         let array = self.0.column_by_name(name)?;
         (fits(array.data_type()) || array.data_type().is_null()).then_some(&**array)

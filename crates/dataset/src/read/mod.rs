@@ -1,4 +1,4 @@
-//! Parquet files to batches of plain values, whichever library wrote them.
+//! Reads Parquet files as batches of plain values, whichever library wrote them.
 
 mod batch;
 mod reader;

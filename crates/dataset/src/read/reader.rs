@@ -1,4 +1,4 @@
-//! One Parquet file, read in batches that are bounded in bytes.
+//! Reads one Parquet file in batches of a limited size.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -22,12 +22,12 @@ use crate::write::ROW_GROUP_BYTES;
 use crate::{Error, Result};
 
 const BATCH_ROWS: i64 = 1024;
-/// Small enough that a batch of prefixes is still in the processor's cache when it is used.
+/// This is small enough that a batch of prefixes is still in the processor's cache when it is used.
 const BATCH_BYTES: i64 = 1 << 20;
 /// The least size assumed for a delta-encoded value when the file does not record it.
 const UNKNOWN_VALUE_BYTES: i64 = 8 << 10;
 
-/// Reads any table in this layout. Memory does not grow with the table.
+/// Reads one of a dataset's Parquet tables. Memory does not grow with the table.
 #[derive(Debug)]
 pub struct TableReader {
     path: PathBuf,
@@ -64,7 +64,7 @@ impl TableReader {
         fields.map(|field| (field.name().clone(), type_name(field.data_type()))).collect()
     }
 
-    /// The types that batches have.
+    /// The types that columns have once they are read into a batch.
     pub(crate) fn in_memory(&self) -> SchemaRef {
         self.metadata.schema().clone()
     }
@@ -78,7 +78,7 @@ impl TableReader {
         let fields = self.declared.fields();
         let wanted = (0..fields.len()).filter(|&at| columns.contains(&fields[at].name().as_str()));
         let mask = ProjectionMask::roots(self.metadata.parquet_schema(), wanted);
-        // A handle of its own, so that several threads can read one table.
+        // Each call opens the file again, so that several threads can read one table.
         let file = open_file(&self.path)?;
         for (index, row_group) in self.metadata.metadata().row_groups().iter().enumerate() {
             let file = file.try_clone().map_err(|cause| Error::read(&self.path, cause))?;
@@ -117,7 +117,8 @@ fn check_compression(path: &Path, row_groups: &[RowGroupMetaData]) -> Result<()>
     Ok(())
 }
 
-/// The Parquet decoders meet some kinds of damage with a panic.
+/// Runs a step of the Parquet decoder. Some damaged files make it panic, so a panic is reported
+/// as damage too.
 fn decode<T, E: Display>(path: &Path, step: impl FnOnce() -> Result<T, E>) -> Result<T> {
     let cause = match catch_unwind(AssertUnwindSafe(step)) {
         Ok(Ok(value)) => return Ok(value),
@@ -127,6 +128,7 @@ fn decode<T, E: Display>(path: &Path, step: impl FnOnce() -> Result<T, E>) -> Re
     Err(Error::Damaged { path: path.to_owned(), cause })
 }
 
+/// How many rows make a batch of about [`BATCH_BYTES`].
 fn batch_rows(row_group: &RowGroupMetaData, mask: &ProjectionMask) -> usize {
     let chunks = row_group.columns().iter().enumerate();
     let row_bytes = (chunks.filter(|&(leaf, _)| mask.leaf_included(leaf)))
@@ -137,12 +139,12 @@ fn batch_rows(row_group: &RowGroupMetaData, mask: &ProjectionMask) -> usize {
 
 fn bytes_per_row(chunk: &ColumnChunkMetaData, rows: i64) -> i64 {
     let stored = chunk.uncompressed_size() / rows;
-    // Only this encoding grows when it is read: other values stay views of their pages.
+    // Only delta-encoded strings grow when they are read. Other values point into their pages.
     if !chunk.encodings().any(|encoding| encoding == Encoding::DELTA_BYTE_ARRAY) {
         return stored;
     }
     let recorded = chunk.unencoded_byte_array_data_bytes().map(|bytes| bytes / rows);
-    // Our own prefixes have no statistics to record it in, but their row groups have a known size.
+    // Our files do not record the decoded size of `prefix`, but their row groups have a known size.
     let assumed = (ROW_GROUP_BYTES as i64 / rows).max(UNKNOWN_VALUE_BYTES);
     recorded.unwrap_or(assumed).max(stored)
 }

@@ -19,7 +19,7 @@ pub(super) fn in_memory(data_type: &DataType) -> DataType {
     }
 }
 
-/// As pyarrow prints it, for the types that a dataset's columns can have.
+/// A type's name as pyarrow prints it, for the types that a dataset's columns can have.
 pub(crate) fn type_name(data_type: &DataType) -> String {
     let item = |field: &Field| {
         let required = if field.is_nullable() { "" } else { " not null" };

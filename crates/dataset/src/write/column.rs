@@ -11,7 +11,7 @@ use half::f16;
 
 use crate::{Prefix, SharedText};
 
-/// A column's name, and the way to its value in a row.
+/// A column's name, and a function that gets its value from a row.
 pub enum Column<R> {
     Text(&'static str, fn(&R) -> &str),
     NullableText(&'static str, fn(&R) -> Option<&str>),
@@ -35,8 +35,8 @@ impl<R> Column<R> {
         }
     }
 
-    /// The field of [`Self::array`]. Views are binary because Arrow would check every string
-    /// view as UTF-8, which for prefixes reads the same file once more for each row.
+    /// The field of the array that [`Self::array`] makes. Large text is passed as binary, because
+    /// Arrow checks that strings are UTF-8, which would scan the same file again for each prefix.
     pub(super) fn in_memory(&self) -> Field {
         match self {
             Self::LargeText(..) => self.declared().with_data_type(DataType::BinaryView),
@@ -78,16 +78,17 @@ fn element() -> Field {
     Field::new("element", DataType::Float16, true)
 }
 
+/// Makes an array that points into the shared texts instead of copying them.
 fn views(prefixes: impl Iterator<Item = Prefix>) -> Result<ArrayRef, ArrowError> {
     let mut views = BinaryViewBuilder::new();
     let (mut text, mut block) = (SharedText::default(), 0);
     for prefix in prefixes {
         if !text.is_same(&prefix.text) {
             text = prefix.text.clone();
-            // A view reaches no further than a 32-bit length.
-            let reach = text.len().min(i32::MAX as usize);
-            block =
-                views.append_block(Buffer::from(Bytes::from_owner(text.clone()).slice(..reach)));
+            // Arrow stores the length of a view in 32 bits.
+            let viewable_len = text.len().min(i32::MAX as usize);
+            block = views
+                .append_block(Buffer::from(Bytes::from_owner(text.clone()).slice(..viewable_len)));
         }
         views.try_append_view(block, 0, prefix.len() as u32)?;
     }

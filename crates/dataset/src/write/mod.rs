@@ -1,10 +1,10 @@
-//! Rows to Parquet files.
+//! Writes rows to Parquet files.
 
 mod column;
-mod queue;
+mod encoder;
 mod schema;
-mod sink;
+mod writer;
 
-pub use queue::TableWriter;
+pub(crate) use encoder::{ParquetEncoder, ROW_GROUP_BYTES};
 pub use schema::Row;
-pub(crate) use sink::{ROW_GROUP_BYTES, Sink};
+pub use writer::TableWriter;

@@ -17,13 +17,13 @@ impl Row for QnaRow {}
 impl Row for CommitRow {}
 impl Row for DocstringRow {}
 
-/// The part of [`Row`] that other crates cannot name.
+/// The methods of [`Row`]. Other crates cannot name this trait, so they cannot implement `Row`.
 pub trait Columns: Sized {
-    /// None when the table holds another kind of row.
+    /// The table's columns, or `None` if it holds another kind of row.
     fn columns(table: Table, embeddings: bool) -> Option<Vec<Column<Self>>>;
 
-    /// The value that can keep more text alive than it shows.
-    fn view(&mut self) -> Option<&mut Prefix> {
+    /// The row's prefix, if it has one, which may keep a longer text in memory.
+    fn shared_prefix(&mut self) -> Option<&mut Prefix> {
         None
     }
 }
@@ -49,27 +49,27 @@ impl Columns for QnaRow {
             }),
             NullableText("old_target", |row| row.old_target.as_deref()),
         ];
-        let of_snapshots: [Column<Self>; _] = [
+        let snapshot_columns: [Column<Self>; _] = [
             NullableText("anchor_sha", |row| row.anchor_sha.as_deref()),
             NullableInteger("anchor_index", |row| row.anchor_index),
             NullableText("difficulty", |row| row.difficulty.map(Difficulty::name)),
         ];
         match table {
             Table::Qna(_) => {}
-            Table::SnapshotQna(_) => columns.extend(of_snapshots),
+            Table::SnapshotQna(_) => columns.extend(snapshot_columns),
             _ => return None,
         }
         Some(columns)
     }
 
-    fn view(&mut self) -> Option<&mut Prefix> {
+    fn shared_prefix(&mut self) -> Option<&mut Prefix> {
         Some(&mut self.prefix)
     }
 }
 
 impl Columns for CommitRow {
     fn columns(table: Table, embeddings: bool) -> Option<Vec<Column<Self>>> {
-        let diffs = match table {
+        let has_diffs = match table {
             Table::Commits(_) => true,
             Table::SnapshotCommits(_) => false,
             _ => return None,
@@ -86,11 +86,14 @@ impl Columns for CommitRow {
             (true, Text("commit_sha", |row| &row.commit_sha)),
             (true, Text("commit_timestamp", |row| &row.commit_timestamp)),
             (true, Text("in_repo_split", |row| row.in_repo_split.name())),
-            (diffs, diff),
+            (has_diffs, diff),
             (true, Integer("n_new_assertions", |row| row.n_new_assertions)),
             (true, Integer("n_added_assertions", |row| row.n_added_assertions)),
             (true, Integer("n_modified_assertions", |row| row.n_modified_assertions)),
-            (embeddings && diffs, Embedding("diff_embedding", |row| row.diff_embedding.as_deref())),
+            (
+                embeddings && has_diffs,
+                Embedding("diff_embedding", |row| row.diff_embedding.as_deref()),
+            ),
             (
                 embeddings,
                 Embedding("repo_state_embedding", |row| row.repo_state_embedding.as_deref()),
@@ -114,13 +117,13 @@ impl Columns for DocstringRow {
             NullableInteger("lineno", |row| row.lineno),
             NullableText("cross_repo_split", |row| row.cross_repo_split.map(CrossRepoSplit::name)),
         ];
-        let of_rejects: [Column<Self>; _] = [
+        let rejection_columns: [Column<Self>; _] = [
             NullableText("reason", |row| row.reason.as_deref()),
             NullableText("matched", |row| row.matched.as_deref()),
         ];
         match table {
             Table::Docstrings => {}
-            Table::RejectedDocstrings => columns.extend(of_rejects),
+            Table::RejectedDocstrings => columns.extend(rejection_columns),
             _ => return None,
         }
         Some(columns)

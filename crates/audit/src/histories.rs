@@ -1,4 +1,4 @@
-//! What is known of each commit. This is all that stays in memory between tables.
+//! A short record of each repository's commits, which stays in memory from table to table.
 
 use std::collections::BTreeMap;
 
@@ -13,9 +13,9 @@ pub(crate) struct Commit {
     pub(crate) sha: u64,
     pub(crate) cross_repo: CrossRepoSplit,
     pub(crate) in_repo: InRepoSplit,
-    /// `n_new_assertions`; none when only assertion rows name the commit.
+    /// `n_new_assertions`, or `None` if no commits table has listed the commit.
     pub(crate) assertions: Option<u32>,
-    /// `n_added_assertions` and `n_modified_assertions`, less the rows seen of each.
+    /// `n_added_assertions` and `n_modified_assertions`, minus the rows of each kind seen so far.
     pub(crate) events_left: Option<[u32; 2]>,
     pub(crate) rows: u32,
 }
@@ -34,7 +34,7 @@ impl Commit {
         Suite::of(self.cross_repo, self.in_repo)
     }
 
-    /// Its rows before the cap.
+    /// How many rows the commit had before the cap.
     pub(crate) fn uncapped_rows(&self) -> u64 {
         self.assertions.unwrap_or(self.rows).into()
     }
@@ -46,34 +46,35 @@ pub(crate) struct History {
     pub(crate) commits: BTreeMap<i64, Commit>,
 }
 
-/// Histories, numbered in the order that their repositories were met.
+/// The history of every repository. Repositories are numbered in the order they were first seen.
 #[derive(Default)]
-pub(crate) struct Ledger {
-    pub(crate) histories: Vec<History>,
+pub(crate) struct Histories {
+    pub(crate) by_number: Vec<History>,
     numbers: HashMap<String, usize>,
+    /// The number that was last asked for. Rows come number by repository, so it saves a lookup.
     latest: usize,
 }
 
-impl Ledger {
-    /// The place of a repository in `histories`, where it is added if it is new.
-    pub(crate) fn number(&mut self, id: &str) -> usize {
-        if self.histories.get(self.latest).is_none_or(|history| history.id != id) {
+impl Histories {
+    /// A repository's position in `by_number`. A new repository is added with an empty history.
+    pub(crate) fn number_of(&mut self, id: &str) -> usize {
+        if self.by_number.get(self.latest).is_none_or(|history| history.id != id) {
             self.latest = self.numbers.get(id).copied().unwrap_or_else(|| {
-                self.numbers.insert(id.to_owned(), self.histories.len());
-                self.histories.push(History { id: id.to_owned(), commits: BTreeMap::new() });
-                self.histories.len() - 1
+                self.numbers.insert(id.to_owned(), self.by_number.len());
+                self.by_number.push(History { id: id.to_owned(), commits: BTreeMap::new() });
+                self.by_number.len() - 1
             });
         }
         self.latest
     }
 
     pub(crate) fn history(&self, id: &str) -> Option<&History> {
-        self.numbers.get(id).map(|&number| &self.histories[number])
+        self.numbers.get(id).map(|&number| &self.by_number[number])
     }
 
     /// Every commit, with its repository's id and its index.
     pub(crate) fn commits(&self) -> impl Iterator<Item = (&str, i64, &Commit)> {
-        self.histories.iter().flat_map(|History { id, commits }| {
+        self.by_number.iter().flat_map(|History { id, commits }| {
             commits.iter().map(move |(&index, commit)| (id.as_str(), index, commit))
         })
     }

@@ -1,4 +1,4 @@
-//! Arrow batches to one Parquet file: its encodings, row groups and digest.
+//! Encodes Arrow batches as one Parquet file, and chooses its encodings and row groups.
 
 use std::fs::File;
 use std::io::{self, BufWriter};
@@ -15,38 +15,38 @@ use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterVersi
 use parquet::schema::types::SchemaDescriptor;
 
 use crate::FileEntry;
-use crate::digest::Digesting;
+use crate::digest::HashingWriter;
 
-/// A row group's size once it is read, as the Hugging Face viewer wants it.
+/// The decoded size of a row group. The Hugging Face viewer works best with about 100 MB.
 pub(crate) const ROW_GROUP_BYTES: usize = 100_000_000;
-/// A row group waits in memory, so one that compresses badly ends early.
+/// A row group stays in memory until it is complete, so one that compresses badly ends early.
 const ROW_GROUP_ENCODED_BYTES: usize = 24 << 20;
-/// It names no library version, so that an upgrade need not change a dataset's digests.
+/// This names no library version, so that an upgrade need not change a dataset's digests.
 const CREATED_BY: &str = "repoquarry version 1";
 /// Columns whose values are long and seldom repeat.
 const LONG_TEXT: [&str; 5] =
     ["prefix", "production_code_diff", "code", "docstring", "docstring_indented"];
 
-pub(crate) struct Sink {
-    writer: ArrowWriter<Digesting<BufWriter<File>>>,
+pub(crate) struct ParquetEncoder {
+    writer: ArrowWriter<HashingWriter<BufWriter<File>>>,
     rows: u64,
     row_group_bytes: usize,
 }
 
-impl Sink {
-    /// Readers see the types of `declared`; batches come with those of `in_memory`.
+impl ParquetEncoder {
+    /// `declared` has the types that readers will see, and `in_memory` those of the batches.
     pub(crate) fn create(path: &Path, declared: &Schema, in_memory: SchemaRef) -> io::Result<Self> {
         let parquet_schema = ArrowSchemaConverter::new().convert(declared).map_err(to_io)?;
         let options = ArrowWriterOptions::new()
             .with_properties(properties(declared, &parquet_schema))
             .with_parquet_schema(parquet_schema)
             .with_skip_arrow_metadata(true);
-        let file = Digesting::new(BufWriter::with_capacity(1 << 16, File::create(path)?));
+        let file = HashingWriter::new(BufWriter::with_capacity(1 << 16, File::create(path)?));
         let writer = ArrowWriter::try_new_with_options(file, in_memory, options).map_err(to_io)?;
         Ok(Self { writer, rows: 0, row_group_bytes: 0 })
     }
 
-    /// `bytes` is the batch's size with every view counted in full.
+    /// `bytes` is the batch's size, counted as if no two strings shared memory.
     pub(crate) fn write(&mut self, batch: &RecordBatch, bytes: usize) -> io::Result<()> {
         self.writer.write(batch).map_err(to_io)?;
         self.rows += batch.num_rows() as u64;
@@ -96,7 +96,7 @@ fn properties(declared: &Schema, parquet_schema: &SchemaDescriptor) -> WriterPro
     properties
 }
 
-/// Keeps the operating system's own error, such as a full disk.
+/// Converts the error, but keeps the operating system's own error, such as a full disk.
 fn to_io(error: ParquetError) -> io::Error {
     match error {
         ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |io| *io),

@@ -1,4 +1,4 @@
-//! Split labels: each is valid and fits its file, and a repository has only one.
+//! Checks that each row's splits are valid and fit its file, and that a repository has one split.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,19 +7,19 @@ use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 
 use super::findings::{Findings, Rule};
 use crate::file::TableFile;
-use crate::row::{Assertion, Docstring, Labels};
+use crate::row::{Assertion, CommitKey, Docstring};
 
-/// The splits in which each repository was met, in any table.
+/// The splits in which each repository was seen, in any table.
 #[derive(Default)]
-pub(super) struct LabelCheck(BTreeMap<String, BTreeSet<CrossRepoSplit>>);
+pub(super) struct SplitCheck(BTreeMap<String, BTreeSet<CrossRepoSplit>>);
 
-impl LabelCheck {
-    /// The row's splits, if they are valid. A row in the wrong file counts as its file has it,
-    /// since that is how a loader will use it.
+impl SplitCheck {
+    /// Returns the row's splits, if they are valid. A row in the wrong file gets that file's
+    /// cross-repo split, because that is how a loader will use it.
     pub(super) fn check(
         &mut self,
         file: &TableFile,
-        row: &Labels,
+        row: &CommitKey,
         findings: &mut Findings,
     ) -> Option<(CrossRepoSplit, InRepoSplit)> {
         let labelled = row.splits(file).ok();
@@ -29,7 +29,7 @@ impl LabelCheck {
             format!("{}: {row} has cross_repo_split `{cross}`, in_repo_split `{within}`", file.name)
         });
         let cross_repo = file.cross_repo_split();
-        self.meet(row.repo_id, cross_repo);
+        self.record(row.repo_id, cross_repo);
         Some((cross_repo, row.in_repo_split.parse().ok()?))
     }
 
@@ -45,11 +45,11 @@ impl LabelCheck {
             format!("{}: row {} has cross_repo_split `{label}`", file.name, row.number)
         });
         if let (Some(repo_id), Some(split)) = (row.repo_id, split) {
-            self.meet(repo_id, split);
+            self.record(repo_id, split);
         }
     }
 
-    fn meet(&mut self, repo_id: &str, split: CrossRepoSplit) {
+    fn record(&mut self, repo_id: &str, split: CrossRepoSplit) {
         match self.0.get_mut(repo_id) {
             Some(splits) => drop(splits.insert(split)),
             None => drop(self.0.insert(repo_id.to_owned(), [split].into())),

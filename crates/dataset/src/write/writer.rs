@@ -1,4 +1,4 @@
-//! The bounded queue from the thread that makes rows to the thread that encodes them.
+//! Collects rows into batches, and passes them to a thread that encodes them.
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -11,28 +11,29 @@ use arrow_schema::{Schema, SchemaRef};
 use crossbeam::channel::{Receiver, Sender, bounded};
 
 use super::column::Column;
-use super::{Row, Sink};
+use super::{ParquetEncoder, Row};
 use crate::{Error, FileEntry, Prefix, Result, SharedText, Table};
 
-// Pages can end where batches do, so these two limits read nothing but the rows' values.
+// Where a batch ends can change the file's bytes, so these two limits depend only on the rows'
+// values, and not on how their memory is shared.
 const BATCH_ROWS: usize = 1024;
 const BATCH_BYTES: usize = 2 << 20;
-/// The most file text that one batch keeps alive beyond its prefixes.
-const HIDDEN_BYTES: usize = 4 << 20;
+/// A prefix keeps its whole file in memory. This limits that unused text in one batch.
+const MAX_UNUSED_TEXT_BYTES: usize = 4 << 20;
 /// Parquet counts a page's bytes in 31 bits.
 const MAX_ROW_BYTES: usize = 1 << 30;
 
-/// Encoding doubles a batch in memory, so the writers of a process take turns with large ones.
-static LARGE_BATCH_TURN: Mutex<()> = Mutex::new(());
+/// Encoding a batch doubles its memory, so a process encodes only one large batch at a time.
+static LARGE_BATCH_LOCK: Mutex<()> = Mutex::new(());
 const LARGE_BATCH_BYTES: usize = 8 << 20;
 
 enum Message<R> {
-    /// Rows and their size. A channel that comes along closes once they are written.
+    /// Rows and their size in bytes. The channel, if there is one, closes once they are written.
     Rows(Vec<R>, usize, Option<Sender<()>>),
     Finish,
 }
 
-type Encoder<R> = (Sender<Message<R>>, JoinHandle<io::Result<FileEntry>>);
+type EncoderThread<R> = (Sender<Message<R>>, JoinHandle<io::Result<FileEntry>>);
 
 /// Writes one table on a thread of its own. The file's bytes depend only on the sequence of rows.
 ///
@@ -43,9 +44,9 @@ pub struct TableWriter<R: Row> {
     columns: Arc<[Column<R>]>,
     rows: Vec<R>,
     bytes: usize,
-    hidden_bytes: usize,
+    unused_text_bytes: usize,
     last_text: SharedText,
-    encoder: Option<Encoder<R>>,
+    encoder: Option<EncoderThread<R>>,
 }
 
 impl<R: Row> TableWriter<R> {
@@ -59,12 +60,12 @@ impl<R: Row> TableWriter<R> {
         let declared = Schema::new(Vec::from_iter(columns.iter().map(Column::declared)));
         let schema = Arc::new(Schema::new(Vec::from_iter(columns.iter().map(Column::in_memory))));
         fs::create_dir_all(folder.join(table.folder())).map_err(failed)?;
-        let sink = Sink::create(&path, &declared, schema.clone()).map_err(failed)?;
+        let encoder = ParquetEncoder::create(&path, &declared, schema.clone()).map_err(failed)?;
 
         let (sender, receiver) = bounded(1);
         let shared = columns.clone();
         let thread = (thread::Builder::new().name("parquet".to_owned()))
-            .spawn(move || encode(receiver, &shared, &schema, sink))
+            .spawn(move || encode(receiver, &shared, &schema, encoder))
             .map_err(failed)?;
         Ok(Self {
             table,
@@ -72,7 +73,7 @@ impl<R: Row> TableWriter<R> {
             columns,
             rows: Vec::new(),
             bytes: 0,
-            hidden_bytes: 0,
+            unused_text_bytes: 0,
             last_text: SharedText::default(),
             encoder: Some((sender, thread)),
         })
@@ -85,8 +86,8 @@ impl<R: Row> TableWriter<R> {
             let cause = format!("a row of {bytes} bytes is over the limit of 1 GiB");
             return Err(Error::write(&self.path, io::Error::new(ErrorKind::InvalidInput, cause)));
         }
-        if let Some(prefix) = row.view() {
-            self.limit_hidden_text(prefix);
+        if let Some(prefix) = row.shared_prefix() {
+            self.limit_unused_text(prefix);
         }
         self.rows.push(row);
         self.bytes += bytes;
@@ -103,23 +104,23 @@ impl<R: Row> TableWriter<R> {
         Ok(FileEntry { path: self.table.path(), ..self.join()? })
     }
 
-    /// Short prefixes of many large files are copied, so that the files can be freed.
-    fn limit_hidden_text(&mut self, prefix: &mut Prefix) {
+    /// Copies a short prefix once the batch holds too much unused text, so its file can be freed.
+    fn limit_unused_text(&mut self, prefix: &mut Prefix) {
         if self.last_text.is_same(&prefix.text) {
             return;
         }
-        let hidden = prefix.text.len() - prefix.len();
-        if self.hidden_bytes < HIDDEN_BYTES {
-            self.hidden_bytes += hidden;
+        let unused = prefix.text.len() - prefix.len();
+        if self.unused_text_bytes < MAX_UNUSED_TEXT_BYTES {
+            self.unused_text_bytes += unused;
             self.last_text = prefix.text.clone();
-        } else if hidden > prefix.len() {
+        } else if unused > prefix.len() {
             *prefix = prefix.to_string().into();
         }
     }
 
     fn send_rows(&mut self) -> Result<()> {
         let (rows, bytes) = (mem::take(&mut self.rows), mem::take(&mut self.bytes));
-        (self.hidden_bytes, self.last_text) = Default::default();
+        (self.unused_text_bytes, self.last_text) = Default::default();
         // Waiting for a large batch keeps the caller from making a second one meanwhile.
         let (done, written) = (bytes >= LARGE_BATCH_BYTES).then(|| bounded(0)).unzip();
         self.send(Message::Rows(rows, bytes, done))?;
@@ -158,15 +159,15 @@ fn encode<R>(
     messages: Receiver<Message<R>>,
     columns: &[Column<R>],
     schema: &SchemaRef,
-    mut sink: Sink,
+    mut encoder: ParquetEncoder,
 ) -> io::Result<FileEntry> {
     for message in messages {
-        let Message::Rows(mut rows, bytes, done) = message else { return sink.finish() };
-        let _turn = done.as_ref().map(|_| LARGE_BATCH_TURN.lock());
+        let Message::Rows(mut rows, bytes, done) = message else { return encoder.finish() };
+        let _guard = done.as_ref().map(|_| LARGE_BATCH_LOCK.lock());
         let arrays: Result<_, _> = columns.iter().map(|column| column.array(&mut rows)).collect();
         drop(rows);
         let batch = arrays.and_then(|arrays| RecordBatch::try_new(schema.clone(), arrays));
-        sink.write(&batch.map_err(io::Error::other)?, bytes)?;
+        encoder.write(&batch.map_err(io::Error::other)?, bytes)?;
     }
     Err(io::Error::other("the table was abandoned"))
 }
