@@ -22,7 +22,7 @@ pub use read::{Batch, FloatListColumn, IntegerColumn, TableReader, TextColumn};
 // Release 0.1 offered the scanner from this crate.
 pub use repoquarry_screen::{find_credentials, mask_credentials};
 pub use rows::{CommitRow, DocstringRow, QnaRow};
-// For `repoquarry-audit` alone, and no part of the promised API.
+// Only the other repoquarry crates use this. It is not part of the stable API.
 #[doc(hidden)]
 pub use spill::Spill;
 pub use table::{Suite, Table};
