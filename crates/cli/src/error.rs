@@ -2,7 +2,9 @@
 
 use std::process::ExitCode;
 
-use crate::text::{harmless, without_credentials};
+use repoquarry_audit::terminal::escape_message;
+
+use crate::text::without_credentials;
 use crate::{interrupt, output};
 
 const FAILED: u8 = 1;
@@ -46,7 +48,7 @@ impl Error {
                 BAD_USAGE,
             ),
         };
-        output::tell(&harmless(&without_credentials(message.trim_end())));
+        output::tell(&escape_message(&without_credentials(message.trim_end())));
         if status == INTERRUPTED {
             interrupt::end_process();
         }

@@ -1,8 +1,7 @@
 //! The task graph as text, as DOT, and as the answer to `--dry-run`.
 
+use repoquarry_audit::terminal::{counted, escape_line, number};
 use repoquarry_pipeline::Graph;
-
-use crate::text::{counted, harmless_line, number};
 
 /// In text, a task that needs more than this many others names only the first of them.
 const NEEDS_NAMED: usize = 4;
@@ -19,9 +18,9 @@ struct Task {
 impl Tasks {
     pub(crate) fn of(graph: &Graph) -> Self {
         let tasks = graph.nodes.iter().map(|node| Task {
-            name: harmless_line(&node.name),
+            name: escape_line(&node.name),
             needs: node.needs.clone(),
-            reason: node.reason.as_deref().map(harmless_line),
+            reason: node.reason.as_deref().map(escape_line),
         });
         Self(tasks.collect())
     }

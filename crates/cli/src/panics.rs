@@ -8,8 +8,9 @@ use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, PoisonError};
 
+use repoquarry_audit::terminal::escape_message;
+
 use crate::output;
-use crate::text::harmless;
 
 /// A panic is raised again when it crosses threads, so the last one may not name the cause.
 const REMEMBERED: usize = 3;
@@ -22,7 +23,7 @@ pub(crate) fn quiet_when_caught<T>(work: impl FnOnce() -> T) -> T {
     panic::set_hook(Box::new(move |info| {
         let backtrace = Backtrace::capture();
         if backtrace.status() == BacktraceStatus::Captured {
-            output::tell(&harmless(&format!("{info}\n{backtrace}")));
+            output::tell(&escape_message(&format!("{info}\n{backtrace}")));
         }
         let mut latest = latest();
         if latest.len() == REMEMBERED {
@@ -34,7 +35,7 @@ pub(crate) fn quiet_when_caught<T>(work: impl FnOnce() -> T) -> T {
     drop(panic::take_hook());
     result.unwrap_or_else(|payload| {
         output::tell("error: this is a bug in repoquarry; RUST_BACKTRACE=1 shows more of it");
-        latest().iter().for_each(|panic| output::tell(&harmless(panic)));
+        latest().iter().for_each(|panic| output::tell(&escape_message(panic)));
         panic::resume_unwind(payload)
     })
 }

@@ -4,12 +4,13 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use repoquarry_audit::terminal::{number, steers_terminal, table};
 use serde::Serialize;
 
 use crate::args::{AuditArgs, Color, ShowArgs, SmartcapArgs};
 use crate::error::Error;
 use crate::output::{print, tell};
-use crate::text::{number, shown, steers_terminal, table};
+use crate::text::shown;
 
 pub(super) fn smartcap(args: &SmartcapArgs) -> Result<(), Error> {
     if let Some(folder) = [&args.input, &args.output].into_iter().find(|path| path.is_dir()) {

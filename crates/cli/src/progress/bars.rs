@@ -3,10 +3,10 @@
 use std::time::Instant;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use repoquarry_audit::terminal::number;
 
 use super::stage::Stage;
 use crate::output;
-use crate::text::number;
 
 const TASK_LINES: usize = 8;
 const STEPS: u64 = 1000;

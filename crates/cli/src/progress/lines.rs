@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use repoquarry_audit::terminal::{counted, escape_line};
+
 use super::stage::Stage;
-use crate::text::{counted, harmless_line, time};
+use crate::text::time;
 
 /// A stage reports at most this many finished tasks.
 const MILESTONES: u64 = 20;
@@ -30,7 +32,7 @@ impl Lines {
 
     pub(super) fn started(&self, stage: &Stage, task: &str) -> Option<String> {
         let is_first_news = stage.tasks + stage.finished == 0 && stage.running.len() == 1;
-        (self.names_every_task || is_first_news).then(|| harmless_line(task))
+        (self.names_every_task || is_first_news).then(|| escape_line(task))
     }
 
     pub(super) fn finished(
@@ -50,7 +52,7 @@ impl Lines {
         // Among many tasks, the one that happens to reach a milestone is of no interest.
         Some(match stage.tasks > MILESTONES {
             true => format!("  [{}] {} ({})", stage.count(), stage.name, stage.times(now)),
-            false => format!("  [{}] {} took {}", stage.count(), harmless_line(task), time(took)),
+            false => format!("  [{}] {} took {}", stage.count(), escape_line(task), time(took)),
         })
     }
 

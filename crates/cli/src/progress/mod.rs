@@ -11,13 +11,13 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use repoquarry_audit::terminal::escape_message;
 use repoquarry_pipeline::{Event, Observer};
 
 use self::bars::Bars;
 use self::lines::Lines;
 use self::stage::Stage;
 use crate::output;
-use crate::text::harmless;
 
 /// Bars are drawn at this pace and not for each event, so that 5,000 quick tasks cost nothing.
 const TICK: Duration = Duration::from_millis(100);
@@ -140,5 +140,5 @@ impl Progress {
 
 /// Later lines are indented, so that a repository's text cannot pass for a message of ours.
 fn labelled(label: &str, text: &str) -> String {
-    format!("{label}: {}", harmless(text).replace('\n', "\n  "))
+    format!("{label}: {}", escape_message(text).replace('\n', "\n  "))
 }

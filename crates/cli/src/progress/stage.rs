@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::text::{harmless_line, number, time};
+use repoquarry_audit::terminal::{escape_line, number};
+
+use crate::text::time;
 
 /// No estimate is made from less time than this, because the rate is still too uneven.
 const SETTLING: Duration = Duration::from_secs(2);
@@ -31,7 +33,7 @@ pub(super) struct Task {
 impl Stage {
     pub(super) fn new(name: &str, tasks: u64, now: Instant) -> Self {
         Self {
-            name: harmless_line(name),
+            name: escape_line(name),
             tasks,
             finished: 0,
             share: None,
@@ -113,7 +115,7 @@ impl Task {
 
     /// Such as `mine pallets/click: 25% of 1,200 (10s, about 30s left)`.
     pub(super) fn describe(&self, now: Instant) -> String {
-        let name = harmless_line(&self.name);
+        let name = escape_line(&self.name);
         let times = with_estimate(now - self.began, self.time_left(now));
         match self.total {
             0 => format!("{name} ({times})"),

@@ -1,8 +1,7 @@
 //! The summary's tables of rows. Each is empty when there is nothing to say.
 
+use repoquarry_audit::terminal::{number, table};
 use repoquarry_dataset::{Counts, Funnel, Manifest, Suite, Table};
-
-use crate::text::{number, table};
 
 pub(super) fn suites(manifest: &Manifest) -> String {
     let assertions = |suite: Suite| manifest.suites.get(suite.name()).copied();

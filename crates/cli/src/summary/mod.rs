@@ -9,10 +9,11 @@ use std::fmt;
 use std::path::{MAIN_SEPARATOR_STR, Path};
 use std::time::Duration;
 
+use repoquarry_audit::terminal::{counted, number, table};
 use repoquarry_dataset::Manifest;
 use repoquarry_pipeline::Outcome;
 
-use crate::text::{counted, number, shown, table, time};
+use crate::text::{shown, time};
 
 pub(crate) struct Summary<'a> {
     manifest: &'a Manifest,

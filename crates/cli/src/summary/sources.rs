@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use repoquarry_audit::terminal::{counted, escape_line, escape_message, number};
 use repoquarry_dataset::{Manifest, Repository};
-
-use crate::text::{counted, harmless, harmless_line, number};
 
 const EXAMPLES: usize = 3;
 const LISTED: usize = 10;
@@ -27,10 +26,10 @@ pub(super) fn skipped(manifest: &Manifest) -> String {
             let places = repository.skipped_examples.iter();
             let places = places.filter_map(|place| place.strip_suffix(reason)?.strip_suffix(": "));
             let share = EXAMPLES.div_ceil(repositories.len());
-            places.take(share).map(|place| harmless_line(&format!("{} {place}", repository.id)))
+            places.take(share).map(|place| escape_line(&format!("{} {place}", repository.id)))
         });
         let within = counted(repositories.len() as u64, "repository");
-        let heading = format!("{}: {} in {within}", harmless_line(reason), number(*total));
+        let heading = format!("{}: {} in {within}", escape_line(reason), number(*total));
         [heading].into_iter().chain(examples.take(EXAMPLES)).collect::<Vec<_>>().join("\n")
     });
     list("Skipped, counted once for each version of a file", items, "in manifest.json")
@@ -52,7 +51,7 @@ pub(super) fn notes(manifest: &Manifest) -> String {
     }
     let mut groups = Vec::from_iter(groups);
     groups.sort_by_key(|(_, ids)| Reverse(ids.len()));
-    let items = groups.iter().map(|(note, ids)| harmless_line(&format!("{note}: {}", names(ids))));
+    let items = groups.iter().map(|(note, ids)| escape_line(&format!("{note}: {}", names(ids))));
     list("Notes on repositories", items, "in manifest.json")
 }
 
@@ -65,7 +64,7 @@ pub(super) fn failures(manifest: &Manifest) -> String {
     let mut causes = Vec::from_iter(causes);
     causes.sort_by(|(_, these), (_, those)| these.cmp(those));
     let items = causes.iter().map(|(cause, subjects)| {
-        format!("{}: {}", harmless_line(&names(subjects)), harmless(cause))
+        format!("{}: {}", escape_line(&names(subjects)), escape_message(cause))
     });
     let heading = format!("Failed ({})", number(manifest.failures.len() as u64));
     list(&heading, items, "among the errors above")
