@@ -34,7 +34,7 @@ pub struct Verdict {
 
 impl Verdict {
     /// Changes whenever the serialised form or a rule does. Key any cache of verdicts on it.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// A row that is dropped before step 1, and so is the original of no duplicate.
     pub fn rejected(reason: Reason) -> Self {

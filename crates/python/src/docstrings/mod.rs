@@ -1,15 +1,16 @@
-//! Documented functions, and their code without comments or docstrings.
+//! The Python side of the docstring dataset: finds documented functions, and turns each into
+//! valid code without comments or docstrings.
+//!
+//! Finding and stripping work on logical lines, so they cope with Python 2 and with broken files.
+//! Only `validate` parses, and it uses Ruff's parser, which is as strict as CPython's.
 
 mod docstring;
 mod find;
-mod grammar;
 mod margins;
-mod patterns;
-mod spelling;
+mod python2;
 mod strip;
 #[cfg(test)]
 mod tests;
-mod tree;
 mod validate;
 
 pub use find::{Documented, documented_functions};

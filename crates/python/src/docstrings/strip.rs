@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::docstring::Docstring;
 use super::margins::{Margins, margins};
-use super::validate::{is_stub, validate};
+use super::validate::validate;
 use crate::blocks::places;
 use crate::lexer::{Head, Line, logical_lines};
 use crate::pieces::{Piece, pieces};
@@ -61,15 +61,15 @@ pub fn strip(code: &str) -> Result<Stripped, StripError> {
     if places[header + 1..].iter().any(|place| place.depth == 0) {
         return Err(StripError::NotOneFunction);
     }
-    let (module, tree) = validate(source, &lines, &places)?;
+    let own_docstring = Docstring::of(source, &lines, header);
+    let function = validate(source, &lines, &places, own_docstring.is_some())?;
     let margins = margins(source, &lines, &places, header)?;
     let owners = (0..lines.len()).filter(|&at| matches!(places[at].head, Head::Def | Head::Class));
     let docstrings = owners.filter_map(|owner| Docstring::of(source, &lines, owner));
-    let own = Docstring::of(source, &lines, header);
     Ok(Stripped {
         code: write(source, &lines, &margins, docstrings),
-        has_body: own.as_ref().is_none_or(|docstring| !docstring.is_alone),
-        is_stub: is_stub(&tree, &module, own.is_some()),
+        has_body: own_docstring.is_none_or(|docstring| !docstring.is_alone),
+        is_stub: function.is_stub,
     })
 }
 

@@ -161,7 +161,8 @@ fn python_3_is_accepted() {
          f(a, b=1, *c.d, **e, f=2) ¦ if a := b if c else d: pass ¦ (a): int = 1 ¦ type(a).b = 1 ¦ \
          def g(a, b=1, /, c=2, *, d, **e): pass ¦ try: a\nexcept* (B, C) as d: e ¦ match = case ¦ \
          a: b[:, 1] = c[0] ¦ *[a], b = c ¦ def g[A = b, C: d = e[f]](): h ¦ f'{a:=^9}' ¦ return a, *[b], *(c) ¦ def g[A: b, *C, **D](*e: *C): f ¦ \
-         del a, (b.c, d[0]) ¦ a = b = yield ¦ [a async for a in await b] ¦ '\\N{EM DASH}\\\\x\\d'",
+         del a, (b.c, d[0]) ¦ a = b = yield ¦ [a async for a in await b] ¦ [*a for a in b] ¦ t'{a}' ¦ \
+         f'{*[a],}' ¦ '\\N{EM DASH}\\\\x\\d'",
         None,
     );
 }
@@ -178,11 +179,11 @@ fn python_2_is_its_own_error() {
 }
 
 #[test]
-fn what_only_tree_sitter_accepts_is_refused() {
+fn invalid_syntax_is_refused() {
     check_all(
         "a = 1 +\n2 ¦ a:\n  b ¦ if a:\nb ¦ a\n  b ¦ try: a ¦ try: a\nelse: b\nfinally: c ¦ \
          f(a=1, b) ¦ f(**a, *b) ¦ f(,) ¦ {,} ¦ def g(a=1, b): c ¦ def g(*): a ¦ def g(**a, b): c ¦ \
-         def g(/): a ¦ a as b ¦ with a as b(): c ¦ a := 1 ¦ (*a) ¦ [*a for a in b] ¦ a + *b ¦ \
+         def g(/): a ¦ a as b ¦ with a as b(): c ¦ a := 1 ¦ (*a) ¦ f((a)=1) ¦ a + *b ¦ \
          a, b += 1 ¦ a = b += 1 ¦ a, b: c ¦ del a() ¦ assert a, b, c ¦ import a, ¦ raise from a ¦ \
          class A[1]: b ¦ def g(a: *b): c ¦ match a:\n  case B(c=1, d): e ¦ yield from *a ¦ \
          from a import b.c ¦ [yield] ¦ a or lambda: b ¦ a = else ¦ 1_ ¦ bf'a' ¦ b'é' ¦ 'a' b'b' ¦ \
@@ -198,6 +199,24 @@ fn only_one_function_within_the_limits_is_taken() {
         assert_eq!(strip(code), Err(StripError::NotOneFunction), "{code}");
     }
     assert_eq!(fault(&("(".repeat(100_000) + &")".repeat(100_000))), Some(StripError::TooComplex));
+}
+
+#[test]
+fn deep_expressions_do_not_overflow_a_small_stack() {
+    let check_depths = || {
+        let chains = ["-", "not ", "a + ", "a ** ", "a.", "lambda: ", "a if a else "];
+        for link in chains {
+            assert_eq!(fault(&format!("{}a", link.repeat(4_900))), None, "{link}");
+            let too_long = format!("{}a", link.repeat(100_000));
+            assert_eq!(fault(&too_long), Some(StripError::TooComplex), "{link}");
+        }
+        assert_eq!(fault(&format!("{}a{}", "[".repeat(200), "]".repeat(200))), None);
+        // The parser drops the invalid keyword while it is deep inside the minus signs.
+        let broken = format!("{}f({}a=1)", "-".repeat(4_900), "a + ".repeat(4_900));
+        assert_eq!(fault(&broken), Some(StripError::Syntax));
+        assert_eq!(fault(&format!("[{}]", "1, ".repeat(100_000))), None);
+    };
+    std::thread::Builder::new().stack_size(128 << 10).spawn(check_depths).unwrap().join().unwrap();
 }
 
 #[test]

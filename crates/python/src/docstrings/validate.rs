@@ -1,98 +1,120 @@
-//! Whether a function is valid Python 3.
+//! Checks that a function is valid Python 3, with Ruff's parser.
 
-use tree_sitter::{Node, Tree};
+use ruff_python_ast::token::TokenKind;
+use ruff_python_ast::{Expr, PythonVersion, Stmt};
+use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxErrorKind, lexer, parse};
 
-use super::tree::named_children;
-use super::{StripError, grammar};
+use super::{StripError, python2};
 use crate::blocks::Place;
-use crate::lexer::{Head, Line};
-use crate::pieces::{Piece, is_gap, pieces};
-use crate::problem::Fault;
-use crate::quotes::is_word;
-use crate::respell::{apply, python3_edits};
-use crate::syntax::parse_module;
+use crate::lexer::Line;
 
 /// CPython refuses deeper blocks too.
-const MAX_DEPTH: usize = 99;
-/// tree-sitter skips these between tokens, and CPython refuses them.
-const INVISIBLE: [char; 4] = ['\x0B', '\u{200B}', '\u{2060}', '\u{FEFF}'];
+const MAX_BLOCK_DEPTH: usize = 99;
+/// A syntax tree takes many times the memory of its text.
+const MAX_FUNCTION_BYTES: usize = 16 << 20;
+/// Each operator can make the tree of its statement one level deeper.
+const MAX_OPERATORS: usize = 10_000;
+/// This is enough stack for one level of the parser, even in a debug build.
+const STACK_BYTES_PER_LEVEL: usize = 16 << 10;
 
-/// The text that was parsed in place of the function, and its tree.
+/// What the syntax tree of a valid function says about it.
+pub(super) struct ValidFunction {
+    /// Whether it has nothing but a docstring, `pass`, `...` and `raise NotImplementedError`.
+    pub is_stub: bool,
+}
+
+/// Parses the function that consists of `lines`.
 pub(super) fn validate(
     source: &str,
     lines: &[Line],
     places: &[Place],
-) -> Result<(String, Tree), StripError> {
+    has_docstring: bool,
+) -> Result<ValidFunction, StripError> {
+    // Ruff accepts a null byte in a string or comment, and CPython does not.
     if source.contains('\0') {
         return Err(StripError::Syntax);
     }
-    let mut module = flatten(source, lines, places)?;
-    let mut tree = parse_module(&module);
-    if matches!(tree, Err(Fault::Syntax)) {
-        module = apply(&module, &python3_edits(&module));
-        tree = parse_module(&module);
+    let block_depth = places.iter().map(|place| place.depth).max().unwrap_or(0);
+    if block_depth > MAX_BLOCK_DEPTH || source.len() > MAX_FUNCTION_BYTES {
+        return Err(StripError::TooComplex);
     }
-    let tree = tree.map_err(|fault| match fault {
-        Fault::Syntax if lines.iter().any(|line| is_exec(line.text(source))) => StripError::Python2,
-        fault => fault.into(),
-    })?;
-    grammar::check(tree.root_node(), &module)?;
-    Ok((module, tree))
+    let module = as_module(source, lines, places);
+    let operators = most_operators_in_a_statement(&module);
+    if operators > MAX_OPERATORS {
+        return Err(StripError::TooComplex);
+    }
+    // Building a tree and dropping it are both recursive, so make room for the deepest possible.
+    let stack_bytes = (block_depth + operators + 16) * STACK_BYTES_PER_LEVEL;
+    let parsed =
+        stacker::maybe_grow(stack_bytes, stack_bytes, || parse_function(&module, has_docstring));
+    match parsed {
+        Err(StripError::Syntax) if python2::is_python2(source, lines, places) => {
+            Err(StripError::Python2)
+        }
+        Ok(_) if python2::prints_to_file(source, lines) => Err(StripError::Python2),
+        parsed => parsed,
+    }
 }
 
-/// The grammar knows only the simplest forms of Python 2's `exec`.
-fn is_exec(line: &str) -> bool {
-    let operand = line.strip_prefix("exec ").and_then(|rest| rest.trim_start().bytes().next());
-    operand.is_some_and(|byte| is_word(byte) || matches!(byte, b'"' | b'\''))
-}
-
-/// The function with each logical line on one line. tree-sitter trips over continuation lines that
-/// are indented too little, and reads on past a line that ends too soon. So each statement gets a
-/// `;`, and each block a first statement that nothing can run into.
-fn flatten(source: &str, lines: &[Line], places: &[Place]) -> Result<String, StripError> {
+/// The function with its `def` at the margin and one space for each level of indentation.
+fn as_module(source: &str, lines: &[Line], places: &[Place]) -> String {
     let mut module = String::with_capacity(source.len());
     for (line, place) in lines.iter().zip(places) {
-        if place.depth > MAX_DEPTH {
-            return Err(StripError::TooComplex);
-        }
-        let indent = " ".repeat(place.depth);
-        module.push_str(&indent);
-        for (piece, range) in pieces(source, line.start..line.end) {
-            let text = &source[range];
-            match piece {
-                Piece::Comment => {}
-                Piece::String => module.push_str(text),
-                Piece::Code if text.contains(INVISIBLE) => return Err(StripError::Syntax),
-                Piece::Code => module.extend(text.chars().map(|c| if is_gap(c) { ' ' } else { c })),
-            }
-        }
-        match place.head {
-            Head::Match => module.extend(["\n ", &indent, "case _:pass"]),
-            _ if line.opens_block => module.extend(["\n ", &indent, "pass"]),
-            Head::Decorator => {}
-            _ if module.ends_with(';') => {}
-            _ => module.push(';'),
-        }
-        module.push('\n');
+        module.extend(std::iter::repeat_n(' ', place.depth));
+        module.extend([line.text(source), "\n"]);
     }
-    Ok(module)
+    module
 }
 
-/// Whether the function in a result of [`validate`] does nothing.
-pub(super) fn is_stub(tree: &Tree, module: &str, has_docstring: bool) -> bool {
-    let function = tree.root_node().child(0);
-    let function = function.map(|node| node.child_by_field_name("definition").unwrap_or(node));
-    let Some(body) = function.and_then(|node| node.child_by_field_name("body")) else {
-        return false;
-    };
-    let is_idle = |statement: Node| match &module[statement.byte_range()] {
-        "pass" | "..." => true,
-        _ if statement.kind() == "raise_statement" => statement.named_child(0).is_some_and(|it| {
-            let class = it.child_by_field_name("function").unwrap_or(it);
-            &module[class.byte_range()] == "NotImplementedError"
+/// Keywords and opening brackets count as operators, because they nest expressions too.
+fn most_operators_in_a_statement(module: &str) -> usize {
+    use TokenKind::{Colon, Comma, EndOfFile, Newline, Rbrace, Rpar, Rsqb};
+    let mut tokens = lexer::lex(module, Mode::Module);
+    let (mut most, mut count) = (0, 0);
+    loop {
+        match tokens.next_token() {
+            EndOfFile => return most,
+            Newline => count = 0,
+            Colon | Comma | Rbrace | Rpar | Rsqb => {}
+            kind if kind.is_singleton() => {}
+            kind => count += usize::from(kind.is_operator() || kind.is_keyword()),
+        }
+        most = most.max(count);
+    }
+}
+
+fn parse_function(module: &str, has_docstring: bool) -> Result<ValidFunction, StripError> {
+    // Ruff parses newer syntax than the target version too, and lists each use of it.
+    let options = ParseOptions::from(Mode::Module).with_target_version(PythonVersion::PY313);
+    let parsed = parse(module, options).map_err(|_| StripError::Syntax)?;
+    for unsupported in parsed.unsupported_syntax_errors() {
+        match unsupported.kind {
+            // Python 3.14 accepts `except A, b:` again, but with another meaning than Python 2's.
+            UnsupportedSyntaxErrorKind::UnparenthesizedExceptionTypes => {
+                return Err(StripError::Python2);
+            }
+            // Python 3.8 removed `f((a)=1)`.
+            UnsupportedSyntaxErrorKind::ParenthesizedKeywordArgumentName => {
+                return Err(StripError::Syntax);
+            }
+            _ => {}
+        }
+    }
+    let statement = parsed.syntax().as_module().and_then(|module| module.body.first());
+    let Some(Stmt::FunctionDef(function)) = statement else { return Err(StripError::Syntax) };
+    let mut body = function.body.iter().skip(usize::from(has_docstring));
+    Ok(ValidFunction { is_stub: body.all(is_placeholder) })
+}
+
+/// Whether the statement is `pass`, `...` or `raise NotImplementedError`.
+fn is_placeholder(statement: &Stmt) -> bool {
+    match statement {
+        Stmt::Pass(_) => true,
+        Stmt::Expr(expression) => expression.value.is_ellipsis_literal_expr(),
+        Stmt::Raise(raise) => raise.exc.as_deref().is_some_and(|raised| {
+            let class = raised.as_call_expr().map_or(raised, |call| &call.func);
+            matches!(class, Expr::Name(name) if name.id.as_str() == "NotImplementedError")
         }),
         _ => false,
-    };
-    let active = named_children(body).into_iter().filter(|&statement| !is_idle(statement));
-    active.count() == usize::from(has_docstring)
+    }
 }

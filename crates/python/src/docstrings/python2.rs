@@ -1,0 +1,64 @@
+//! Tells Python 2 from broken code, so that a rejected function gets the right reason.
+//!
+//! Ruff's parser refuses both alike. tree-sitter's grammar covers Python 2, so it is asked here.
+
+use tree_sitter::Node;
+
+use crate::blocks::Place;
+use crate::lexer::Line;
+use crate::pieces::{Piece, pieces};
+use crate::syntax::parse_line;
+
+/// Whether every line of a function parses with tree-sitter, and one has syntax of Python 2.
+pub(super) fn is_python2(source: &str, lines: &[Line], places: &[Place]) -> bool {
+    let mut found = false;
+    for (line, place) in lines.iter().zip(places) {
+        let Ok(parsed) = parse_line(line.text(source), place.head) else { return false };
+        // An explicit stack, because a long chain of operators makes a deep tree.
+        let mut nodes = vec![(parsed.tree.root_node(), "")];
+        while !found && let Some((node, parent_kind)) = nodes.pop() {
+            found = is_python2_node(node, parent_kind, &parsed.module);
+            nodes.extend(node.children(&mut node.walk()).map(|child| (child, node.kind())));
+        }
+    }
+    found
+}
+
+/// Whether a statement starts with `print >>`. Python 3 parses that, but fails when it runs it.
+pub(super) fn prints_to_file(source: &str, lines: &[Line]) -> bool {
+    let lines = lines.iter().filter(|line| line.text(source).contains(">>"));
+    let pieces = lines.flat_map(|line| pieces(source, line.start..line.end));
+    let code = pieces.filter(|(piece, _)| *piece == Piece::Code).map(|(_, range)| &source[range]);
+    code.flat_map(|code| code.split([':', ';'])).any(|statement| {
+        let operands = statement.trim_start().strip_prefix("print");
+        operands.is_some_and(|operands| operands.trim_start().starts_with(">>"))
+    })
+}
+
+fn is_python2_node(node: Node<'_>, parent_kind: &str, module: &str) -> bool {
+    let text = module.get(node.byte_range()).unwrap_or_default();
+    let has_child = |kind| node.children(&mut node.walk()).any(|child| child.kind() == kind);
+    match node.kind() {
+        "print_statement" | "exec_statement" | "<>" => true,
+        // The module `respell` passes most forms of `exec` to the parser as `not`.
+        "not" => text != "not",
+        "identifier" => matches!(text, "async" | "await"),
+        "integer" => text.ends_with(['l', 'L']) || is_old_octal(text),
+        "string" => {
+            text.ends_with('`') || text.get(..2).is_some_and(|it| it.eq_ignore_ascii_case("ur"))
+        }
+        "except_clause" | "for_in_clause" => has_child(","),
+        "raise_statement" => has_child("expression_list"),
+        "tuple_pattern" => {
+            matches!(parent_kind, "parameters" | "lambda_parameters" | "default_parameter")
+        }
+        _ => false,
+    }
+}
+
+/// Whether the number is written like `0777`.
+fn is_old_octal(number: &str) -> bool {
+    number.starts_with('0')
+        && number.bytes().all(|byte| byte.is_ascii_digit())
+        && number.bytes().any(|byte| byte != b'0')
+}
