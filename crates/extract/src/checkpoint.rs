@@ -1,33 +1,39 @@
-//! Where mining stopped, and all that it needs to go on.
+//! The state that lets mining resume where it stopped, and the count of what it had to skip.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::novelty::Memory;
+use crate::novelty::SeenAssertions;
 use crate::tree::{Blob, Change};
 
 const EXAMPLES_PER_REASON: usize = 10;
 
-/// The state after mining up to some commit; the default is the state before the first.
+/// The state after mining up to some commit. The default value is the state before the first
+/// commit.
 ///
-/// It can be stored in a binary format such as postcard, and holds for the same rules and the same
-/// [`VERSION`](Self::VERSION).
+/// It can be stored in a binary format such as postcard. It is valid only with the same rules and
+/// the same [`VERSION`](Self::VERSION).
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Checkpoint {
+    /// The last commit that was mined.
     pub(crate) tip: Option<String>,
-    pub(crate) memory: Memory,
-    /// Production files that have changed since the last kept commit: then, and now.
+    #[serde(rename = "memory")]
+    pub(crate) seen: SeenAssertions,
+    /// The production files that have changed since the last kept commit, each with its blob at
+    /// that commit and its blob now.
     pending: BTreeMap<Vec<u8>, [Option<Blob>; 2]>,
-    /// The first bytes of every commit that has been searched for roots.
+    /// The first eight bytes of the id of every commit that the search for root commits has
+    /// visited.
     pub(crate) visited: HashSet<u64>,
     pub(crate) roots: BTreeSet<String>,
     pub(crate) skipped: Skipped,
 }
 
 impl Checkpoint {
-    /// Changes whenever a rule or a serialised form does. Key any cache of results on it.
+    /// This number changes whenever a rule or a serialised form does. Include it in the key of any
+    /// cache of results.
     pub const VERSION: u32 = 1;
 
     /// The commits without parents that the history starts from. Forks share one.
@@ -35,29 +41,31 @@ impl Checkpoint {
         self.roots.iter().map(String::as_str)
     }
 
-    /// What could not be used so far.
+    /// The files and definitions that mining has skipped so far.
     pub fn skipped(&self) -> &Skipped {
         &self.skipped
     }
 
-    pub(crate) fn note(&mut self, change: Change) {
+    /// Adds a change to a production file to the diff of the next kept commit.
+    pub(crate) fn record_production_change(&mut self, change: Change) {
         self.pending.entry(change.path).or_insert([change.old, None])[1] = change.new;
     }
 
-    /// The net changes since this was last called.
-    pub(crate) fn take_pending(&mut self) -> Vec<Change> {
+    /// Returns the net changes to production files since the last call, and forgets them.
+    pub(crate) fn take_production_changes(&mut self) -> Vec<Change> {
         let pending = std::mem::take(&mut self.pending).into_iter();
         let changes = pending.map(|(path, [old, new])| Change { path, old, new });
         changes.filter(|change| change.old != change.new).collect()
     }
 }
 
-/// Files and definitions that were left out, counted once for each version.
+/// The files and definitions that were left out, by reason. Each version of a file counts once.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Skipped(BTreeMap<String, (u64, Vec<String>)>);
 
 impl Skipped {
-    /// Counts one more. `place` is a path, with a line where there is one.
+    /// Counts one skipped file or definition. `place` is its path, followed by `:line` for a
+    /// definition.
     pub fn add(&mut self, commit: &str, place: &str, reason: &str) {
         let (count, examples) = self.0.entry(reason.to_owned()).or_default();
         *count += 1;

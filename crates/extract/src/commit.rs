@@ -1,4 +1,5 @@
-//! The header of a commit. Old histories hold dates and authors that strict parsers refuse.
+//! Reads the header of a commit object. It is parsed here, because old histories hold dates and
+//! authors that strict parsers refuse.
 
 use gix::ObjectId;
 use gix::objs::Kind;
@@ -45,7 +46,8 @@ impl Commit {
 }
 
 impl Date {
-    /// From `Name <address> 1700000000 +0530`. A malformed zone counts as UTC.
+    /// Reads the date in a signature such as `Name <address> 1700000000 +0530`. A malformed time
+    /// zone counts as UTC.
     fn parse(signature: &[u8]) -> Option<Self> {
         let date = signature.rsplit(|&byte| byte == b'>').next()?;
         let mut words = str::from_utf8(date).ok()?.split_ascii_whitespace();

@@ -1,4 +1,4 @@
-//! Why a repository cannot be read.
+//! The errors of reading a repository. Each message gives the cause and a remedy.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a repository cannot be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the messages say it")]
+#[allow(missing_docs, reason = "each variant's message documents it")]
 pub enum Error {
     #[error(
         "{} is not a git repository ({cause}); give the top of a work tree, or a bare repository",
@@ -44,6 +44,7 @@ impl Error {
     }
 }
 
+/// The message of the innermost error, which is the one that says what went wrong.
 pub(crate) fn root_cause(mut error: &dyn std::error::Error) -> String {
     while let Some(source) = error.source() {
         error = source;

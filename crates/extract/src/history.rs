@@ -1,4 +1,7 @@
-//! The first-parent chain, and what each of its commits changed.
+//! Lists the commits to mine, and the files that each of them changed.
+//!
+//! Mining follows the *first-parent chain*: from the tip it always goes to a commit's first parent,
+//! so a merged branch counts as one change, made by the merge commit.
 
 use gix::ObjectId;
 
@@ -6,50 +9,62 @@ use crate::checkpoint::Checkpoint;
 use crate::commit::Commit;
 use crate::error::{Error, Result};
 use crate::objects::Reader;
-use crate::renames::{Pair, follow};
+use crate::renames::{FileChange, detect_renames};
 use crate::repository::{Repository, object_id};
 use crate::rules::{Role, Rules};
 use crate::tree::{Change, changes, path_text};
 
-/// A commit of the chain, against its first parent.
-pub(crate) struct Step {
+/// A commit of the chain, with the files that differ from its first parent.
+pub(crate) struct CommitChanges {
     pub commit: Commit,
-    /// Each with the size of its new version.
-    pub tests: Vec<(Pair, u64)>,
+    /// The changed test files, each with the size of its new version.
+    pub tests: Vec<(FileChange, u64)>,
     pub production: Vec<Change>,
 }
 
-/// The commits after the checkpoint's up to `tip`, oldest first.
-pub(crate) fn steps(
+/// The commits after the checkpoint up to `tip`, oldest first. Also adds their root commits to the
+/// checkpoint.
+pub(crate) fn commits_to_mine(
     repository: &Repository,
     rules: &Rules,
     tip: ObjectId,
     checkpoint: &mut Checkpoint,
-) -> Result<Vec<Step>> {
-    let done = checkpoint.tip.as_deref().map(object_id).transpose()?;
+) -> Result<Vec<CommitChanges>> {
+    let last_mined = checkpoint.tip.as_deref().map(object_id).transpose()?;
     let (chain, base) = repository.objects.with_reader(|reader| {
         let mut chain = Vec::new();
         for commit in repository.chain(reader, tip) {
             let commit = commit?;
-            if Some(commit.id) == done {
+            if Some(commit.id) == last_mined {
                 return Ok((chain, Some(commit.tree)));
             }
             chain.push(commit);
         }
-        done.map_or(Ok((chain, None)), |done| Err(Error::NotAnAncestor(done.to_string())))
+        last_mined.map_or(Ok((chain, None)), |last_mined| {
+            Err(Error::NotAnAncestor(last_mined.to_string()))
+        })
     })?;
 
     let parents = chain.iter().skip(1).map(|parent| Some(parent.tree)).chain([base]);
     let pairs: Vec<_> = chain.iter().zip(parents).collect();
     let objects = &repository.objects;
-    let ((), steps) = rayon::join(
+    let ((), commits) = rayon::join(
         || objects.with_reader(|reader| find_roots(repository, reader, &chain, checkpoint)),
-        || objects.map(&pairs, |reader, (commit, base)| step(reader, rules, commit, *base)),
+        || {
+            objects.map(&pairs, |reader, (commit, base)| {
+                compare_with_parent(reader, rules, commit, *base)
+            })
+        },
     );
-    Ok(steps?.into_iter().rev().collect())
+    Ok(commits?.into_iter().rev().collect())
 }
 
-fn step(reader: &Reader, rules: &Rules, commit: &Commit, base: Option<ObjectId>) -> Result<Step> {
+fn compare_with_parent(
+    reader: &Reader,
+    rules: &Rules,
+    commit: &Commit,
+    base: Option<ObjectId>,
+) -> Result<CommitChanges> {
     let wanted = |path: &str| match path.strip_suffix('/') {
         Some(folder) => !rules.is_vendored(folder),
         None => true,
@@ -63,25 +78,27 @@ fn step(reader: &Reader, rules: &Rules, commit: &Commit, base: Option<ObjectId>)
             None => {}
         }
     }
-    let sized = |pair: Pair| {
-        let size = pair.change.new.map_or(Ok(0), |blob| reader.size(blob.id))?;
-        Ok((pair, size))
+    let sized = |file: FileChange| {
+        let size = file.change.new.map_or(Ok(0), |blob| reader.size(blob.id))?;
+        Ok((file, size))
     };
-    let tests = follow(reader, tests, rules.limits.file_bytes)?.into_iter().map(sized);
-    Ok(Step { commit: commit.clone(), tests: tests.collect::<Result<_>>()?, production })
+    let tests = detect_renames(reader, tests, rules.limits.file_bytes)?.into_iter().map(sized);
+    Ok(CommitChanges { commit: commit.clone(), tests: tests.collect::<Result<_>>()?, production })
 }
 
-/// Follows merged branches too, since a fork may have taken its origin as a second parent.
+/// Records the root commits that `chain` descends from. This follows merged branches too, because a
+/// fork may have merged its origin as a second parent.
 fn find_roots(repository: &Repository, reader: &Reader, chain: &[Commit], state: &mut Checkpoint) {
-    let short = |id: &ObjectId| id.as_bytes().first_chunk().copied().map_or(0, u64::from_le_bytes);
-    state.visited.extend(chain.iter().map(|commit| short(&commit.id)));
+    let id_prefix =
+        |id: &ObjectId| id.as_bytes().first_chunk().copied().map_or(0, u64::from_le_bytes);
+    state.visited.extend(chain.iter().map(|commit| id_prefix(&commit.id)));
     let mut queue = chain.to_vec();
     while let Some(commit) = queue.pop() {
         if commit.parents.is_empty() {
             state.roots.insert(commit.id.to_string());
         }
-        let unseen = commit.parents.into_iter().filter(|id| state.visited.insert(short(id)));
-        // No row comes from a side branch, so one that is missing does no harm.
+        let unseen = commit.parents.into_iter().filter(|id| state.visited.insert(id_prefix(id)));
+        // No row comes from a merged branch, so a missing commit there does no harm.
         queue.extend(unseen.filter_map(|id| repository.commit(reader, id).ok()));
     }
 }

@@ -1,4 +1,4 @@
-//! What mining gives.
+//! The results of mining. A *row* is one new assertion, and a commit is *kept* if it has a row.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,9 +22,10 @@ pub struct KeptCommit {
 pub struct TestFile {
     /// Its path, with `\xNN` for bytes that are not UTF-8.
     pub path: String,
-    /// Its decoded text, at least as far as the last target. Every prefix is a start of this.
+    /// Its decoded text, at least as far as the last target. The prefix of a row is
+    /// `text[..row.prefix_len]`.
     pub text: String,
-    /// Sorted by line and column.
+    /// Its rows, sorted by line and column.
     pub rows: Vec<Row>,
 }
 
@@ -32,24 +33,24 @@ pub struct TestFile {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Row {
-    /// The line on which it starts, from 1.
+    /// The line on which it starts, counted from 1.
     pub line: u32,
-    /// UTF-8 bytes from the start of that line.
+    /// The column at which it starts, in UTF-8 bytes from 0.
     pub column: u32,
-    /// `assert`, `self.NAME`, `pytest.NAME` or `assert_*`.
+    /// The form of the assertion: `assert`, `self.NAME`, `pytest.NAME` or `assert_*`.
     pub kind: String,
-    /// The outermost enclosing function; empty outside one.
+    /// The name of the outermost enclosing function, or an empty string outside any function.
     pub function: String,
     /// How many bytes of the file's text come before the target.
     pub prefix_len: usize,
     /// The text to predict.
     pub target: String,
-    /// The target that it had, when it replaces an assertion that differed in nothing else.
+    /// The previous target, if this assertion replaces one that differed only in its target.
     pub old_target: Option<String>,
 }
 
 impl Row {
-    /// The row of an assertion that replaces none.
+    /// Creates a row without an `old_target`.
     pub(crate) fn new(assertion: &repoquarry_python::Assertion) -> Self {
         Self {
             line: assertion.line(),

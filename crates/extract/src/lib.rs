@@ -9,14 +9,14 @@ mod kept;
 mod mine;
 mod novelty;
 mod objects;
-mod reading;
 mod renames;
 mod repository;
 mod rules;
+mod scanning;
 mod similarity;
 mod snapshot;
+mod test_version;
 mod tree;
-mod version;
 
 pub use checkpoint::{Checkpoint, Skipped};
 pub use error::{Error, Result};

@@ -1,5 +1,8 @@
-//! Walks a history in windows of commits. Within a window, files are scanned and diffs written in
-//! parallel; only the decision of what is new goes commit by commit.
+//! Mines a history: finds the new assertions of each commit, and passes the kept commits to a sink.
+//!
+//! Commits are handled in *windows* of about 16 MiB of changed test files, which bounds memory.
+//! Within a window, files are scanned and diffs are written in parallel. Only the decision of which
+//! assertions are new goes commit by commit, because it depends on all earlier commits.
 
 use std::mem::take;
 
@@ -9,27 +12,29 @@ use repoquarry_python::Scanner;
 use crate::checkpoint::Checkpoint;
 use crate::diff;
 use crate::error::{Error, Result};
-use crate::history::{Step, steps};
+use crate::history::{CommitChanges, commits_to_mine};
 use crate::kept::{KeptCommit, TestFile};
-use crate::novelty::Edit;
-use crate::reading::Reading;
+use crate::novelty::TestEdit;
 use crate::repository::{Repository, object_id};
 use crate::rules::Rules;
+use crate::scanning::Scanning;
+use crate::test_version::TestVersion;
 use crate::tree::{Blob, Change, path_text};
-use crate::version::Version;
 
-/// Source text in flight at once: enough to keep threads busy and deltas short.
+/// A window of this size keeps all threads busy, and lets each read many versions of a file in a
+/// row.
 const WINDOW_BYTES: u64 = 16 << 20;
 
 /// Receives the kept commits of a history, oldest first.
 pub trait Sink: Send {
-    /// What can stop the mining.
+    /// The error that stops mining. It covers the sink's own errors and those of reading the
+    /// repository.
     type Error: From<Error> + Send;
 
     /// Takes the next kept commit.
     fn keep(&mut self, commit: KeptCommit) -> Result<(), Self::Error>;
 
-    /// Learns how many of the commits to mine are done.
+    /// Is called with the number of commits that have been mined so far, and the total.
     fn progress(&mut self, _done: usize, _total: usize) {}
 }
 
@@ -44,7 +49,8 @@ impl Sink for Vec<KeptCommit> {
 
 impl Repository {
     /// Mines the first-parent chain from the checkpoint up to the commit `tip`, on rayon's current
-    /// pool. Mining in several goes gives what mining in one does.
+    /// thread pool. Resuming from the returned checkpoint gives the same results as mining
+    /// everything in one call.
     pub fn mine<S: Sink>(
         &self,
         rules: &Rules,
@@ -52,34 +58,38 @@ impl Repository {
         tip: &str,
         sink: &mut S,
     ) -> Result<Checkpoint, S::Error> {
-        let steps = steps(self, rules, object_id(tip)?, &mut checkpoint)?;
+        let commits = commits_to_mine(self, rules, object_id(tip)?, &mut checkpoint)?;
         checkpoint.tip = Some(tip.to_owned());
-        let (total, mut done) = (steps.len(), 0);
+        let (total, mut done) = (commits.len(), 0);
         sink.progress(done, total);
-        let reading = Reading { objects: &self.objects, rules, scanner: Scanner::default() };
-        let mut miner = Miner { reading: &reading, current: HashMap::default(), state: checkpoint };
-        let mut windows = batches(steps, |step| step.tests.iter().map(|(_, size)| size).sum());
-        let mut scan_next = || windows.next().map(|window| (reading.scan(&window), window));
+        let scanning = Scanning { objects: &self.objects, rules, scanner: Scanner::default() };
+        let mut miner =
+            Miner { scanning: &scanning, current: HashMap::default(), state: checkpoint };
+        let mut windows =
+            batches(commits, |changes| changes.tests.iter().map(|(_, size)| size).sum());
+        let mut scan_next = || windows.next().map(|window| (scanning.scan(&window), window));
         let (mut next, mut ready) = (scan_next(), Vec::new());
         while let Some((scanned, window)) = next {
             done += window.len();
-            // Scanning ahead fills the threads that deciding and the sink would leave idle.
-            let (mined, following) =
-                rayon::join(|| miner.window(window, scanned?, &mut ready, sink), &mut scan_next);
+            // Scan the next window meanwhile, because mining this one keeps only one thread busy.
+            let (mined, following) = rayon::join(
+                || miner.mine_window(window, scanned?, &mut ready, sink),
+                &mut scan_next,
+            );
             mined?;
             sink.progress(done, total);
             next = following;
         }
         ready.into_iter().try_for_each(|commit| sink.keep(commit))?;
         let Miner { current, state, .. } = miner;
-        // Freeing a million small results takes a while, and nothing need wait for it.
-        let scanner = reading.scanner;
+        // Freeing the caches takes a while, so do it in the background.
+        let scanner = scanning.scanner;
         rayon::spawn(move || drop((current, scanner)));
         Ok(state)
     }
 }
 
-/// Consecutive items, cut where their weight passes the window's.
+/// Splits `items` into consecutive batches whose weights add up to about `WINDOW_BYTES`.
 fn batches<T>(items: Vec<T>, weight: impl Fn(&T) -> u64) -> impl Iterator<Item = Vec<T>> {
     let mut items = items.into_iter();
     std::iter::from_fn(move || {
@@ -95,87 +105,99 @@ fn batches<T>(items: Vec<T>, weight: impl Fn(&T) -> u64) -> impl Iterator<Item =
 }
 
 struct Miner<'a> {
-    reading: &'a Reading<'a>,
+    scanning: &'a Scanning<'a>,
     /// The latest version of each test file that has changed since the checkpoint.
-    current: HashMap<Vec<u8>, Version>,
+    current: HashMap<Vec<u8>, TestVersion>,
     state: Checkpoint,
 }
 
 impl Miner<'_> {
-    /// Mines one window. Its last commits are left in `ready`, to be kept beside later work.
-    fn window<S: Sink>(
+    /// Mines one window. Its last kept commits are left in `ready`, so that the sink can take them
+    /// while the next diffs are written.
+    fn mine_window<S: Sink>(
         &mut self,
-        window: Vec<Step>,
-        scanned: Vec<(Version, String)>,
+        window: Vec<CommitChanges>,
+        scanned: Vec<(TestVersion, String)>,
         ready: &mut Vec<KeptCommit>,
         sink: &mut S,
     ) -> Result<(), S::Error> {
-        let found = self.find(window, scanned)?;
-        for batch in batches(self.plan(found)?, |(_, plan)| plan.bytes) {
+        let found = self.find_kept_commits(window, scanned)?;
+        for batch in batches(self.plan_diffs(found)?, |(_, plan)| plan.bytes) {
             let flush = || ready.drain(..).try_for_each(|commit| sink.keep(commit));
-            let (flushed, kept) = rayon::join(flush, || self.finish(batch));
+            let (flushed, kept) = rayon::join(flush, || self.write_diffs(batch));
             flushed?;
             *ready = kept?;
         }
         Ok(())
     }
 
-    /// The kept commits of a window, each with the production changes that lead to it.
-    fn find(
+    /// The kept commits of a window, each with the production changes since the kept commit before
+    /// it.
+    fn find_kept_commits(
         &mut self,
-        window: Vec<Step>,
-        scanned: Vec<(Version, String)>,
+        window: Vec<CommitChanges>,
+        scanned: Vec<(TestVersion, String)>,
     ) -> Result<Vec<(KeptCommit, Vec<Change>)>> {
         let mut scanned = scanned.into_iter();
         let mut found = Vec::new();
-        for mut step in window {
-            take(&mut step.production).into_iter().for_each(|change| self.state.note(change));
-            let files = self.new_rows(&step, scanned.by_ref().take(step.tests.len()).collect())?;
+        for mut changes in window {
+            take(&mut changes.production)
+                .into_iter()
+                .for_each(|change| self.state.record_production_change(change));
+            let files =
+                self.new_rows(&changes, scanned.by_ref().take(changes.tests.len()).collect())?;
             if !files.is_empty() {
                 let (sha, timestamp) =
-                    (step.commit.id.to_string(), step.commit.authored.iso_8601());
+                    (changes.commit.id.to_string(), changes.commit.authored.iso_8601());
                 let commit = KeptCommit { sha, timestamp, diff: String::new(), files };
-                found.push((commit, self.state.take_pending()));
+                found.push((commit, self.state.take_production_changes()));
             }
         }
         Ok(found)
     }
 
-    fn new_rows(&mut self, step: &Step, new: Vec<(Version, String)>) -> Result<Vec<TestFile>> {
-        let pairs = || step.tests.iter().map(|(pair, _)| pair);
+    /// The test files of one commit that have new assertions. `new` holds the scanned version and
+    /// the text of each changed test file.
+    fn new_rows(
+        &mut self,
+        changes: &CommitChanges,
+        new: Vec<(TestVersion, String)>,
+    ) -> Result<Vec<TestFile>> {
+        let tests = || changes.tests.iter().map(|(file, _)| file);
         let mut old = Vec::with_capacity(new.len());
-        for pair in pairs() {
-            // A file that is not at hand last changed before the checkpoint.
-            let at_hand = self.current.remove(pair.old_path());
-            old.push(at_hand.map_or_else(|| self.read_again(pair.change.old), Ok)?);
+        for file in tests() {
+            // A file that is not in `current` last changed before the checkpoint.
+            let cached = self.current.remove(file.old_path());
+            old.push(cached.map_or_else(|| self.read_again(file.change.old), Ok)?);
         }
         let edits =
-            pairs().zip(&old).zip(&new).map(|((pair, old), (new, _))| Edit { pair, old, new });
-        let rows = self.state.memory.admit(self.reading.rules.set, &edits.collect::<Vec<_>>());
+            tests().zip(&old).zip(&new).map(|((file, old), (new, _))| TestEdit { file, old, new });
+        let rows = self.state.seen.new_rows(self.scanning.rules.set, &edits.collect::<Vec<_>>());
 
-        let (mut files, sha) = (Vec::new(), step.commit.id.to_string());
-        for ((pair, (version, mut text)), rows) in pairs().zip(new).zip(rows) {
-            let path = path_text(&pair.change.path);
+        let (mut files, sha) = (Vec::new(), changes.commit.id.to_string());
+        for ((file, (version, mut text)), rows) in tests().zip(new).zip(rows) {
+            let path = path_text(&file.change.path);
             version.report(&mut self.state.skipped, &sha, &path);
             if let Some(end) = rows.iter().map(|row| row.prefix_len).max() {
                 text.truncate(end);
                 files.push(TestFile { path: path.into_owned(), text, rows });
             }
-            if pair.change.new.is_some() {
-                self.current.insert(pair.change.path.clone(), version);
+            if file.change.new.is_some() {
+                self.current.insert(file.change.path.clone(), version);
             }
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)
     }
 
-    fn read_again(&self, blob: Option<Blob>) -> Result<Version> {
-        let Some(blob) = blob else { return Ok(Version::default()) };
-        self.reading.objects.with_reader(|reader| {
-            Ok(Version::read(
+    /// Scans a version that an earlier call of `mine` has already seen.
+    fn read_again(&self, blob: Option<Blob>) -> Result<TestVersion> {
+        let Some(blob) = blob else { return Ok(TestVersion::default()) };
+        self.scanning.objects.with_reader(|reader| {
+            Ok(TestVersion::read(
                 reader,
-                &self.reading.scanner,
-                self.reading.rules,
+                &self.scanning.scanner,
+                self.scanning.rules,
                 blob,
                 reader.size(blob.id)?,
             )?
@@ -183,18 +205,21 @@ impl Miner<'_> {
         })
     }
 
-    fn plan(&self, found: Vec<(KeptCommit, Vec<Change>)>) -> Result<Vec<(KeptCommit, diff::Plan)>> {
-        let limits = self.reading.rules.limits;
+    fn plan_diffs(
+        &self,
+        found: Vec<(KeptCommit, Vec<Change>)>,
+    ) -> Result<Vec<(KeptCommit, diff::Plan)>> {
+        let limits = self.scanning.rules.limits;
         let plans = self
-            .reading
+            .scanning
             .objects
             .map(&found, |reader, (_, it)| diff::plan(reader, it.clone(), limits))?;
         Ok(found.into_iter().map(|(commit, _)| commit).zip(plans).collect())
     }
 
-    fn finish(&mut self, batch: Vec<(KeptCommit, diff::Plan)>) -> Result<Vec<KeptCommit>> {
+    fn write_diffs(&mut self, batch: Vec<(KeptCommit, diff::Plan)>) -> Result<Vec<KeptCommit>> {
         let (mut commits, plans): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
-        for (commit, diff) in commits.iter_mut().zip(diff::write(self.reading.objects, plans)?) {
+        for (commit, diff) in commits.iter_mut().zip(diff::write(self.scanning.objects, plans)?) {
             commit.diff = diff.text;
             for (path, reason) in diff.skipped {
                 self.state.skipped.add(&commit.sha, &path_text(&path), reason);

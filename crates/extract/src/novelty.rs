@@ -1,4 +1,8 @@
-//! Which assertions are new, and which of those replace another.
+//! Decides which assertions of a commit are new, and which of those replace an older one.
+//!
+//! Under the `strict` rules an assertion is new if neither its identity nor the body of its function
+//! was in any earlier commit. Under the `paper` rules it is new if its *key*, a digest of its kind,
+//! prefix and target, was not in the previous version of its file.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -7,29 +11,31 @@ use repoquarry_python::Assertion;
 use serde::{Deserialize, Serialize};
 
 use crate::kept::Row;
-use crate::renames::Pair;
+use crate::renames::FileChange;
 use crate::rules::RuleSet;
-use crate::version::Version;
+use crate::test_version::TestVersion;
 
-/// A test file that a commit changed. A side that is absent is an empty version.
-pub(crate) struct Edit<'a> {
-    pub pair: &'a Pair,
-    pub old: &'a Version,
-    pub new: &'a Version,
+/// A test file that a commit changed. If it was added or deleted, the missing side is an empty
+/// version.
+pub(crate) struct TestEdit<'a> {
+    pub file: &'a FileChange,
+    pub old: &'a TestVersion,
+    pub new: &'a TestVersion,
 }
 
 /// What the rules remember of earlier commits.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Memory {
+pub(crate) struct SeenAssertions {
     identities: HashSet<u128>,
     bodies: HashSet<u128>,
-    /// Under `paper` rules, the keys from before a file broke, so that mending it gives no rows.
+    /// Under the `paper` rules, the keys that each broken file had before it broke. Without them,
+    /// fixing a syntax error would make old assertions look new.
     before_breaking: BTreeMap<Vec<u8>, HashSet<u128>>,
 }
 
-impl Memory {
-    /// The rows of each file of one commit.
-    pub(crate) fn admit(&mut self, rules: RuleSet, edits: &[Edit<'_>]) -> Vec<Vec<Row>> {
+impl SeenAssertions {
+    /// Returns the rows of each changed file of one commit, and remembers its assertions.
+    pub(crate) fn new_rows(&mut self, rules: RuleSet, edits: &[TestEdit<'_>]) -> Vec<Vec<Row>> {
         let new = match rules {
             RuleSet::Strict => self.never_seen(edits),
             RuleSet::Paper => edits.iter().map(|edit| self.not_in_previous(edit)).collect(),
@@ -37,21 +43,24 @@ impl Memory {
         edits.iter().zip(new).map(|(edit, new)| rows(edit, &new)).collect()
     }
 
-    fn never_seen(&mut self, edits: &[Edit<'_>]) -> Vec<Vec<usize>> {
-        // Remembered only afterwards: what two files of one commit share is new in both.
+    /// Applies the `strict` rules. Returns the indices of the new assertions of each file.
+    fn never_seen(&mut self, edits: &[TestEdit<'_>]) -> Vec<Vec<usize>> {
+        // These are remembered only at the end, so an assertion that one commit adds to two files
+        // is new in both.
         let (mut identities, mut bodies) = (Vec::new(), Vec::new());
-        let mut new_in = |version: &Version| {
+        let mut new_in = |version: &TestVersion| {
             let mut new = Vec::new();
-            let mut function = (None, false);
+            let (mut current_body, mut body_was_seen) = (None, false);
             for (index, assertion) in version.assertions.iter().enumerate() {
                 let body = assertion.function_body();
-                if body != function.0 {
-                    function = (body, body.is_some_and(|body| self.bodies.contains(&body)));
-                    bodies.extend(body.filter(|_| !function.1));
+                if body != current_body {
+                    current_body = body;
+                    body_was_seen = body.is_some_and(|body| self.bodies.contains(&body));
+                    bodies.extend(body.filter(|_| !body_was_seen));
                 }
                 if !self.identities.contains(&assertion.identity()) {
                     identities.push(assertion.identity());
-                    new.extend((!function.1).then_some(index));
+                    new.extend((!body_was_seen).then_some(index));
                 }
             }
             new
@@ -62,36 +71,39 @@ impl Memory {
         new
     }
 
-    fn not_in_previous(&mut self, edit: &Edit<'_>) -> Vec<usize> {
-        let mut known = self.before_breaking.remove(edit.pair.old_path()).unwrap_or_default();
+    /// Applies the `paper` rules. Returns the indices of the file's new assertions.
+    fn not_in_previous(&mut self, edit: &TestEdit<'_>) -> Vec<usize> {
+        let mut known = self.before_breaking.remove(edit.file.old_path()).unwrap_or_default();
         let carried = (!edit.new.skipped.is_empty()).then(|| known.clone());
         known.extend(&edit.old.keys);
         let keys = edit.new.keys.iter().enumerate();
         let new = keys.filter(|(_, key)| !known.contains(key)).map(|(index, _)| index).collect();
         if let Some(carried) = carried {
             let keys = if edit.old.skipped.is_empty() { known } else { carried };
-            self.before_breaking.insert(edit.pair.change.path.clone(), keys);
+            self.before_breaking.insert(edit.file.change.path.clone(), keys);
         }
         new
     }
 }
 
-/// `new` holds indices of the new version's assertions, ascending.
-fn rows(edit: &Edit<'_>, new: &[usize]) -> Vec<Row> {
+/// Makes a row for each assertion whose index is in `new`, which is sorted. An assertion replaces
+/// one that vanished in this commit if the two have the same frame, that is, if they differ only in
+/// their targets.
+fn rows(edit: &TestEdit<'_>, new: &[usize]) -> Vec<Row> {
     if new.is_empty() {
         return Vec::new();
     }
     let (before, after) = (&edit.old.assertions, &edit.new.assertions);
     let identities =
         |all: &[Assertion]| all.iter().map(Assertion::identity).collect::<HashSet<_>>();
-    let (were, are) = (identities(before), identities(after));
+    let (old_identities, new_identities) = (identities(before), identities(after));
     let mut vanished: HashMap<u128, VecDeque<&str>> = HashMap::default();
-    for assertion in before.iter().filter(|it| !are.contains(&it.identity())) {
+    for assertion in before.iter().filter(|it| !new_identities.contains(&it.identity())) {
         vanished.entry(assertion.frame()).or_default().push_back(assertion.target());
     }
     let mut new = new.iter().peekable();
     let row = |(index, assertion): (usize, &Assertion)| {
-        let appeared = !vanished.is_empty() && !were.contains(&assertion.identity());
+        let appeared = !vanished.is_empty() && !old_identities.contains(&assertion.identity());
         let replaced = appeared.then(|| vanished.get_mut(&assertion.frame())?.pop_front());
         new.next_if_eq(&&index)?;
         Some(Row { old_target: replaced.flatten().map(str::to_owned), ..Row::new(assertion) })

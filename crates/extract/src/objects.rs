@@ -1,4 +1,4 @@
-//! Reads git objects from many threads.
+//! Reads git objects from many threads, each through a reader with its own cache.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -10,11 +10,11 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 
-/// Packs store old versions as deltas against newer ones, so a reader that goes from new to old
-/// needs to remember only a few.
+/// A pack stores an old version of a file as a delta against a newer one. So a reader that goes
+/// from new to old needs only a small cache.
 const DELTA_CACHE_BYTES: usize = 8 << 20;
 
-/// Lends out readers, which keep their caches between uses.
+/// A pool of readers. They keep their caches between uses.
 pub(crate) struct Objects {
     pub git: ThreadSafeRepository,
     idle: Mutex<Vec<Reader>>,
@@ -41,8 +41,9 @@ impl Objects {
         result
     }
 
-    /// Maps in parallel, giving each reader a run of neighbours. The first error in order wins,
-    /// so that a failure reads the same on any number of threads.
+    /// Runs `work` on every item in parallel. Each reader gets neighbouring items, which tend to
+    /// share deltas. If several fail, the first in order is returned, so the error does not depend
+    /// on the threads.
     pub(crate) fn map<T: Sync, U: Send>(
         &self,
         items: &[T],
@@ -64,14 +65,19 @@ impl Objects {
 
 impl Reader {
     pub(crate) fn read(&self, id: ObjectId, kind: Kind) -> Result<Vec<u8>> {
+        // gix panics in a debug build when it is asked for an id of another hash function.
+        if id.kind() != self.0.object_hash() {
+            return Err(Error::MissingObject(id.to_string()));
+        }
         let mut buffer = Vec::new();
         let found = self.0.objects.try_find(&id, &mut buffer);
-        let (object, place_in_pack) = present(id, found)?;
+        let (object, place_in_pack) = require_object(id, found)?;
         let damaged = |cause| Err(Error::Damaged { what: format!("object {id}"), cause });
         if object.kind != kind {
             return damaged(format!("it is a {}, not a {kind}", object.kind));
         }
-        // gix checks zlib's checksum only in packs, and a wrong commit could be its own parent.
+        // gix verifies the checksum only of packed objects. Commits are always verified, because a
+        // damaged one could be its own parent.
         let needs_check = place_in_pack.is_none() || kind == Kind::Commit;
         if needs_check && object.verify_checksum(&id).is_err() {
             return damaged("its content does not match its id".to_owned());
@@ -83,11 +89,12 @@ impl Reader {
 
     /// An object's size, without inflating it.
     pub(crate) fn size(&self, id: ObjectId) -> Result<u64> {
-        Ok(present(id, self.0.objects.try_header(&id))?.size)
+        Ok(require_object(id, self.0.objects.try_header(&id))?.size)
     }
 }
 
-fn present<T>(id: ObjectId, found: gix::Result<Option<T>>) -> Result<T> {
+/// Turns a failed or empty look-up into an error that names the object.
+fn require_object<T>(id: ObjectId, found: gix::Result<Option<T>>) -> Result<T> {
     found
         .map_err(|error| Error::damaged(format!("object {id}"), &error))?
         .ok_or_else(|| Error::MissingObject(id.to_string()))

@@ -1,4 +1,8 @@
-//! Pairs deleted files with added ones, by the measure and thresholds of `git diff -M`.
+//! Detects renames, with the same results as `git diff -M`.
+//!
+//! A deleted file is a possible *source* and an added file a possible *target*. As in git they are
+//! matched in three rounds: by equal content, by equal file name and similar content, and by similar
+//! content alone.
 
 use std::cmp::Reverse;
 
@@ -9,8 +13,9 @@ use crate::objects::Reader;
 use crate::similarity::{IDENTICAL, Spans};
 use crate::tree::{Blob, Change};
 
+/// Two files must be at least this similar to count as a rename.
 const SIMILAR: u64 = IDENTICAL / 2;
-/// Enough to take a file of the same name without looking at the others.
+/// A file with the same name that is this similar is taken without looking at the others.
 const SIMILAR_BY_NAME: u64 = IDENTICAL * 3 / 4;
 /// Git's `diff.renameLimit`, squared.
 const MAX_COMPARISONS: usize = 1000 * 1000;
@@ -18,40 +23,47 @@ const CANDIDATES_PER_FILE: usize = 4;
 
 /// A change, and where the file came from if it was renamed.
 #[derive(Clone, Debug)]
-pub(crate) struct Pair {
+pub(crate) struct FileChange {
     pub change: Change,
     /// The old path, and the similarity in percent.
     pub renamed: Option<(Vec<u8>, u64)>,
 }
 
-impl Pair {
+impl FileChange {
     pub(crate) fn old_path(&self) -> &[u8] {
         self.renamed.as_ref().map_or(&self.change.path, |(path, _)| path)
     }
 }
 
-/// The changes in order, each renamed file at its new path. Larger files match only exactly.
-pub(crate) fn follow(reader: &Reader, changes: Vec<Change>, max_bytes: u64) -> Result<Vec<Pair>> {
+/// Merges each deletion and addition that form a rename into one change at the new path. A file
+/// over `max_bytes` matches only an identical one.
+pub(crate) fn detect_renames(
+    reader: &Reader,
+    changes: Vec<Change>,
+    max_bytes: u64,
+) -> Result<Vec<FileChange>> {
     let side = |pick: fn(&Change) -> Option<Blob>| -> Vec<_> {
         let files = changes.iter().enumerate();
         let lone = files.filter(|(_, change)| change.old.is_none() || change.new.is_none());
-        lone.filter_map(|(index, it)| Some(File { index, blob: pick(it)?, name: name(&it.path) }))
-            .collect()
+        lone.filter_map(|(index, it)| {
+            Some(File { index, blob: pick(it)?, name: file_name(&it.path) })
+        })
+        .collect()
     };
     let mut matcher = Matcher {
         deleted: side(|change| change.old),
         added: side(|change| change.new),
         partners: vec![None; changes.len()],
     };
-    if matcher.has_work() {
+    if matcher.retain_unpaired() {
         matcher.match_exactly();
         matcher.match_by_content(reader, max_bytes)?;
     }
     let partners = matcher.partners;
     let pair = |(change, partner): (&Change, Option<(usize, u64)>)| match partner {
-        None => Some(Pair { change: change.clone(), renamed: None }),
+        None => Some(FileChange { change: change.clone(), renamed: None }),
         Some(_) if change.new.is_none() => None,
-        Some((source, score)) => Some(Pair {
+        Some((source, score)) => Some(FileChange {
             change: Change { old: changes[source].old, ..change.clone() },
             renamed: Some((changes[source].path.clone(), score * 100 / IDENTICAL)),
         }),
@@ -59,7 +71,7 @@ pub(crate) fn follow(reader: &Reader, changes: Vec<Change>, max_bytes: u64) -> R
     Ok(changes.iter().zip(partners).filter_map(pair).collect())
 }
 
-fn name(path: &[u8]) -> &[u8] {
+fn file_name(path: &[u8]) -> &[u8] {
     path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
 }
 
@@ -78,8 +90,8 @@ struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    /// Forgets the files that are paired, and says whether any could still be.
-    fn has_work(&mut self) -> bool {
+    /// Removes the files that are already paired, and returns whether both sides have files left.
+    fn retain_unpaired(&mut self) -> bool {
         self.deleted.retain(|file| self.partners[file.index].is_none());
         self.added.retain(|file| self.partners[file.index].is_none());
         !self.deleted.is_empty() && !self.added.is_empty()
@@ -99,8 +111,8 @@ impl Matcher<'_> {
         for target in &self.added {
             let Some(sources) = by_content.get_mut(&target.blob.id) else { continue };
             if !sources.is_empty() {
-                let namesake = sources.iter().take(100).position(|it| it.name == target.name);
-                let source = sources.remove(namesake.unwrap_or(0));
+                let same_name = sources.iter().take(100).position(|it| it.name == target.name);
+                let source = sources.remove(same_name.unwrap_or(0));
                 Self::pair(&mut self.partners, source.index, target.index, IDENTICAL);
             }
         }
@@ -108,7 +120,7 @@ impl Matcher<'_> {
 
     fn match_by_content(&mut self, reader: &Reader, max_bytes: u64) -> Result<()> {
         let spans = |file: &File<'_>| Spans::read(reader, file.blob, max_bytes);
-        if !self.has_work() {
+        if !self.retain_unpaired() {
             return Ok(());
         }
         let sources = uniquely_named(&self.deleted);
@@ -122,14 +134,15 @@ impl Matcher<'_> {
             }
         }
 
-        if !self.has_work() || self.deleted.len() * self.added.len() > MAX_COMPARISONS {
+        if !self.retain_unpaired() || self.deleted.len() * self.added.len() > MAX_COMPARISONS {
             return Ok(());
         }
         let sources = self.deleted.iter().map(spans).collect::<Result<Vec<_>>>()?;
         let mut candidates = Vec::new();
         for target in &self.added {
             let content = spans(target)?;
-            // Each source takes the place of the worst so far. As in git, places settle ties.
+            // Each source replaces the worst candidate so far. As in git, the position in this
+            // array breaks ties.
             let mut best = [(None, 0); CANDIDATES_PER_FILE];
             for (source, spans) in self.deleted.iter().zip(&sources) {
                 let rank = Some((spans.score(&content), source.name == target.name));
@@ -151,7 +164,7 @@ impl Matcher<'_> {
     }
 }
 
-/// Each name, with its file when only one has it.
+/// Maps each file name to its file, or to `None` if several files have that name.
 fn uniquely_named<'a>(files: &[File<'a>]) -> HashMap<&'a [u8], Option<File<'a>>> {
     let mut names = HashMap::default();
     for file in files {

@@ -1,4 +1,4 @@
-//! A repository on disk: its commits by name, and their files.
+//! Opens a repository on disk, resolves names to commits, and lists and reads a commit's files.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -56,12 +56,12 @@ impl Repository {
         Ok(Self { objects: Objects::new(git), shallow })
     }
 
-    /// The commits at which a shallow clone is cut off; none in a whole one.
+    /// The commits at which a shallow clone is cut off. A full clone has none.
     pub fn shallow_commits(&self) -> Vec<String> {
         self.shallow.iter().map(ObjectId::to_string).collect()
     }
 
-    /// Those of `commits` that are stored here, on any branch.
+    /// Returns those of `commits` that this repository has, on any branch.
     pub fn stored<'a>(&self, commits: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
         let mut git = self.objects.git.to_thread_local();
         git.objects.refresh_never();
@@ -71,13 +71,14 @@ impl Repository {
             .collect()
     }
 
-    /// The URL of the remote `origin`, as configured: it may hold credentials.
+    /// The URL of the remote `origin` exactly as it is configured, so it may hold credentials.
     pub fn origin(&self) -> Option<String> {
         let git = self.objects.git.to_thread_local();
         git.config_snapshot().string("remote.origin.url").map(|url| url.to_string())
     }
 
-    /// The commit of a branch, tag or id, or of HEAD. None in a repository without commits.
+    /// The id of the commit that a branch, tag or id names, or of HEAD if `revision` is `None`.
+    /// Returns `None` for a repository without commits.
     pub fn resolve(&self, revision: Option<&str>) -> Result<Option<String>> {
         let git = self.objects.git.to_thread_local();
         let damaged = |error: gix::Error| Error::damaged("a reference", &error);
@@ -104,8 +105,8 @@ impl Repository {
         Ok(Some(id.to_string()))
     }
 
-    /// The newest commit on the first-parent chain of `tip` that `accept` takes, given its id and
-    /// its committer date in Unix seconds.
+    /// The newest commit on the first-parent chain of `tip` for which `accept` returns true.
+    /// `accept` is given the commit's id and its committer date in Unix seconds.
     pub fn find_ancestor(
         &self,
         tip: &str,
@@ -123,8 +124,8 @@ impl Repository {
         })
     }
 
-    /// The files of a commit whose paths `wanted` accepts, in git's order. It is asked about
-    /// folders too, with a final `/`, and those that it refuses are not read.
+    /// The files of a commit whose paths `wanted` accepts, in git's order. `wanted` is also called
+    /// for each folder, with a final `/`, and a folder that it refuses is not read.
     pub fn files(&self, commit: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<File>> {
         let all = self.objects.with_reader(|reader| {
             changes(reader, None, self.commit(reader, object_id(commit)?)?.tree, &wanted)
@@ -143,6 +144,7 @@ impl Repository {
         })
     }
 
+    /// Reads a commit. One at the edge of a shallow clone is given no parents.
     pub(crate) fn commit(&self, reader: &Reader, id: ObjectId) -> Result<Commit> {
         let mut commit = Commit::read(reader, id)?;
         if self.shallow.contains(&id) {

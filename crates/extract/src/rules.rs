@@ -1,4 +1,6 @@
-//! Which files count, and as what.
+//! The settings of mining, and the rules that sort paths into test, production and vendored files.
+//!
+//! A *vendored* folder holds other people's code, such as `node_modules`, and is never read.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
@@ -19,14 +21,15 @@ const PAPER_VENDORED: &[&str] = &[
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RuleSet {
-    /// Those never seen before: moving, renaming, reformatting or reverting gives no rows.
+    /// Assertions that were never seen before. Moving, renaming, reformatting or reverting a test
+    /// gives no rows.
     #[default]
     Strict,
-    /// Those whose prefix or target changed, as in the Code2LoRA authors' scripts.
+    /// Assertions whose prefix or target changed, as in the Code2LoRA authors' scripts.
     Paper,
 }
 
-/// Past one of these, a file is skipped and reported.
+/// Size limits in bytes. A file that is past one of them is skipped and reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -45,14 +48,14 @@ impl Default for Limits {
     }
 }
 
-/// Everything that decides what mining gives.
+/// The settings that decide the results of mining.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
     /// The rule set.
     pub rules: RuleSet,
-    /// Globs for test paths, in place of the rule set's own test.
+    /// Globs that match test paths. They replace the rule set's own way of recognising one.
     pub test_paths: Option<Vec<String>>,
     /// Names of vendored folders, in place of the rule set's own list.
     pub vendored: Option<Vec<String>>,
@@ -80,7 +83,7 @@ pub struct Rules {
     vendored: Vec<String>,
 }
 
-/// What a file is mined for.
+/// Test files give rows, and production files give diffs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Test,
@@ -88,7 +91,7 @@ pub(crate) enum Role {
 }
 
 impl Rules {
-    /// Fails on a malformed glob.
+    /// Checks the settings. Fails if a glob is malformed.
     pub fn new(settings: &Settings) -> Result<Self> {
         Ok(Self {
             set: settings.rules,
@@ -127,8 +130,8 @@ impl Rules {
     }
 }
 
-/// As in `.gitignore`: a pattern without a `/` matches at any depth, and a folder's match holds
-/// for all that is in it.
+/// Compiles patterns that work as in `.gitignore`: one without a `/` matches at any depth, and one
+/// that matches a folder matches everything in it.
 fn glob_set(patterns: &[String]) -> Result<GlobSet> {
     let mut set = GlobSetBuilder::new();
     let invalid = |pattern: &str, error: globset::Error| Error::Glob {

@@ -1,4 +1,8 @@
-//! How alike two files are, by git's measure, so that renames and their percentages are git's.
+//! Measures how alike two files are exactly as git does, so that renames and their percentages match
+//! git's.
+//!
+//! A file is cut into *spans*, which end at a line end or after 64 bytes. Each span is hashed into a
+//! bucket, and the score is the number of bytes that two files have in the same buckets.
 
 use gix::objs::Kind;
 
@@ -10,10 +14,11 @@ use crate::tree::Blob;
 /// The score of equal files.
 pub(crate) const IDENTICAL: u64 = 60_000;
 const SPAN_BYTES: u64 = 64;
-/// So few that unequal spans often share one, which shows in git's percentages.
+/// This is git's number. Different spans often share a bucket, so another number would give other
+/// percentages.
 const BUCKETS: u32 = 107_927;
 
-/// A file as a bag of lines, cut every 64 bytes: how many bytes fall in each bucket, in order.
+/// The number of bytes that a file has in each bucket, sorted by bucket.
 #[derive(Default)]
 pub(crate) struct Spans {
     size: u64,
@@ -21,7 +26,7 @@ pub(crate) struct Spans {
 }
 
 impl Spans {
-    /// A file over `max_bytes` is like no other.
+    /// Reads a file's spans. A file over `max_bytes` gets none, and so resembles no other file.
     pub(crate) fn read(reader: &Reader, blob: Blob, max_bytes: u64) -> Result<Self> {
         if reader.size(blob.id)? > max_bytes {
             return Ok(Self::default());
@@ -36,7 +41,8 @@ impl Spans {
             if byte == b'\r' && is_text && data.get(at + 1) == Some(&b'\n') {
                 continue;
             }
-            // Sixty-four bits rotate by seven, and the byte is added to the low half alone.
+            // This is git's hash: rotate 64 bits left by seven, and add the byte to the low half
+            // without a carry.
             (low, high) =
                 ((low << 7 | high >> 25).wrapping_add(byte.into()), high << 7 | low >> 25);
             length += 1;
@@ -53,7 +59,8 @@ impl Spans {
         Self { size: data.len() as u64, buckets }
     }
 
-    /// The share of the larger file that both hold; none when it is twice the size of the other.
+    /// The share of the larger file that both files hold, from 0 to `IDENTICAL`. It is 0 if one
+    /// file is more than twice the size of the other.
     pub(crate) fn score(&self, other: &Self) -> u64 {
         let larger = self.size.max(other.size);
         if larger == 0 || self.size.min(other.size) * 2 < larger {

@@ -1,4 +1,4 @@
-//! The assertions that are alive at one commit.
+//! Lists all the assertions that exist at one commit, new or not, for the snapshot tables.
 
 use repoquarry_python::Scanner;
 
@@ -7,12 +7,13 @@ use crate::error::Result;
 use crate::kept::{Row, TestFile};
 use crate::repository::{Repository, object_id};
 use crate::rules::{Role, Rules};
+use crate::test_version::TestVersion;
 use crate::tree::{Blob, changes, path_text};
-use crate::version::Version;
 
 impl Repository {
-    /// Every test file of a commit that has assertions, sorted by path, with its whole text and
-    /// all of them as rows. What cannot be used is counted in `skipped`.
+    /// The test files of a commit that have assertions, sorted by path. Each has its whole text,
+    /// and a row for every assertion. Files and definitions that cannot be read are counted in
+    /// `skipped`.
     pub fn assertions_at(
         &self,
         commit: &str,
@@ -28,8 +29,9 @@ impl Repository {
         })?;
         let scanner = Scanner::default();
         let versions = self.objects.map(&tests, |reader, test| {
-            let read =
-                |blob: Blob| Version::read(reader, &scanner, rules, blob, reader.size(blob.id)?);
+            let read = |blob: Blob| {
+                TestVersion::read(reader, &scanner, rules, blob, reader.size(blob.id)?)
+            };
             Ok(test.new.map(read).transpose()?.unwrap_or_default())
         })?;
         let mut files = Vec::new();

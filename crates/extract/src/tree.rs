@@ -1,4 +1,5 @@
-//! The regular files that differ between two trees.
+//! Compares two git trees and lists the regular files that differ. Comparing with no tree lists all
+//! the files of the other.
 
 use std::cmp::Ordering;
 
@@ -21,7 +22,7 @@ pub(crate) struct Blob {
     pub is_executable: bool,
 }
 
-/// A path's file before and after. Links and submodules count as absent.
+/// The file at a path before and after a commit. Symbolic links and submodules count as absent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Change {
     pub path: Vec<u8>,
@@ -37,8 +38,8 @@ pub(crate) fn path_text(path: &[u8]) -> std::borrow::Cow<'_, str> {
     str::from_utf8(path).map_or_else(|_| path.utf8_chunks().map(escape).collect(), Into::into)
 }
 
-/// The changes to the paths that `wanted` accepts, in git's order. It is asked about folders too,
-/// with a final `/`, and those that it refuses are not read.
+/// The changes to the paths that `wanted` accepts, in git's order. `wanted` is also called for each
+/// folder, with a final `/`, and a folder that it refuses is not read.
 pub(crate) fn changes(
     reader: &Reader,
     old: Option<ObjectId>,
@@ -60,7 +61,7 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn compare(&mut self, trees: [Option<ObjectId>; 2], depth: usize) -> Result<()> {
-        // The newer first: it is the base of the older's delta.
+        // Read the newer tree first, because the older one is usually stored as a delta against it.
         let (new_data, old_data) = (self.read(trees[1])?, self.read(trees[0])?);
         let (old, new) = (entries(trees[0], &old_data)?, entries(trees[1], &new_data)?);
         self.entries += old.len().max(new.len());
@@ -102,7 +103,7 @@ impl Walk<'_> {
     }
 
     fn read(&self, tree: Option<ObjectId>) -> Result<Vec<u8>> {
-        // Git never needs to store the empty tree.
+        // Git knows the empty tree without storing it, so it may be missing.
         let stored = tree.filter(|id| !id.is_empty_tree());
         stored.map_or(Ok(Vec::new()), |id| self.reader.read(id, Kind::Tree))
     }
@@ -126,6 +127,7 @@ fn regular_file(entry: EntryRef<'_>) -> Option<Blob> {
     Some(Blob { id: entry.oid.to_owned(), is_executable })
 }
 
+/// Serialises an object id as hexadecimal text.
 mod hex {
     use gix::ObjectId;
     use serde::de::Error;

@@ -1,4 +1,4 @@
-//! What can go wrong, and what to do about it.
+//! The errors of invalid settings, and of a tokenizer that cannot be loaded.
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,5 @@
-//! The steps that look at one pair alone.
+//! Runs the steps that look at one row alone, and so can run in parallel. The README lists the steps
+//! by number.
 
 use std::borrow::Cow;
 
@@ -23,20 +24,21 @@ pub struct Pair {
     pub docstring_indented: String,
 }
 
-/// What the steps that need no other row made of one row, to hand to a
-/// [`Deduplicator`](crate::Deduplicator).
+/// The result of [`Filter::judge`] for one row. Pass it to a [`Deduplicator`](crate::Deduplicator)
+/// for the final decision.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
-    /// The row as it came, if it got as far as step 1.
+    /// The digest of the row before cleaning, or `None` if the row was dropped before step 1.
     pub(crate) raw: Option<Digest>,
     pub(crate) outcome: Result<Pair, Reason>,
 }
 
 impl Verdict {
-    /// Changes whenever the serialised form or a rule does. Key any cache of verdicts on it.
+    /// This number changes whenever a rule or the serialised form does. Include it in the key of
+    /// any cache of verdicts.
     pub const VERSION: u32 = 2;
 
-    /// A row that is dropped before step 1, and so is the original of no duplicate.
+    /// The verdict for a row that is dropped before step 1. No later row counts as its duplicate.
     pub fn rejected(reason: Reason) -> Self {
         Self { raw: None, outcome: Err(reason) }
     }
@@ -47,7 +49,7 @@ impl Verdict {
     }
 }
 
-/// Runs every step that needs no other row. Threads can share one.
+/// Runs every step that looks at one row alone. Threads can share one filter.
 #[derive(Debug)]
 pub struct Filter {
     settings: Settings,
@@ -55,12 +57,13 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Without a tokenizer, step 8 drops nothing.
+    /// Creates a filter. Without a tokenizer, step 8 drops nothing.
     pub fn new(settings: Settings, tokenizer: Option<Tokenizer>) -> Self {
         Self { settings, tokenizer }
     }
 
-    /// Judges a function as it stands in its source, and the value of its docstring.
+    /// Checks and cleans one row. `code` is the function as it stands in its source, and
+    /// `docstring` is the value of its docstring.
     pub fn judge(&self, code: &str, docstring: &str, in_test_file: bool) -> Verdict {
         if in_test_file && self.settings.drop_tests {
             return Verdict::rejected(Reason::TestFile);
@@ -73,7 +76,7 @@ impl Filter {
         Verdict { raw: Some(digest(&code, &docstring)), outcome: self.clean(&code, &docstring) }
     }
 
-    /// Steps 2 to 9.
+    /// Runs steps 2 to 8, and removes the docstring's indentation for step 9.
     fn clean(&self, code: &str, docstring: &str) -> Result<Pair, Reason> {
         let settings = &self.settings;
         check_not_empty(code, docstring)?;
@@ -92,13 +95,13 @@ impl Filter {
     }
 }
 
-/// Step 2: neither is blank, and the function has more than its docstring.
+/// Step 2: checks that neither text is blank, and that the function has more than its docstring.
 pub fn check_not_empty(code: &str, docstring: &str) -> Result<(), Reason> {
     let blank = |text: &str| text.chars().all(is_space);
     if blank(code) || blank(docstring) || !has_body(code) { Err(Reason::Empty) } else { Ok(()) }
 }
 
-/// Steps 3 and 4: both have from `min_chars` to `max_chars` characters.
+/// Steps 3 and 4: checks that both texts have from `min_chars` to `max_chars` characters.
 pub fn check_lengths(code: &str, docstring: &str, settings: &Settings) -> Result<(), Reason> {
     let (code, docstring) = (code.chars().count(), docstring.chars().count());
     if code.min(docstring) < settings.min_chars {
@@ -110,7 +113,8 @@ pub fn check_lengths(code: &str, docstring: &str, settings: &Settings) -> Result
     }
 }
 
-/// Step 5: the function as valid Python 3, dedented, without comments or docstrings.
+/// Step 5: checks that the function is valid Python 3, and returns it dedented and without comments
+/// or docstrings.
 pub fn clean_code(code: &str, settings: &Settings) -> Result<String, Reason> {
     match strip(code) {
         Ok(stripped) if stripped.is_stub && settings.drop_stubs => Err(Reason::Stub),
@@ -120,7 +124,7 @@ pub fn clean_code(code: &str, settings: &Settings) -> Result<String, Reason> {
     }
 }
 
-/// Step 8: the docstring, still indented, has from `min_tokens` to `max_tokens` tokens.
+/// Step 8: checks that the docstring, still indented, has from `min_tokens` to `max_tokens` tokens.
 pub fn check_tokens(
     docstring: &str,
     tokenizer: &Tokenizer,
@@ -133,8 +137,8 @@ pub fn check_tokens(
     }
 }
 
-/// Text saved with CRLF or CR throughout, as if saved with LF. Where other lines end in LF alone,
-/// a CR came from a `\r` escape and stays.
+/// Converts line ends to LF in text that uses CRLF or CR throughout. If some lines end in LF alone,
+/// any CR came from a `\r` escape, and so it stays.
 fn with_line_feeds(text: &str) -> Cow<'_, str> {
     if text.contains('\r') && text.matches('\n').count() == text.matches("\r\n").count() {
         Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"))

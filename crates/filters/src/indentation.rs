@@ -1,12 +1,14 @@
-//! The two published forms of a docstring.
+//! Removes a docstring's indentation in the two ways that the dataset publishes: all of it for the
+//! column `docstring`, and only the shared part for `docstring_indented`.
 
-/// Step 9: `docstring` with every line, and the whole, stripped of white space.
+/// Step 9: removes the white space around each line of `docstring`, and around the whole.
 pub fn unindent(docstring: &str) -> String {
     let lines = docstring.trim_matches(is_space).split('\n');
     lines.map(|line| line.trim_matches(is_space)).collect::<Vec<_>>().join("\n")
 }
 
-/// `docstring` without its common margin, as Python's `inspect.cleandoc` gives it.
+/// Removes the indentation that the lines of `docstring` share, as Python's `inspect.cleandoc`
+/// does.
 pub fn cleandoc(docstring: &str) -> String {
     let expanded = expand_tabs(docstring);
     let (first, rest) = expanded.split_once('\n').unwrap_or((&expanded, ""));
@@ -21,11 +23,12 @@ pub fn cleandoc(docstring: &str) -> String {
     cleaned.trim_matches('\n').to_owned()
 }
 
-/// Python's `str.isspace`, which also takes the four ASCII separators.
+/// Matches Python's `str.isspace`, which unlike Rust's also accepts the four ASCII separators.
 pub(crate) fn is_space(character: char) -> bool {
     character.is_whitespace() || ('\x1c'..='\x1f').contains(&character)
 }
 
+/// Matches Python's `str.expandtabs`.
 fn expand_tabs(text: &str) -> String {
     let mut expanded = String::with_capacity(text.len());
     let mut pieces = text.split('\t').peekable();

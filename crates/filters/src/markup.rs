@@ -1,4 +1,4 @@
-//! HTML tags and URLs.
+//! Detects HTML tags and URLs in a docstring.
 
 /// Step 7: whether `docstring` has a tag (`</?[A-Za-z][^<>\n]*>`), `http://`, `https://` or `www.`.
 pub fn has_markup(docstring: &str) -> bool {
@@ -6,7 +6,7 @@ pub fn has_markup(docstring: &str) -> bool {
         || docstring.split('<').skip(1).any(completes_tag)
 }
 
-/// `text` runs from one `<` to the next.
+/// Whether `text`, which runs from just after one `<` to the next, starts with the rest of a tag.
 fn completes_tag(text: &str) -> bool {
     let name = text.strip_prefix('/').unwrap_or(text);
     name.starts_with(|first: char| first.is_ascii_alphabetic())

@@ -1,21 +1,28 @@
-//! Near-duplicates: MinHash sketches of three-token runs, found again through bands of them.
+//! Finds near-duplicate pairs with MinHash and locality-sensitive hashing.
+//!
+//! A *shingle* is a run of three tokens. A pair's *signature* holds, for each of 128 hash functions,
+//! the smallest hash of any of its shingles. The share of equal entries in two signatures estimates
+//! the share of shingles that the pairs have in common. To avoid comparing every two rows,
+//! signatures are cut into *bands*, and only rows that agree on a whole band are compared.
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Pair;
 
 const HASHES: usize = 128;
-const RUN: usize = 3;
-/// The chance that a pair at the threshold shares a band with its twin, at the least.
+const SHINGLE_TOKENS: usize = 3;
+/// Two rows whose similarity equals the threshold share a band with at least this probability.
 const RECALL: f64 = 0.99;
-/// Boilerplate can put very many rows in one bucket. Looking only at its newest keeps time linear.
+/// Boilerplate can put very many rows in one bucket. Comparing only with the newest of them keeps
+/// the total time linear.
 const MAX_BUCKET_VISITS: usize = 64;
-const END: u32 = u32::MAX;
+const END_OF_CHAIN: u32 = u32::MAX;
 
-/// One byte of each minimum: a quarter of the memory, for a chance agreement of 1 in 256.
+/// Only one byte of each minimum is kept. That takes a quarter of the memory, and unequal minima
+/// then agree by chance once in 256.
 pub(crate) type Signature = [u8; HASHES];
 
-/// Odd multipliers, each a permutation of the 32-bit hashes.
+/// The hash functions. Multiplying by an odd number permutes the 32-bit values.
 const MULTIPLIERS: [u32; HASHES] = {
     let mut multipliers = [0; HASHES];
     let mut index = 0;
@@ -35,12 +42,13 @@ const fn mix(value: u64) -> u64 {
 }
 
 pub(crate) fn signature(pair: &Pair) -> Signature {
-    // Signed, because every x86-64 can compare those four at a time.
+    // The minima are signed, because every x86-64 processor can compare four signed integers at
+    // once.
     let mut minima = [i32::MAX; HASHES];
-    let mut run = [0; RUN];
+    let mut shingle = [0; SHINGLE_TOKENS];
     for token in tokens(&pair.code).chain(tokens(&pair.docstring)) {
-        run = [run[1], run[2], xxh3_64(token)];
-        let hash = run.iter().fold(0, |hash, token| mix(hash ^ token)) as u32;
+        shingle = [shingle[1], shingle[2], xxh3_64(token)];
+        let hash = shingle.iter().fold(0, |hash, token| mix(hash ^ token)) as u32;
         for (minimum, multiplier) in minima.iter_mut().zip(MULTIPLIERS) {
             *minimum = (*minimum).min(hash.wrapping_mul(multiplier) as i32);
         }
@@ -48,15 +56,15 @@ pub(crate) fn signature(pair: &Pair) -> Signature {
     minima.map(|minimum| mix(minimum as u64) as u8)
 }
 
-/// Words and single signs, so that layout makes no difference.
+/// Splits text into words and single punctuation marks, so that layout makes no difference.
 fn tokens(text: &str) -> impl Iterator<Item = &[u8]> {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
     let chunks = text.as_bytes().chunk_by(move |left, right| in_word(left) && in_word(right));
     chunks.filter(|chunk| !chunk[0].is_ascii_whitespace())
 }
 
-/// The signatures of kept rows. Buckets are chains of 32-bit positions, since a hash map for each
-/// band would take three times the memory.
+/// The signatures of the kept rows. Each bucket is a linked list of 32-bit positions in
+/// `signatures`, because a hash map for each band would take three times the memory.
 #[derive(Debug)]
 pub(crate) struct Index {
     min_agreement: usize,
@@ -76,7 +84,7 @@ struct Band {
 
 impl Band {
     fn new(buckets: usize) -> Self {
-        Self { newest: vec![END; buckets], previous: Vec::with_capacity(buckets) }
+        Self { newest: vec![END_OF_CHAIN; buckets], previous: Vec::with_capacity(buckets) }
     }
 
     fn bucket(&self, key: &[u8]) -> usize {
@@ -90,7 +98,7 @@ impl Band {
     }
 
     fn candidates(&self, key: &[u8]) -> impl Iterator<Item = usize> {
-        let linked = |position: u32| (position != END).then_some(position as usize);
+        let linked = |position: u32| (position != END_OF_CHAIN).then_some(position as usize);
         let newest = linked(self.newest[self.bucket(key)]);
         std::iter::successors(newest, move |&at| linked(self.previous[at])).take(MAX_BUCKET_VISITS)
     }
@@ -110,7 +118,8 @@ impl Index {
         }
     }
 
-    /// The kept row most like `signature`, the earliest among equals; with none, keeps this one.
+    /// Returns the kept row that is most like `signature`, if it reaches the threshold. The
+    /// earliest row wins a tie. If there is none, adds `row` to the index.
     pub(crate) fn find_or_insert(&mut self, signature: Signature, row: u64) -> Option<u64> {
         let keys = signature.chunks_exact(self.band_width);
         let differences = |at: usize| {

@@ -1,4 +1,5 @@
-//! A docstring reduced to the words that its author chose in their own language.
+//! Extracts the prose of a docstring for language detection. Section headers, names, types and code
+//! are left out, because they look like English in any language.
 
 use crate::style::is_underline;
 
@@ -32,7 +33,8 @@ const HEADERS: &[&str] = &[
 const TYPES: &[&str] =
     &["False", "None", "True", "bool", "dict", "float", "int", "kwargs", "ndarray", "str", "tuple"];
 
-/// The words of `docstring` outside headers, parameter names, types, code and doctests.
+/// The words of `docstring` outside headers, parameter names, types, code and doctests, with a
+/// space after each.
 pub(crate) fn prose(docstring: &str) -> String {
     let mut words = String::with_capacity(docstring.len());
     let (mut in_fence, mut in_doctest, mut in_numpy_section) = (false, false, false);
@@ -74,6 +76,7 @@ fn is_name(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.`".contains(&byte))
 }
 
+/// Appends the words of `text` that are not in backticks and do not look like code.
 fn push_words(text: &str, words: &mut String) {
     let tick = if text.contains("``") { "``" } else { "`" };
     let outside_code = text.split(tick).step_by(2);
@@ -86,7 +89,8 @@ fn push_words(text: &str, words: &mut String) {
     }
 }
 
-/// Code is ASCII with digits, signs or inner capitals. Scripts without spaces are always words.
+/// Whether `word` is natural language. ASCII with digits, punctuation or inner capitals is taken
+/// for code. Anything that is not ASCII counts, because some scripts have no spaces between words.
 fn is_word(word: &str) -> bool {
     let plain = |byte: u8| byte.is_ascii_lowercase() || matches!(byte, b'-' | b'\'');
     !word.is_ascii()

@@ -1,4 +1,4 @@
-//! Why a row is dropped.
+//! The reasons for which a row is dropped. The README lists the steps that they belong to.
 
 use std::fmt;
 
@@ -64,7 +64,7 @@ impl Reason {
         Self::NearDuplicate,
     ];
 
-    /// The name in funnels and files of rejected rows.
+    /// The name under which the reason appears in statistics and in the table of rejected rows.
     pub fn name(self) -> &'static str {
         match self {
             Self::OtherLanguage => "other_language",

@@ -1,10 +1,10 @@
-//! The bounds and switches of the steps.
+//! The settings of the steps.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// Which pairs to keep. The defaults are the published recipe.
+/// Decides which pairs are kept. The defaults follow the recipe of the original dataset.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

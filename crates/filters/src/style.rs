@@ -1,9 +1,10 @@
-//! The sections that make a docstring Google style.
+//! Recognises a Google-style docstring by its section headers.
 
 use crate::Settings;
 
-/// Whether `docstring` has a line that is `Args:`, `Arguments:` or `Parameters:` and one that
-/// starts with `Returns:`, `Return:` or `Yields:`, as widened by `either_section` and `numpy_style`.
+/// Whether `docstring` has a line that is `Args:`, `Arguments:` or `Parameters:`, and a line that
+/// starts with `Returns:`, `Return:` or `Yields:`. The settings `either_section` and `numpy_style`
+/// make it accept more.
 pub fn has_sections(docstring: &str, settings: &Settings) -> bool {
     let (mut arguments, mut returns) = (false, false);
     let mut previous = "";
@@ -19,6 +20,7 @@ pub fn has_sections(docstring: &str, settings: &Settings) -> bool {
     if settings.either_section { arguments || returns } else { arguments && returns }
 }
 
+/// Whether the line is the row of dashes under a NumPy section header.
 pub(crate) fn is_underline(line: &str) -> bool {
     line.len() >= 3 && line.bytes().all(|byte| byte == b'-')
 }

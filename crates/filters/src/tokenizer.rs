@@ -1,4 +1,7 @@
-//! Loading a tokenizer, and counting tokens with it.
+//! Loads a Hugging Face tokenizer and counts tokens with it.
+//!
+//! Encoding is slow, and docstrings repeat the same words. So where a tokenizer allows it, text is
+//! split into words and the count of each word is cached.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -11,18 +14,19 @@ use tokenizers::{Model, ModelWrapper, PreTokenizerWrapper};
 
 use crate::Error;
 
-const WHOLE: &str = "tokenizer.json";
+const TOKENIZER_JSON: &str = "tokenizer.json";
 const VOCABULARY: &str = "vocab.json";
 const MERGES: &str = "merges.txt";
 
-/// These two bound the remembered words to about 25 MB.
+/// These two limits keep the cache of words under about 25 MB.
 const MAX_WORDS: usize = 200_000;
 const MAX_WORD_BYTES: usize = 64;
 
 /// Counts tokens as a Hugging Face tokenizer does, without special tokens, truncation or padding.
 pub struct Tokenizer {
     inner: tokenizers::Tokenizer,
-    /// The counts of words seen so far, where a text's count is the sum of its words' counts.
+    /// The cached token count of each word. It is `None` for a tokenizer whose tokens can span
+    /// words.
     words: Option<RwLock<HashMap<Box<str>, usize>>>,
 }
 
@@ -31,8 +35,10 @@ impl Tokenizer {
     /// no prefix space). `path` may also be one of those files.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let inner = match Layout::find(path.as_ref())? {
-            Layout::Whole(file) => load_whole(&file)?,
-            Layout::Parts { vocabulary, merges } => load_parts(&vocabulary, &merges)?,
+            Layout::SingleFile(file) => load_single_file(&file)?,
+            Layout::VocabularyAndMerges { vocabulary, merges } => {
+                load_vocabulary_and_merges(&vocabulary, &merges)?
+            }
         };
         let words = splits_at_spaces(&inner).then(RwLock::default);
         Ok(Self { inner, words })
@@ -41,14 +47,15 @@ impl Tokenizer {
     /// The files that [`load`](Self::load) would read, without reading them.
     pub fn files(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
         Ok(match Layout::find(path.as_ref())? {
-            Layout::Whole(file) => vec![file],
-            Layout::Parts { vocabulary, merges } => vec![vocabulary, merges],
+            Layout::SingleFile(file) => vec![file],
+            Layout::VocabularyAndMerges { vocabulary, merges } => vec![vocabulary, merges],
         })
     }
 
     /// The number of tokens in `text`.
     ///
-    /// Text that the tokenizer cannot encode, for want of a token for unknown words, counts 0.
+    /// The count is 0 if the tokenizer cannot encode the text because it has no token for unknown
+    /// words.
     pub fn count(&self, text: &str) -> usize {
         let Some(counts) = &self.words else { return self.encode(text) };
         let mut total = 0;
@@ -86,8 +93,8 @@ impl fmt::Debug for Tokenizer {
     }
 }
 
-/// Cuts `text` where a space or line break follows a printed ASCII character. GPT-2's pattern
-/// never matches or looks across such a place.
+/// Splits `text` wherever a space or line break follows a printable ASCII character. GPT-2's
+/// pre-tokenizer never makes a token that spans such a place.
 fn words(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let ends_word = |pair: &[u8]| pair[0].is_ascii_graphic() && matches!(pair[1], b' ' | b'\n');
@@ -98,7 +105,8 @@ fn words(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Whether nothing but GPT-2's pattern cuts the text, so that [`words`] can be counted apart.
+/// Whether the tokenizer splits text only with GPT-2's pre-tokenizer, so that the counts of the
+/// [`words`] add up to the count of the text.
 fn splits_at_spaces(tokenizer: &tokenizers::Tokenizer) -> bool {
     let added = tokenizer.get_added_tokens_decoder();
     tokenizer.get_normalizer().is_none()
@@ -109,9 +117,10 @@ fn splits_at_spaces(tokenizer: &tokenizers::Tokenizer) -> bool {
         && added.values().all(|token| !token.rstrip && !token.content.contains([' ', '\n']))
 }
 
+/// The two ways in which a tokenizer is stored.
 enum Layout {
-    Whole(PathBuf),
-    Parts { vocabulary: PathBuf, merges: PathBuf },
+    SingleFile(PathBuf),
+    VocabularyAndMerges { vocabulary: PathBuf, merges: PathBuf },
 }
 
 impl Layout {
@@ -119,15 +128,15 @@ impl Layout {
         let parts = |vocabulary: PathBuf, merges: PathBuf| {
             metadata(&vocabulary)?;
             metadata(&merges)?;
-            Ok(Self::Parts { vocabulary, merges })
+            Ok(Self::VocabularyAndMerges { vocabulary, merges })
         };
         if !metadata(path)?.is_dir() {
             if path.ends_with(VOCABULARY) || path.ends_with(MERGES) {
                 return parts(path.with_file_name(VOCABULARY), path.with_file_name(MERGES));
             }
-            Ok(Self::Whole(path.to_owned()))
-        } else if path.join(WHOLE).exists() {
-            Ok(Self::Whole(path.join(WHOLE)))
+            Ok(Self::SingleFile(path.to_owned()))
+        } else if path.join(TOKENIZER_JSON).exists() {
+            Ok(Self::SingleFile(path.join(TOKENIZER_JSON)))
         } else if path.join(VOCABULARY).exists() || path.join(MERGES).exists() {
             parts(path.join(VOCABULARY), path.join(MERGES))
         } else {
@@ -146,7 +155,7 @@ fn read(path: &Path) -> Result<String, Error> {
     Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
 }
 
-fn load_whole(path: &Path) -> Result<tokenizers::Tokenizer, Error> {
+fn load_single_file(path: &Path) -> Result<tokenizers::Tokenizer, Error> {
     let malformed = |error| Error::malformed(path, error);
     let mut tokenizer = tokenizers::Tokenizer::from_bytes(read(path)?).map_err(malformed)?;
     tokenizer.with_padding(None).with_truncation(None).map_err(malformed)?;
@@ -155,12 +164,15 @@ fn load_whole(path: &Path) -> Result<tokenizers::Tokenizer, Error> {
     {
         return Err(Error::malformed(path, "it sets dropout, which makes counts random"));
     }
-    // A model that lacks its token for unknown text fails here, not on some later docstring.
+    // Make a model that lacks its token for unknown text fail now, and not on some later docstring.
     tokenizer.get_model().tokenize("\u{10fffd}").map_err(malformed)?;
     Ok(tokenizer)
 }
 
-fn load_parts(vocabulary_file: &Path, merges_file: &Path) -> Result<tokenizers::Tokenizer, Error> {
+fn load_vocabulary_and_merges(
+    vocabulary_file: &Path,
+    merges_file: &Path,
+) -> Result<tokenizers::Tokenizer, Error> {
     let vocabulary: Vocab = serde_json::from_str(&read(vocabulary_file)?)
         .map_err(|error| Error::malformed(vocabulary_file, error))?;
     let mut merges = Vec::with_capacity(vocabulary.len());
@@ -168,7 +180,7 @@ fn load_parts(vocabulary_file: &Path, merges_file: &Path) -> Result<tokenizers::
         if line.is_empty() || line.starts_with("#version") {
             continue;
         }
-        // Checked here because the builder panics on a merge longer than every token.
+        // Check each merge here, because the builder panics on one that is longer than every token.
         let known =
             |(left, right): &(&str, &str)| vocabulary.contains_key(&[*left, right].concat());
         let (left, right) = line.split_once(' ').filter(known).ok_or_else(|| {

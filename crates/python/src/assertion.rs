@@ -1,15 +1,18 @@
-//! One assertion in one version of a file.
+//! An assertion that the scanner found, with its position, its target and its digests.
+//!
+//! The *target* is the expected value, which a model is asked to predict. A *digest* is a 128-bit
+//! hash of syntax that lets a caller recognise the same assertion in another version of the file.
 
 use std::sync::Arc;
 
-use crate::shape::Site;
+use crate::shape::LineAssertion;
 
 /// An assert statement or an assertion call.
 ///
-/// Its digests can be compared with those from the same release of this crate.
+/// Digests are not stable across releases of this crate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Assertion {
-    pub(crate) site: Arc<Site>,
+    pub(crate) in_line: Arc<LineAssertion>,
     pub(crate) function: Option<Arc<str>>,
     pub(crate) line: u32,
     pub(crate) column: u32,
@@ -20,52 +23,55 @@ pub struct Assertion {
 }
 
 impl Assertion {
-    /// The line on which the statement or call starts, from 1.
+    /// The line on which the statement or call starts, counted from 1.
     pub fn line(&self) -> u32 {
         self.line
     }
 
-    /// UTF-8 bytes from the start of that line, as CPython's `col_offset`.
+    /// The column at which it starts, in UTF-8 bytes from 0, like CPython's `col_offset`.
     pub fn column(&self) -> u32 {
         self.column
     }
 
-    /// `assert`, `self.NAME`, `pytest.NAME` or `assert_*`.
+    /// The form of the assertion: `assert`, `self.NAME`, `pytest.NAME` or `assert_*`.
     pub fn kind(&self) -> &str {
-        &self.site.kind
+        &self.in_line.kind
     }
 
-    /// The name of the outermost enclosing function; empty outside one.
+    /// The name of the outermost enclosing function, or an empty string outside any function.
     pub fn function(&self) -> &str {
         self.function.as_deref().unwrap_or_default()
     }
 
-    /// Where the target starts in the source: the text before it is the prefix.
+    /// The byte offset of the target in the source. The text before it is the prefix.
     pub fn target_start(&self) -> usize {
         self.target_start
     }
 
-    /// The expected value, without comments or line breaks between tokens. A call's ends with `)`.
+    /// The expected value, without comments or line breaks between tokens. The target of a call
+    /// ends with `)`.
     pub fn target(&self) -> &str {
-        &self.site.target
+        &self.in_line.target
     }
 
     /// Whether the Code2LoRA authors' scripts count this form.
     pub fn is_paper_form(&self) -> bool {
-        self.site.in_paper
+        self.in_line.is_paper_form
     }
 
-    /// A digest of its function's name and classes, its syntax, and which repeat of that it is.
+    /// A digest that stays the same when the assertion is moved or reformatted. It covers the name
+    /// of the function with its classes, the assertion's syntax, and how many equal assertions come
+    /// before it in the function.
     pub fn identity(&self) -> u128 {
         self.identity
     }
 
     /// A digest shared by the assertions of one function that differ only in their targets.
     pub fn frame(&self) -> u128 {
-        self.scope ^ self.site.frame
+        self.scope ^ self.in_line.frame
     }
 
-    /// A digest of the syntax of its function's whole body; none outside a function.
+    /// A digest of the syntax of the enclosing function's body, or `None` outside any function.
     pub fn function_body(&self) -> Option<u128> {
         self.body
     }

@@ -1,11 +1,13 @@
-//! Source bytes to text, by Python's rules (PEP 263).
+//! Decodes the bytes of a source file by Python's rules (PEP 263).
+//!
+//! A *coding line* is a comment such as `# coding: latin-1` in a file's first two lines.
 
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
 use memchr::{memchr, memmem};
 
-/// Why a file is not text.
+/// Why a file cannot be decoded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DecodeError {
@@ -20,10 +22,10 @@ pub enum DecodeError {
 /// Decodes as Python does: UTF-8 unless a coding line says otherwise, without a byte order mark,
 /// and with every line end a `\n`.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
-    let marked = bytes.strip_prefix(b"\xEF\xBB\xBF");
-    let bytes = marked.unwrap_or(bytes);
-    // An editor that writes the mark saves UTF-8, whatever an old coding line says.
-    let name = declared_encoding(bytes).filter(|_| marked.is_none());
+    let after_bom = bytes.strip_prefix(b"\xEF\xBB\xBF");
+    let bytes = after_bom.unwrap_or(bytes);
+    // An editor that writes a byte order mark saves UTF-8, whatever the coding line says.
+    let name = declared_encoding(bytes).filter(|_| after_bom.is_none());
     let text = decode_as(bytes, name.as_deref().unwrap_or("utf-8"))?;
     Ok(match memchr(b'\r', text.as_bytes()) {
         Some(_) => Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")),
@@ -33,9 +35,10 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
 
 fn decode_as<'a>(bytes: &'a [u8], name: &str) -> Result<Cow<'a, str>, DecodeError> {
     let invalid = || DecodeError::Invalid(name.to_owned());
-    // Emacs appends the kind of line end.
+    // Emacs appends the kind of line end to the name, as in `utf-8-unix`.
     let base = ["-unix", "-dos", "-mac", "-sig"].iter().find_map(|end| name.strip_suffix(end));
-    // Python's names that the web's table lacks, or gives another meaning.
+    // encoding_rs knows the web's names. These names of Python's are missing there, or mean another
+    // encoding.
     let label = match base.unwrap_or(name) {
         "latin-1" | "latin1" | "latin" | "l1" | "iso-latin-1" | "iso-8859-1" | "iso8859-1" => {
             return Ok(encoding_rs::mem::decode_latin1(bytes));
@@ -59,7 +62,7 @@ fn decode_as<'a>(bytes: &'a [u8], name: &str) -> Result<Cow<'a, str>, DecodeErro
         .ok_or_else(invalid)
 }
 
-/// The name on a coding line, in lower case and with `-` for `_`.
+/// The encoding that a coding line names, in lower case and with `-` for `_`.
 fn declared_encoding(mut bytes: &[u8]) -> Option<String> {
     for _ in 0..2 {
         let end = memchr::memchr2(b'\n', b'\r', bytes).unwrap_or(bytes.len());
@@ -68,7 +71,8 @@ fn declared_encoding(mut bytes: &[u8]) -> Option<String> {
         if !line.is_empty() && line[0] != b'#' {
             return None;
         }
-        let name = memmem::find_iter(line, b"coding").find_map(|at| name_after(&line[at + 6..]));
+        let name =
+            memmem::find_iter(line, b"coding").find_map(|at| name_after_coding(&line[at + 6..]));
         if name.is_some() {
             return name;
         }
@@ -77,7 +81,7 @@ fn declared_encoding(mut bytes: &[u8]) -> Option<String> {
     None
 }
 
-fn name_after(rest: &[u8]) -> Option<String> {
+fn name_after_coding(rest: &[u8]) -> Option<String> {
     let rest = rest.strip_prefix(b":").or(rest.strip_prefix(b"="))?.trim_ascii_start();
     let name: String = rest
         .iter()

@@ -1,4 +1,7 @@
-//! The forms of assertion, and the target of each.
+//! Recognises the forms of assertion in a syntax tree, and picks the target of each.
+//!
+//! A form is an `assert` statement, or a call of `self.assertX`, `pytest.raises`, `pytest.warns`,
+//! `pytest.approx` or `assert_x`. The target is the part that holds the expected value.
 
 use std::ops::Range;
 
@@ -7,7 +10,9 @@ use tree_sitter::Node;
 use crate::quotes::{line_end, string_end};
 use crate::syntax::{Kind, operands, unbracketed};
 
+/// The `self.assertX` methods that the `paper` rules count with one argument.
 const PAPER_UNARY: [&str; 5] = ["True", "False", "IsNone", "IsNotNone", "Raises"];
+/// The `self.assertX` methods that the `paper` rules count with two or more arguments.
 #[rustfmt::skip]
 const PAPER_BINARY: [&str; 26] = [
     "Equal", "NotEqual", "Is", "IsNot", "In", "NotIn", "IsInstance", "NotIsInstance", "RaisesRegex",
@@ -19,8 +24,10 @@ const PAPER_BINARY: [&str; 26] = [
 /// An assertion in a syntax tree.
 pub(crate) struct Form<'tree> {
     pub kind: String,
-    pub in_paper: bool,
-    /// What identifies it: the call, or the statement's test without its message.
+    /// Whether the `paper` rules count this form.
+    pub is_paper_form: bool,
+    /// The node whose syntax identifies the assertion: the call, or the statement's test without
+    /// its message.
     pub subject: Node<'tree>,
     /// The first and last node of the target.
     pub target: [Node<'tree>; 2],
@@ -36,7 +43,7 @@ impl<'tree> Form<'tree> {
         let target = if compares { *operands(test).last()? } else { test };
         Some(Self {
             kind: "assert".to_owned(),
-            in_paper: true,
+            is_paper_form: true,
             subject,
             target: [target; 2],
             target_bytes: target.byte_range(),
@@ -63,8 +70,8 @@ impl<'tree> Form<'tree> {
         let (first, last) = (*positional.first()?, *positional.last()?);
         let second = positional.get(1).copied().unwrap_or(first);
 
-        let (kind, in_paper, target) = if let Some(method) = method {
-            let in_paper = PAPER_UNARY.contains(&method)
+        let (kind, is_paper_form, target) = if let Some(method) = method {
+            let is_paper_form = PAPER_UNARY.contains(&method)
                 || positional.len() > 1 && PAPER_BINARY.contains(&method);
             let raised = method.strip_prefix("Raises").or(method.strip_prefix("Warns"));
             let target = match raised {
@@ -72,23 +79,24 @@ impl<'tree> Form<'tree> {
                 _ if raised.is_some() || PAPER_UNARY.contains(&method) => [first; 2],
                 _ => [second; 2],
             };
-            (format!("self.{name}"), in_paper, target)
+            (format!("self.{name}"), is_paper_form, target)
         } else if is_pytest {
             let end = if positional.len() == 1 { *all.last()? } else { first };
             (format!("pytest.{name}"), name != "warns", [first, end])
         } else {
-            let target = if helper.is_some_and(expects_second) { second } else { last };
+            let target = if helper.is_some_and(target_is_second_argument) { second } else { last };
             ("assert_*".to_owned(), true, [target; 2])
         };
-        // A lone generator shares the call's brackets.
-        let inset = usize::from(is_bare_generator);
-        let target_bytes = target[0].start_byte() + inset..target[1].end_byte() - inset;
-        Some(Self { kind, in_paper, subject: call, target, target_bytes, is_call: true })
+        // In `f(x for x in y)` the generator's node includes the call's brackets.
+        let bracket_width = usize::from(is_bare_generator);
+        let target_bytes =
+            target[0].start_byte() + bracket_width..target[1].end_byte() - bracket_width;
+        Some(Self { kind, is_paper_form, subject: call, target, target_bytes, is_call: true })
     }
 
-    /// The target on one line, but for line breaks inside string literals.
+    /// The target joined into one line. Line breaks inside string literals stay.
     pub(crate) fn target_text(&self, source: &str) -> String {
-        let mut target = flatten(source.get(self.target_bytes.clone()).unwrap_or_default());
+        let mut target = join_lines(source.get(self.target_bytes.clone()).unwrap_or_default());
         if self.is_call {
             target.push(')');
         }
@@ -96,7 +104,7 @@ impl<'tree> Form<'tree> {
     }
 }
 
-/// The called name, and the plain name before its dot.
+/// For `owner.name(...)` or `name(...)`, the owner if it is a plain name, and the name.
 fn callee<'a>(call: Node<'_>, source: &'a str) -> Option<(Option<&'a str>, &'a str)> {
     let identifier = |node: Node<'_>| {
         source.get(node.byte_range()).filter(|_| Kind::of(node) == Kind::Identifier)
@@ -109,15 +117,17 @@ fn callee<'a>(call: Node<'_>, source: &'a str) -> Option<(Option<&'a str>, &'a s
     Some((identifier(unbracketed(function.child(0)?)), name))
 }
 
-/// NumPy's and nose's comparisons take a tolerance or a message after the expected value.
-fn expects_second(name: &str) -> bool {
+/// Whether `assert_<name>` is one of NumPy's or nose's comparisons. Their expected value is the
+/// second argument, and a tolerance or a message may follow it.
+fn target_is_second_argument(name: &str) -> bool {
     let rest = name.strip_prefix("array_").unwrap_or(name);
     let rest =
         ["almost_", "approx_", "not_"].iter().find_map(|p| rest.strip_prefix(p)).unwrap_or(rest);
     matches!(rest, "equal" | "equals") || name == "allclose"
 }
 
-fn flatten(code: &str) -> String {
+/// Removes comments, and replaces each line break between tokens with one space.
+fn join_lines(code: &str) -> String {
     let bytes = code.as_bytes();
     let mut flat = String::with_capacity(code.len() + 1);
     let (mut copied, mut at) = (0, 0);

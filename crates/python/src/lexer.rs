@@ -1,31 +1,35 @@
-//! Source text to logical lines: what Python's tokenizer does, without the tokens.
+//! Splits source text into logical lines, as Python's tokenizer does, but without making tokens.
+//!
+//! A *physical line* ends at a `\n`. A *logical line* is a statement, or the header of a block such
+//! as `if x:`. It spans several physical lines where a bracket, a string or a backslash continues
+//! it. Blank lines and comments between statements belong to no logical line.
 
 use memchr::{memchr_iter, memrchr};
 
 use crate::problem::{Fault, MAX_NESTING};
-use crate::quotes::{is_triple, is_word, line_end, string_end};
+use crate::quotes::{is_triple, is_word_byte, line_end, string_end};
 use crate::recovery;
 
-/// One logical line: a header, or simple statements, with all their physical lines.
+/// One logical line. Its offsets count bytes from the start of the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Line {
     /// Where its first token starts.
     pub start: usize,
     /// Where its last token ends; a comment may follow.
     pub end: usize,
-    /// The physical line of `start`, from 1.
-    pub row: u32,
+    /// The number of the physical line that holds `start`, counted from 1.
+    pub line_number: u32,
     /// Columns of indentation, with tab stops of eight.
     pub indent: usize,
     /// Whether it ends with `:`.
     pub opens_block: bool,
-    /// What is known to be wrong without parsing it.
+    /// A fault that the lexer saw, such as an unclosed bracket.
     pub fault: Option<Fault>,
 }
 
-/// What a line is, by its first word.
+/// The kind of a logical line, judged by its first word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Head {
+pub(crate) enum LineKind {
     Decorator,
     Def,
     Class,
@@ -37,12 +41,12 @@ pub(crate) enum Head {
     Except,
     Finally,
     Match,
-    /// Only the enclosing `match` tells this from a name, so `Head::of` never gives it.
+    /// `case` is a keyword only inside a `match`, so `LineKind::of` never returns this.
     Case,
     Other,
 }
 
-impl Head {
+impl LineKind {
     /// The kind of line that starts with this text.
     pub(crate) fn of(text: &[u8]) -> Self {
         match first_word(text) {
@@ -77,12 +81,12 @@ impl Line {
         &source[self.start..self.end]
     }
 
-    pub(crate) fn head(&self, source: &str) -> Head {
-        Head::of(&source.as_bytes()[self.start..self.end])
+    pub(crate) fn kind(&self, source: &str) -> LineKind {
+        LineKind::of(&source.as_bytes()[self.start..self.end])
     }
 
     /// Where its first physical line starts, indentation included.
-    pub(crate) fn margin(&self, source: &str) -> usize {
+    pub(crate) fn physical_start(&self, source: &str) -> usize {
         memrchr(b'\n', &source.as_bytes()[..self.start]).map_or(0, |at| at + 1)
     }
 
@@ -99,16 +103,17 @@ impl Line {
 }
 
 pub(crate) fn first_word(text: &[u8]) -> &[u8] {
-    &text[..text.iter().position(|&byte| !is_word(byte)).unwrap_or(text.len())]
+    &text[..text.iter().position(|&byte| !is_word_byte(byte)).unwrap_or(text.len())]
 }
 
+/// The text after the first word and the white space that follows it.
 fn after_word(text: &[u8]) -> &[u8] {
     let rest = &text[first_word(text).len()..];
     let gap = rest.iter().take_while(|byte| byte.is_ascii_whitespace() || **byte == b'\\').count();
     &rest[gap..]
 }
 
-/// The columns of the indentation at `at`, and where it ends.
+/// Measures the indentation that starts at `at`. Returns its width in columns, and its end.
 pub(crate) fn indentation(text: &[u8], mut at: usize) -> (usize, usize) {
     let mut columns = 0;
     loop {
@@ -126,11 +131,11 @@ pub(crate) fn indentation(text: &[u8], mut at: usize) -> (usize, usize) {
 }
 
 /// The logical lines of a file whose line ends are `\n`. Valid code is split exactly as Python
-/// splits it; elsewhere the lines at fault are marked, and the rest keep their structure.
+/// splits it. In broken code the faulty lines are marked, and the others keep their structure.
 pub(crate) fn logical_lines(source: &str) -> Vec<Line> {
     let mut lexer = Lexer::new(source, false);
     let mut lines = lexer.lines();
-    if lexer.ran_out_in_string {
+    if lexer.ended_inside_string {
         lines = Lexer::new(source, true).lines();
     }
     recovery::contain_faults(source, &mut lines);
@@ -146,45 +151,54 @@ const fn significant_bytes() -> [bool; 256] {
     table
 }
 
+/// The bytes that can change where a logical line ends. The lexer skips all others.
 static SIGNIFICANT: [bool; 256] = significant_bytes();
 
 struct Lexer<'a> {
     text: &'a [u8],
     at: usize,
-    row: u32,
-    /// Whether to look for the triple quote that was left open.
-    suspects_strings: bool,
-    ran_out_in_string: bool,
+    line_number: u32,
+    /// Set on a second pass, which looks for the triple-quoted string that was left open.
+    seeks_unclosed_string: bool,
+    /// Whether the text ended inside a triple-quoted string.
+    ended_inside_string: bool,
 }
 
 impl<'a> Lexer<'a> {
-    fn new(source: &'a str, suspects_strings: bool) -> Self {
-        Self { text: source.as_bytes(), at: 0, row: 1, suspects_strings, ran_out_in_string: false }
+    fn new(source: &'a str, seeks_unclosed_string: bool) -> Self {
+        Self {
+            text: source.as_bytes(),
+            at: 0,
+            line_number: 1,
+            seeks_unclosed_string,
+            ended_inside_string: false,
+        }
     }
 
     fn lines(&mut self) -> Vec<Line> {
         let mut lines = Vec::with_capacity(self.text.len() / 48);
         // The indentation before a lone backslash counts for the line that it continues.
-        let mut carried = 0;
+        let mut continued_indent = 0;
         while self.at < self.text.len() {
             let (columns, start) = indentation(self.text, self.at);
-            let indent = if carried > 0 { std::mem::take(&mut carried) } else { columns };
+            let indent =
+                if continued_indent > 0 { std::mem::take(&mut continued_indent) } else { columns };
             self.at = start;
             match self.text.get(self.at..).unwrap_or_default() {
                 [] | [b'\n', ..] => {}
                 [b'#', ..] => self.at = line_end(self.text, self.at),
-                [b'\\', b'\n', ..] => (carried, self.at) = (indent, self.at + 1),
+                [b'\\', b'\n', ..] => (continued_indent, self.at) = (indent, self.at + 1),
                 _ => lines.push(self.line(indent)),
             }
             self.at += 1;
-            self.row = self.row.wrapping_add(1);
+            self.line_number = self.line_number.wrapping_add(1);
         }
         lines
     }
 
     /// Reads one logical line, and stops on its `\n`.
     fn line(&mut self, indent: usize) -> Line {
-        let (text, start, row) = (self.text, self.at, self.row);
+        let (text, start, line_number) = (self.text, self.at, self.line_number);
         let (mut depth, mut fault, mut comment) = (0, None, None);
         loop {
             let rest = &text[self.at..];
@@ -195,13 +209,13 @@ impl<'a> Lexer<'a> {
             self.at += gap;
             match text[self.at] {
                 b'\n' if depth == 0 || self.statement_follows() => break,
-                b'\n' => (self.row, comment) = (self.row.wrapping_add(1), None),
+                b'\n' => (self.line_number, comment) = (self.line_number.wrapping_add(1), None),
                 b'#' => {
                     comment = Some(self.at);
                     self.at = line_end(text, self.at) - 1;
                 }
                 b'\\' if text.get(self.at + 1) == Some(&b'\n') => {
-                    (self.at, self.row) = (self.at + 1, self.row.wrapping_add(1));
+                    (self.at, self.line_number) = (self.at + 1, self.line_number.wrapping_add(1));
                 }
                 b'"' | b'\'' => {
                     if !self.skip_string(indent) {
@@ -228,14 +242,16 @@ impl<'a> Lexer<'a> {
         }
         let fault = fault.or((depth > 0).then_some(Fault::Syntax));
         let opens_block = code.ends_with(b":");
-        Line { start, end: start + code.len(), row, indent, opens_block, fault }
+        Line { start, end: start + code.len(), line_number, indent, opens_block, fault }
     }
 
-    /// These keywords cannot stand in brackets, so a bracket above them was left open.
+    /// Whether the next physical line starts with `def`, `class` or `assert`. These cannot stand
+    /// inside brackets, so a bracket that is still open was never closed.
     fn statement_follows(&self) -> bool {
         let rest = &self.text[indentation(self.text, self.at + 1).1..];
         matches!(rest.first(), Some(b'a' | b'c' | b'd'))
-            && (matches!(Head::of(rest), Head::Def | Head::Class) || first_word(rest) == b"assert")
+            && (matches!(LineKind::of(rest), LineKind::Def | LineKind::Class)
+                || first_word(rest) == b"assert")
     }
 
     /// Moves past the string that opens here, and says whether it was closed.
@@ -243,16 +259,16 @@ impl<'a> Lexer<'a> {
         let open = self.at;
         let mut end = string_end(self.text, open);
         if is_triple(self.text, open) {
-            self.ran_out_in_string |= end.is_err();
-            if self.suspects_strings
-                && let Some(cut) = recovery::runaway_string_end(self.text, open, end, indent)
+            self.ended_inside_string |= end.is_err();
+            if self.seeks_unclosed_string
+                && let Some(cut) = recovery::unclosed_string_end(self.text, open, end, indent)
             {
-                (end, self.suspects_strings) = (Err(cut), false);
+                (end, self.seeks_unclosed_string) = (Err(cut), false);
             }
         }
         let (Ok(stop) | Err(stop)) = end;
         let breaks = memchr_iter(b'\n', &self.text[open..stop]).count();
-        (self.at, self.row) = (stop, self.row.wrapping_add(breaks as u32));
+        (self.at, self.line_number) = (stop, self.line_number.wrapping_add(breaks as u32));
         end.is_ok()
     }
 }

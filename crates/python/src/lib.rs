@@ -2,13 +2,12 @@
 
 mod assertion;
 mod blocks;
-mod context;
+mod cache;
 mod decode;
 mod docstrings;
 mod forms;
 mod lexer;
 mod literal;
-mod memo;
 mod outline;
 mod pieces;
 mod problem;
@@ -17,16 +16,17 @@ mod recovery;
 #[cfg(any(test, feature = "reference"))]
 #[doc(hidden)]
 pub mod reference;
-mod respell;
+mod rewrite;
 mod scanner;
 mod shape;
+mod structured_prefix;
 mod syntax;
 #[cfg(test)]
 mod tests;
 
 pub use assertion::Assertion;
-pub use context::structured_prefix;
 pub use decode::{DecodeError, decode};
 pub use docstrings::{Documented, StripError, Stripped, documented_functions, has_body, strip};
 pub use problem::{Fault, Problem};
 pub use scanner::{Scan, Scanner};
+pub use structured_prefix::structured_prefix;

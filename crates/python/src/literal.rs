@@ -1,8 +1,8 @@
-//! The values of string and number literals.
+//! Evaluates string and number literals.
 
 use std::borrow::Cow;
 
-/// One string literal, taken apart.
+/// A string literal, split into the meaning of its prefix and its body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Literal<'a> {
     pub is_raw: bool,
@@ -13,7 +13,7 @@ pub(crate) struct Literal<'a> {
 }
 
 impl<'a> Literal<'a> {
-    /// Takes apart the text of one whole literal, prefix and quotes included.
+    /// Splits the text of one whole literal, with its prefix and quotes.
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let quoted = text.trim_start_matches(['r', 'R', 'b', 'B', 'u', 'U', 'f', 'F', 't', 'T']);
         let prefix = &text[..text.len() - quoted.len()];
@@ -44,7 +44,8 @@ impl<'a> Literal<'a> {
         Cow::Owned(value + rest)
     }
 
-    /// The character that the text after a backslash stands for, and that escape's length.
+    /// Evaluates the escape that follows a backslash. Returns its character, which is `None` for an
+    /// escaped line break, and its length in bytes.
     fn escape(&self, text: &str) -> Option<(Option<char>, usize)> {
         let code = |digits: &str, radix| {
             let number = digits.chars().try_fold(0, |n, c| Some(n * radix + c.to_digit(radix)?));
@@ -80,7 +81,7 @@ impl<'a> Literal<'a> {
     }
 }
 
-/// One spelling for all the ways to write a number: `0xFF` and `255`, `1.` and `1.0`.
+/// One spelling for each number, so that `0xFF` equals `255` and `1.` equals `1.0`.
 pub(crate) fn canonical_number(text: &str) -> Cow<'_, str> {
     if text.bytes().all(|byte| byte.is_ascii_digit()) && (text.len() == 1 || !text.starts_with('0'))
     {

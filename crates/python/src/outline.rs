@@ -1,8 +1,11 @@
-//! A file's structure down to its outermost functions, from indentation alone.
+//! Finds a file's structure from its indentation, without parsing.
+//!
+//! The *outline* lists the classes, the blocks and the statements outside functions, and the
+//! outermost functions. It does not look inside a function.
 
 use std::ops::Range;
 
-use crate::lexer::{Head, Line};
+use crate::lexer::{Line, LineKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ItemKind {
@@ -11,27 +14,28 @@ pub(crate) enum ItemKind {
     Class,
     /// Any other header, such as `if` or `try`.
     Block,
+    /// A line that opens no block, such as an import or an assignment.
     Simple,
 }
 
-/// A function, or a line outside any function.
+/// One entry of an outline. Its line numbers are indices into the file's logical lines.
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub kind: ItemKind,
     /// Its logical lines, from its decorators to the end of its body.
     pub lines: Range<usize>,
-    /// The line after the decorators.
+    /// Its first line after any decorators.
     pub header: usize,
-    /// The enclosing class or block; always an earlier item.
+    /// The index of the enclosing class or block, which is always an earlier item.
     pub parent: Option<usize>,
     /// Whether it is indented like its siblings. If not, its place in the file is unknown.
     pub is_aligned: bool,
 }
 
-/// The items of a file, each before those inside it.
+/// The items of a file in source order, so a parent comes before its children.
 pub(crate) fn outline(source: &str, lines: &[Line]) -> Vec<Item> {
     let mut items: Vec<Item> = Vec::new();
-    // Each open item, and the indentation of its body.
+    // The items whose bodies have not ended yet, each with the indentation of its body.
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut first = 0;
     while let Some(line) = lines.get(first) {
@@ -41,16 +45,16 @@ pub(crate) fn outline(source: &str, lines: &[Line]) -> Vec<Item> {
             items[item].lines.end = first;
         }
         let mut header = first;
-        while lines[header].head(source) == Head::Decorator
+        while lines[header].kind(source) == LineKind::Decorator
             && lines.get(header + 1).is_some_and(|next| {
-                next.indent == line.indent && next.head(source).starts_definition()
+                next.indent == line.indent && next.kind(source).starts_definition()
             })
         {
             header += 1;
         }
-        let kind = match lines[header].head(source) {
-            Head::Def => ItemKind::Function,
-            Head::Class => ItemKind::Class,
+        let kind = match lines[header].kind(source) {
+            LineKind::Def => ItemKind::Function,
+            LineKind::Class => ItemKind::Class,
             _ if lines[header].opens_block => ItemKind::Block,
             _ => ItemKind::Simple,
         };
@@ -71,13 +75,14 @@ pub(crate) fn outline(source: &str, lines: &[Line]) -> Vec<Item> {
     items
 }
 
-/// The line after the function whose `def` is at `header`.
+/// The index of the first line after the function whose `def` is `lines[header]`.
 pub(crate) fn function_end(source: &str, lines: &[Line], header: usize) -> usize {
     let (indent, body) = (lines[header].indent, &lines[header + 1..]);
     let body_indent = body.first().map_or(0, |line| line.indent);
-    // A definition that is shallower than the body is the next one, badly indented.
+    // A definition that is indented less than the body is taken for the next definition, badly
+    // indented.
     let is_outside = |line: &Line| {
-        line.indent <= indent || line.indent < body_indent && line.head(source).starts_definition()
+        line.indent <= indent || line.indent < body_indent && line.kind(source).starts_definition()
     };
     header + 1 + body.iter().position(is_outside).unwrap_or(body.len())
 }

@@ -1,4 +1,5 @@
-//! A logical line as code, strings and comments.
+//! Splits a logical line into pieces of code, string literals and comments, so that a search for a
+//! character in code does not match inside a string.
 
 use std::ops::Range;
 
@@ -6,6 +7,7 @@ use memchr::memchr3;
 
 use crate::quotes::{line_end, string_end};
 
+/// The words that are reserved in both Python 2 and Python 3, sorted for a binary search.
 const KEYWORDS: [&str; 33] = [
     "False", "None", "True", "and", "as", "assert", "break", "class", "continue", "def", "del",
     "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in", "is",
@@ -15,12 +17,12 @@ const KEYWORDS: [&str; 33] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Piece {
     Code,
-    /// From quote to quote; a prefix ends the code before it.
+    /// A literal from quote to quote. A prefix such as `r` belongs to the code before it.
     String,
     Comment,
 }
 
-/// The pieces of `range`, which starts outside any string.
+/// The pieces of `range`, which must start outside any string.
 pub(crate) fn pieces(
     source: &str,
     mut range: Range<usize>,
@@ -46,15 +48,15 @@ pub(crate) fn is_keyword(word: &str) -> bool {
 }
 
 /// Whether the character only separates tokens. Outside strings, a backslash only joins lines.
-pub(crate) fn is_gap(character: char) -> bool {
+pub(crate) fn separates_tokens(character: char) -> bool {
     character.is_ascii_whitespace() || character == '\\'
 }
 
-/// The start of the first token in `range`, or its end.
+/// The start of the first token in `range`, or the end of `range` if it has none.
 pub(crate) fn next_token(source: &str, range: Range<usize>) -> usize {
-    let mut rest = source[range.clone()].trim_start_matches(is_gap);
+    let mut rest = source[range.clone()].trim_start_matches(separates_tokens);
     while rest.starts_with('#') {
-        rest = rest[line_end(rest.as_bytes(), 0)..].trim_start_matches(is_gap);
+        rest = rest[line_end(rest.as_bytes(), 0)..].trim_start_matches(separates_tokens);
     }
     range.end - rest.len()
 }

@@ -1,10 +1,10 @@
-//! Why a definition gives no rows.
+//! The reasons for which the scanner leaves a definition out, and the limits behind them.
 
 /// CPython refuses deeper brackets too.
 pub(crate) const MAX_NESTING: usize = 200;
 /// A syntax tree takes about a hundred times the memory of its text.
 pub(crate) const MAX_STATEMENT_BYTES: usize = 1 << 20;
-/// Parser steps for one statement: counted, not timed, so that every machine agrees.
+/// The limit on one statement counts parser steps and not time, so that every machine agrees.
 pub(crate) const MAX_PARSER_STEPS: usize = 10_000_000;
 
 /// What is wrong with a definition.
@@ -26,7 +26,7 @@ pub enum Fault {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
-    /// The line of the fault, from 1.
+    /// The line of the fault, counted from 1.
     pub line: u32,
     /// The cause.
     pub fault: Fault,

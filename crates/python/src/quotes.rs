@@ -1,11 +1,14 @@
-//! Where a string literal ends.
+//! Finds where a string literal ends, including f-strings that nest other strings.
+//!
+//! In `f"{value:>9}"` the part in braces is a *replacement field*, and `>9` is its *format
+//! specification*.
 
 use memchr::{memchr, memchr3};
 
 use crate::problem::MAX_NESTING;
 
-/// The end of the literal whose opening quote is at `open`. Without a closing quote, the error
-/// holds where the search stopped: the line's end, or the text's for a triple quote.
+/// The end of the literal whose opening quote is at `open`. If it is never closed, the error holds
+/// where the search stopped: the end of the line, or the end of the text for a triple quote.
 pub(crate) fn string_end(text: &[u8], open: usize) -> Result<usize, usize> {
     if is_formatted(text, open)
         && let Some(end) = formatted_end(text, open, 0)
@@ -21,7 +24,7 @@ pub(crate) fn is_triple(text: &[u8], open: usize) -> bool {
 }
 
 /// Whether the byte can be part of a name or a number.
-pub(crate) fn is_word(byte: u8) -> bool {
+pub(crate) fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
 }
 
@@ -30,12 +33,14 @@ pub(crate) fn line_end(text: &[u8], at: usize) -> usize {
     memchr(b'\n', &text[at..]).map_or(text.len(), |found| at + found)
 }
 
+/// The one or three quotes that open the literal, and that will close it.
 fn delimiter(text: &[u8], open: usize) -> &[u8] {
     &text[open..open + if is_triple(text, open) { 3 } else { 1 }]
 }
 
+/// Whether the letters before the quote make it an f-string or a t-string.
 fn is_formatted(text: &[u8], open: usize) -> bool {
-    let letters = text[..open].iter().rev().take(3).take_while(|&&byte| is_word(byte)).count();
+    let letters = text[..open].iter().rev().take(3).take_while(|&&byte| is_word_byte(byte)).count();
     let formats = |byte: u8| matches!(byte | 0x20, b'f' | b't');
     match text[open - letters..open] {
         [only] => formats(only),
@@ -60,7 +65,7 @@ fn plain_end(text: &[u8], open: usize) -> Result<usize, usize> {
     Err(text.len())
 }
 
-/// Since Python 3.12 a replacement field may hold the string's own quotes.
+/// The end of an f-string. Since Python 3.12 a replacement field may hold the string's own quotes.
 fn formatted_end(text: &[u8], open: usize, depth: usize) -> Option<usize> {
     let closing = delimiter(text, open);
     let mut at = open + closing.len();
@@ -76,6 +81,7 @@ fn formatted_end(text: &[u8], open: usize, depth: usize) -> Option<usize> {
     }
 }
 
+/// The end of the replacement field whose text starts at `at`.
 fn field_end(text: &[u8], mut at: usize, closing: &[u8], depth: usize) -> Option<usize> {
     let mut brackets = 0;
     while depth + brackets <= MAX_NESTING {
@@ -94,6 +100,7 @@ fn field_end(text: &[u8], mut at: usize, closing: &[u8], depth: usize) -> Option
     None
 }
 
+/// The end of the replacement field whose format specification starts at `at`.
 fn specification_end(text: &[u8], mut at: usize, closing: &[u8], depth: usize) -> Option<usize> {
     loop {
         at = match *text.get(at)? {

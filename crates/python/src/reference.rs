@@ -1,18 +1,19 @@
-//! The slow and plain way: one tree for the whole file. Tests and fuzz targets hold the
-//! [`Scanner`] to it. Not part of the crate's stable interface.
+//! A slow and simple scanner that parses each file whole. Tests and fuzz targets check the
+//! [`Scanner`] against it. This module is not part of the crate's stable interface.
 
 use crate::assertion::Assertion;
-use crate::blocks::places;
+use crate::blocks::check_nesting;
 use crate::lexer::logical_lines;
 use crate::literal::Literal;
-use crate::scanner::{Scanner, identify, named};
+use crate::scanner::{Scanner, assign_identities, nested_scope};
 use crate::shape::shapes;
 use crate::syntax::parse_module;
 
-/// Everything about an assertion that does not depend on how its file was cut up.
+/// The fields that both scanners must agree on: line, column, kind, function, start of the target,
+/// target, identity and frame.
 pub type Summary = (u32, u32, String, String, usize, String, u128, u128);
 
-/// The comparable part of each assertion.
+/// The summary of each assertion.
 pub fn summarise(assertions: &[Assertion]) -> Vec<Summary> {
     let summary = |a: &Assertion| {
         let (kind, function, target) = (a.kind().into(), a.function().into(), a.target().into());
@@ -26,8 +27,8 @@ pub fn whole_file(source: &str) -> Option<Vec<Summary>> {
     let tree = parse_module(source).ok()?;
     let root = tree.root_node();
     let mut assertions = Vec::new();
-    for site in shapes(root, source, 0).sites {
-        let leaf = root.descendant_for_byte_range(site.start, site.start + 1)?;
+    for in_line in shapes(root, source, 0).assertions {
+        let leaf = root.descendant_for_byte_range(in_line.start, in_line.start + 1)?;
         let ancestors: Vec<_> = std::iter::successors(Some(leaf), |node| node.parent()).collect();
         let (mut scope, mut function) = (0, None);
         for pair in ancestors.windows(2).rev() {
@@ -39,7 +40,7 @@ pub fn whole_file(source: &str) -> Option<Vec<Summary>> {
                 _ => continue,
             };
             let name = &source[definition.child_by_field_name("name")?.byte_range()];
-            scope = named(scope, name);
+            scope = nested_scope(scope, name);
             if definition.kind() == "function_definition" {
                 function = Some(name.into());
                 break;
@@ -50,21 +51,21 @@ pub fn whole_file(source: &str) -> Option<Vec<Summary>> {
             function,
             line: start.row as u32 + 1,
             column: start.column as u32,
-            target_start: site.target_start,
+            target_start: in_line.target_start,
             scope,
             identity: 0,
             body: None,
-            site,
+            in_line,
         });
     }
-    identify(&mut assertions);
+    assign_identities(&mut assertions);
     Some(summarise(&assertions))
 }
 
-/// Both ways' results, for a file in which neither finds an error.
+/// The results of the `Scanner` and of [`whole_file`], or `None` if either finds an error.
 pub fn both_ways(source: &str) -> Option<[Vec<Summary>; 2]> {
     // tree-sitter accepts indentation that opens no block, and makes its own sense of it.
-    places(source, &logical_lines(source)).ok()?;
+    check_nesting(source, &logical_lines(source)).ok()?;
     let scan = Scanner::default().scan(source);
     let whole = whole_file(source).filter(|_| scan.problems.is_empty())?;
     Some([summarise(&scan.assertions), whole])

@@ -1,4 +1,10 @@
-//! Finds the assertions of file after file, parsing only text that it has not seen.
+//! Finds the assertions in a file, and parses only text that it has not seen before.
+//!
+//! A file is split into logical lines and outlined. Each function is then looked up in a cache by
+//! the digest of its text. In a function that is not there, each line is looked up in a second
+//! cache, and only a line that is in neither is parsed.
+//!
+//! A *scope* is a digest of the name of a function together with the names of its classes.
 
 use std::sync::{Arc, LazyLock};
 
@@ -8,40 +14,40 @@ use memchr::{memchr_iter, memrchr};
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use crate::assertion::Assertion;
-use crate::blocks::{Place, places};
-use crate::lexer::{Head, Line, logical_lines};
-use crate::memo::Memo;
+use crate::blocks::{Nesting, check_nesting};
+use crate::cache::Cache;
+use crate::lexer::{Line, LineKind, logical_lines};
 use crate::outline::{Item, ItemKind, outline};
 use crate::problem::{Fault, Problem};
 use crate::shape::{Shapes, shapes};
 use crate::syntax::parse_line;
 
 /// Every form of assertion holds one of these words.
-static CLUES: LazyLock<[Finder<'static>; 2]> =
+static ASSERTION_WORDS: LazyLock<[Finder<'static>; 2]> =
     LazyLock::new(|| [Finder::new("assert"), Finder::new("pytest")]);
 
-/// What one file holds.
+/// The result of scanning one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Scan {
-    /// In the order of their starts.
+    /// The assertions, in source order.
     pub assertions: Vec<Assertion>,
     /// The definitions that may hold assertions and were left out.
     pub problems: Vec<Problem>,
 }
 
-/// Remembers the functions and lines that it has parsed, so share one between the versions of a
-/// repository, and between threads. What it remembers never changes a result.
+/// Finds assertions, and caches the functions and lines that it has parsed. Share one scanner
+/// between the versions of a repository, and between threads. The cache never changes a result.
 #[derive(Default)]
 pub struct Scanner {
-    /// With lines and offsets counted from the function's start.
-    functions: Memo<Result<Vec<Assertion>, Problem>>,
-    lines: Memo<Result<Shapes, Fault>>,
+    /// The assertions of each function, with lines and offsets counted from its start.
+    functions: Cache<Result<Vec<Assertion>, Problem>>,
+    lines: Cache<Result<Shapes, Fault>>,
 }
 
-/// A class or block, as the items inside it see it.
+/// What the items inside a class or block need to know about it.
 #[derive(Clone, Copy)]
-struct Enclosure {
+struct Parent {
     /// A digest of the names of the classes.
     scope: u128,
     is_match: bool,
@@ -56,19 +62,19 @@ impl Scanner {
         }
         let lines = logical_lines(source);
         let items = outline(source, &lines);
-        // None for an item that is broken, or inside a broken one.
-        let mut enclosures: Vec<Option<Enclosure>> = Vec::with_capacity(items.len());
+        // One entry for each item. It is `None` if the item is broken or is inside a broken one.
+        let mut parents: Vec<Option<Parent>> = Vec::with_capacity(items.len());
         let mut latest_was_broken = false;
         for item in &items {
-            let module = Some(Enclosure { scope: 0, is_match: false });
-            let Some(around) = item.parent.map_or(module, |parent| enclosures[parent]) else {
-                enclosures.push(None);
+            let module = Some(Parent { scope: 0, is_match: false });
+            let Some(around) = item.parent.map_or(module, |parent| parents[parent]) else {
+                parents.push(None);
                 continue;
             };
             let header = &lines[item.header];
             let scope = match item.kind {
                 ItemKind::Function | ItemKind::Class => {
-                    named(around.scope, header.defined_name(source))
+                    nested_scope(around.scope, header.defined_name(source))
                 }
                 _ => around.scope,
             };
@@ -84,24 +90,28 @@ impl Scanner {
             }
             latest_was_broken = result.is_err();
             // A class's name is known even when the rest of its header is broken.
-            let holds = result.is_ok() || item.kind == ItemKind::Class && item.is_aligned;
-            let is_match = item.kind == ItemKind::Block && header.head(source) == Head::Match;
-            enclosures.push(holds.then_some(Enclosure { scope, is_match }));
+            let scans_children = result.is_ok() || item.kind == ItemKind::Class && item.is_aligned;
+            let is_match = item.kind == ItemKind::Block && header.kind(source) == LineKind::Match;
+            parents.push(scans_children.then_some(Parent { scope, is_match }));
         }
-        identify(&mut scan.assertions);
+        assign_identities(&mut scan.assertions);
         scan
     }
 
+    /// Adds the assertions of one function, or of one line outside any function, to `found`.
     fn scan_item(
         &self,
         source: &str,
         lines: &[Line],
         item: &Item,
-        around: Enclosure,
+        around: Parent,
         found: &mut Vec<Assertion>,
     ) -> Result<(), Problem> {
         if !item.is_aligned {
-            return Err(Problem { line: lines[item.lines.start].row, fault: Fault::Syntax });
+            return Err(Problem {
+                line: lines[item.lines.start].line_number,
+                fault: Fault::Syntax,
+            });
         }
         if item.kind == ItemKind::Function {
             let header = item.header - item.lines.start;
@@ -109,10 +119,10 @@ impl Scanner {
         }
         for line in &lines[item.lines.start..=item.header] {
             first_fault(&[*line])?;
-            // A block's header is always checked: it may be a misspelt `def`.
+            // A block's header is always parsed, because it may be a misspelt `def`.
             if item.kind == ItemKind::Block || may_assert(line.text(source)) {
-                let head = if around.is_match { Head::Case } else { line.head(source) };
-                self.scan_line(source, line, head, found, |_| ())?;
+                let kind = if around.is_match { LineKind::Case } else { line.kind(source) };
+                self.scan_line(source, line, kind, found, |_| ())?;
             }
         }
         Ok(())
@@ -125,34 +135,37 @@ impl Scanner {
         header: usize,
         found: &mut Vec<Assertion>,
     ) -> Result<(), Problem> {
-        // Before the memo, because a conflict around a function is not in its text.
+        // Check this before the cache, because the markers of a merge conflict around a function
+        // are not part of its text.
         first_fault(lines)?;
-        let (start, row) = (lines[0].margin(source), lines[0].row);
+        let (start, line_number) = (lines[0].physical_start(source), lines[0].line_number);
         let text = &source[start..lines[lines.len() - 1].end];
-        let known = self.functions.get_or(xxh3_128(text.as_bytes()), || {
+        let cached = self.functions.get_or_compute(xxh3_128(text.as_bytes()), || {
             if !may_assert(text) {
                 return Ok(Vec::new());
             }
-            let mut assertions = self
-                .parse_function(source, lines, header)
-                .map_err(|problem| Problem { line: problem.line.wrapping_sub(row), ..problem })?;
+            let mut assertions = self.parse_function(source, lines, header).map_err(|problem| {
+                Problem { line: problem.line.wrapping_sub(line_number), ..problem }
+            })?;
             for assertion in &mut assertions {
-                assertion.line = assertion.line.wrapping_sub(row);
+                assertion.line = assertion.line.wrapping_sub(line_number);
                 assertion.target_start -= start;
             }
             Ok(assertions)
         });
-        let assertions = known
-            .as_deref()
-            .map_err(|problem| Problem { line: problem.line.wrapping_add(row), ..*problem })?;
+        let assertions = cached.as_deref().map_err(|problem| Problem {
+            line: problem.line.wrapping_add(line_number),
+            ..*problem
+        })?;
         found.extend(assertions.iter().map(|assertion| Assertion {
-            line: assertion.line.wrapping_add(row),
+            line: assertion.line.wrapping_add(line_number),
             target_start: assertion.target_start + start,
             ..assertion.clone()
         }));
         Ok(())
     }
 
+    /// Finds the assertions of a function that is not in the cache, and the digest of its body.
     fn parse_function(
         &self,
         source: &str,
@@ -160,13 +173,13 @@ impl Scanner {
         header: usize,
     ) -> Result<Vec<Assertion>, Problem> {
         let (mut found, mut body) = (Vec::new(), Vec::new());
-        for (line, Place { depth, head }) in lines.iter().zip(places(source, lines)?) {
-            self.scan_line(source, line, head, &mut found, |shapes| {
+        for (line, Nesting { depth, kind }) in lines.iter().zip(check_nesting(source, lines)?) {
+            self.scan_line(source, line, kind, &mut found, |shapes| {
                 // Statements after a colon count as if they had lines of their own.
                 let inner = depth + usize::from(shapes.header.is_some());
                 let pieces = shapes.header.iter().map(|shape| (depth, shape));
                 let pieces = pieces.chain(shapes.statements.iter().map(|shape| (inner, shape)));
-                if head != Head::Decorator || depth > 0 {
+                if kind != LineKind::Decorator || depth > 0 {
                     for (depth, shape) in pieces.filter(|(depth, _)| *depth > 0) {
                         body.extend(shape.wrapping_add(depth as u128).to_le_bytes());
                     }
@@ -181,34 +194,38 @@ impl Scanner {
         Ok(found)
     }
 
+    /// Adds the assertions of one logical line to `found`, and shows its digests to `use_shapes`.
     fn scan_line(
         &self,
         source: &str,
         line: &Line,
-        head: Head,
+        kind: LineKind,
         found: &mut Vec<Assertion>,
         use_shapes: impl FnOnce(&Shapes),
     ) -> Result<(), Problem> {
         let text = line.text(source);
-        let known = self.lines.get_or(xxh3_128_with_seed(text.as_bytes(), head as u64), || {
-            let parsed = parse_line(text, head)?;
-            Ok(shapes(parsed.tree.root_node(), &parsed.module, parsed.offset))
-        });
-        let shapes = (*known).as_ref().map_err(|&fault| Problem { line: line.row, fault })?;
+        let cached =
+            self.lines.get_or_compute(xxh3_128_with_seed(text.as_bytes(), kind as u64), || {
+                let parsed = parse_line(text, kind)?;
+                Ok(shapes(parsed.tree.root_node(), &parsed.module, parsed.offset))
+            });
+        let shapes =
+            (*cached).as_ref().map_err(|&fault| Problem { line: line.line_number, fault })?;
         use_shapes(shapes);
-        let (mut row, mut margin, mut counted) = (line.row, line.margin(source), line.start);
-        for site in &shapes.sites {
-            let start = line.start + site.start;
+        let (mut line_number, mut margin, mut counted) =
+            (line.line_number, line.physical_start(source), line.start);
+        for in_line in &shapes.assertions {
+            let start = line.start + in_line.start;
             let between = &source.as_bytes()[counted..start];
-            row = row.wrapping_add(memchr_iter(b'\n', between).count() as u32);
+            line_number = line_number.wrapping_add(memchr_iter(b'\n', between).count() as u32);
             margin = memrchr(b'\n', between).map_or(margin, |at| counted + at + 1);
             counted = start;
             found.push(Assertion {
-                site: Arc::clone(site),
+                in_line: Arc::clone(in_line),
                 function: None,
-                line: row,
+                line: line_number,
                 column: (start - margin) as u32,
-                target_start: line.start + site.target_start,
+                target_start: line.start + in_line.target_start,
                 scope: 0,
                 identity: 0,
                 body: None,
@@ -219,26 +236,27 @@ impl Scanner {
 }
 
 fn may_assert(text: &str) -> bool {
-    CLUES.iter().any(|clue| clue.find(text.as_bytes()).is_some())
+    ASSERTION_WORDS.iter().any(|clue| clue.find(text.as_bytes()).is_some())
 }
 
 fn first_fault(lines: &[Line]) -> Result<(), Problem> {
     let problem =
-        lines.iter().find_map(|line| Some(Problem { line: line.row, fault: line.fault? }));
+        lines.iter().find_map(|line| Some(Problem { line: line.line_number, fault: line.fault? }));
     problem.map_or(Ok(()), Err)
 }
 
 /// The scope of a definition called `name` inside `scope`.
-pub(crate) fn named(scope: u128, name: &str) -> u128 {
+pub(crate) fn nested_scope(scope: u128, name: &str) -> u128 {
     scope.rotate_left(1).wrapping_mul(3) ^ xxh3_128(name.as_bytes())
 }
 
-/// Numbers the repeats of each assertion within its scope, and derives the identities.
-pub(crate) fn identify(assertions: &mut [Assertion]) {
+/// Gives each assertion its identity. Equal assertions in one scope are numbered to keep them
+/// apart.
+pub(crate) fn assign_identities(assertions: &mut [Assertion]) {
     let mut repeats: HashMap<u128, u128> = HashMap::default();
     repeats.reserve(assertions.len());
     for assertion in assertions {
-        let key = assertion.scope ^ assertion.site.shape;
+        let key = assertion.scope ^ assertion.in_line.shape;
         let repeat = repeats.entry(key).or_default();
         assertion.identity = key.wrapping_add(*repeat);
         *repeat += 1;

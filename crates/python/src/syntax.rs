@@ -1,5 +1,7 @@
-//! Parses one logical line with tree-sitter. A line is the smallest text that parses alone, so an
-//! edit costs only the lines that it changes.
+//! Parses one logical line with tree-sitter, and classifies the nodes of its tree.
+//!
+//! A line is the smallest text that can be parsed alone, so an edit to a file costs only the
+//! parsing of the lines that it changes.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -7,13 +9,13 @@ use std::sync::LazyLock;
 
 use tree_sitter::{InputEdit, Language, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
-use crate::lexer::Head;
+use crate::lexer::LineKind;
 use crate::problem::{Fault, MAX_PARSER_STEPS, MAX_STATEMENT_BYTES};
-use crate::respell::{apply, python2_edits, python3_edits};
+use crate::rewrite::{apply, python2_edits, python3_edits};
 
-/// How often tree-sitter reports progress.
+/// tree-sitter calls the progress callback once in this many steps.
 const STEPS_PER_REPORT: usize = 100;
-/// Taking one insertion back out of a tree can cost as much as walking it.
+/// Undoing one insertion in a tree can cost as much as walking the whole tree.
 const MAX_EDITS: usize = 200;
 
 static PYTHON: LazyLock<Language> = LazyLock::new(|| tree_sitter_python::LANGUAGE.into());
@@ -26,7 +28,8 @@ thread_local! {
     });
 }
 
-/// A line, with the least text around it that makes it a module, and that module's tree.
+/// A parsed line. `module` is the line with just enough text around it to be a valid module: for
+/// example, an `else:` gets an `if` before it.
 pub(crate) struct Parsed {
     pub module: String,
     /// Where the line starts in `module`.
@@ -34,33 +37,35 @@ pub(crate) struct Parsed {
     pub tree: Tree,
 }
 
-pub(crate) fn parse_line(line: &str, head: Head) -> Result<Parsed, Fault> {
+/// Parses a logical line of Python 2 or Python 3.
+pub(crate) fn parse_line(line: &str, kind: LineKind) -> Result<Parsed, Fault> {
     if line.len() > MAX_STATEMENT_BYTES {
         return Err(Fault::TooMuchWork);
     }
-    let (before, after) = match head {
-        Head::Elif | Head::Else => ("if _:_\n", "\n"),
-        Head::Except | Head::Finally => ("try:_\n", "\n"),
-        Head::Case => ("match _:\n ", "\n"),
-        Head::Decorator => ("", "\ndef _():_\n"),
+    let (before, after) = match kind {
+        LineKind::Elif | LineKind::Else => ("if _:_\n", "\n"),
+        LineKind::Except | LineKind::Finally => ("try:_\n", "\n"),
+        LineKind::Case => ("match _:\n ", "\n"),
+        LineKind::Decorator => ("", "\ndef _():_\n"),
         _ => ("", "\n"),
     };
     let module = [before, line, after].concat();
     let tree = match parse_module(&module) {
-        Err(Fault::Syntax) => parse_respelt(&module),
+        Err(Fault::Syntax) => parse_rewritten(&module),
         result => result,
     }?;
     Ok(Parsed { module, offset: before.len(), tree })
 }
 
-/// The tree of a respelling of `module`, with the offsets of `module` itself.
-fn parse_respelt(module: &str) -> Result<Tree, Fault> {
+/// Parses `module` after rewriting syntax that the grammar lacks. The tree's offsets refer to the
+/// original text.
+fn parse_rewritten(module: &str) -> Result<Tree, Fault> {
     let mut edits = python3_edits(module);
     let in_place: Vec<_> = edits.iter().copied().filter(|edit| !edit.inserts).collect();
     if edits.len() == in_place.len() || edits.len() > MAX_EDITS {
         edits.clear();
     }
-    // Insertions change an assertion's shape, so they come last.
+    // Insertions change an assertion's digests, so they are tried last.
     for edits in [in_place, python2_edits(module), edits].iter().filter(|edits| !edits.is_empty()) {
         let mut tree = match parse_module(&apply(module, edits)) {
             Err(Fault::Syntax) => continue,
@@ -81,7 +86,7 @@ fn parse_respelt(module: &str) -> Result<Tree, Fault> {
     Err(Fault::Syntax)
 }
 
-/// The tree of a module without errors.
+/// Parses a whole module, and gives up at the first error.
 pub(crate) fn parse_module(module: &str) -> Result<Tree, Fault> {
     let (mut steps, mut fault) = (0, Fault::Syntax);
     // Recovery from an error is the slow part of tree-sitter, and its result is not wanted.
@@ -106,7 +111,7 @@ pub(crate) fn parse_module(module: &str) -> Result<Tree, Fault> {
     tree.filter(|tree| !tree.root_node().has_error()).ok_or(fault)
 }
 
-/// The kinds of node that assertions and their shapes treat specially.
+/// The kinds of node that the modules `forms` and `shape` treat specially.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Assert,
@@ -126,8 +131,8 @@ pub(crate) enum Kind {
     /// A target or pattern in round brackets, which only a comma makes a tuple.
     Group,
     Guard,
-    /// A node in which commas make a tuple that has no node of its own.
-    Holder,
+    /// A node whose children can be a tuple without brackets, for which the grammar makes no node.
+    TupleHolder,
     Identifier,
     Keyword,
     /// Comments, line continuations, and punctuation that the tree makes redundant.
@@ -167,7 +172,7 @@ static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
         "generator_expression" => Kind::Generator,
         "tuple_pattern" => Kind::Group,
         "if_clause" => Kind::Guard,
-        "expression_statement" | "match_statement" => Kind::Holder,
+        "expression_statement" | "match_statement" => Kind::TupleHolder,
         "identifier" | "type_conversion" => Kind::Identifier,
         "keyword_argument" | "dictionary_splat" => Kind::Keyword,
         "comment" | "line_continuation" | "string_start" | "string_end" => Kind::Layout,
@@ -205,7 +210,7 @@ pub(crate) fn operands(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut cursor).filter(|child| Kind::of(*child) != Kind::Layout).collect()
 }
 
-/// The expression inside any number of brackets, and after a star that was bound to it too tightly.
+/// Looks through redundant brackets, and through a `*` that the grammar bound too tightly.
 pub(crate) fn unbracketed(mut node: Node<'_>) -> Node<'_> {
     while matches!(Kind::of(node), Kind::Brackets | Kind::Splat)
         && let Some(&inner) = operands(node).first()

@@ -1,16 +1,16 @@
-//! The lines of a patch above its hunks.
+//! Writes the header of one file's patch, which is the lines above its first hunk, as git does.
 
-use crate::renames::Pair;
+use crate::renames::FileChange;
 use crate::tree::Blob;
 
-/// Git lengthens ids as a repository grows, which would change old rows; this is its least.
+/// Git prints longer ids as a repository grows, which would change old rows. This is its minimum.
 const ID_DIGITS: usize = 7;
 
-/// From `diff --git` to `index`.
-pub(super) fn summary(pair: &Pair) -> String {
-    let (old, new, path) = (pair.change.old, pair.change.new, &pair.change.path);
+/// The lines from `diff --git` to `index`.
+pub(super) fn summary(file: &FileChange) -> String {
+    let (old, new, path) = (file.change.old, file.change.new, &file.change.path);
     let mode = |blob: Blob| if blob.is_executable { "100755" } else { "100644" };
-    let mut text = format!("diff --git {} {}\n", quote("a/", pair.old_path()), quote("b/", path));
+    let mut text = format!("diff --git {} {}\n", quote("a/", file.old_path()), quote("b/", path));
     let mut common_mode = String::new();
     match (old.map(mode), new.map(mode)) {
         (Some(old), Some(new)) if old == new => common_mode = format!(" {old}"),
@@ -18,7 +18,7 @@ pub(super) fn summary(pair: &Pair) -> String {
         (Some(old), None) => text += &format!("deleted file mode {old}\n"),
         (None, new) => text += &format!("new file mode {}\n", new.unwrap_or_default()),
     }
-    if let Some((old_path, similarity)) = &pair.renamed {
+    if let Some((old_path, similarity)) = &file.renamed {
         let (from, to) = (quote("", old_path), quote("", path));
         text += &format!("similarity index {similarity}%\nrename from {from}\nrename to {to}\n");
     }
@@ -31,23 +31,24 @@ pub(super) fn summary(pair: &Pair) -> String {
 }
 
 /// The `---` and `+++` lines.
-pub(super) fn file_names(pair: &Pair) -> String {
+pub(super) fn file_names(file: &FileChange) -> String {
     // A tab marks the end of a name that holds spaces.
-    let [old, new] = labels(pair).map(|it| if it.contains(' ') { it + "\t" } else { it });
+    let [old, new] = labels(file).map(|it| if it.contains(' ') { it + "\t" } else { it });
     format!("--- {old}\n+++ {new}\n")
 }
 
-pub(super) fn binary_notice(pair: &Pair) -> String {
-    let [old, new] = labels(pair);
+pub(super) fn binary_notice(file: &FileChange) -> String {
+    let [old, new] = labels(file);
     format!("Binary files {old} and {new} differ\n")
 }
 
-fn labels(pair: &Pair) -> [String; 2] {
-    [(pair.change.old, "a/", pair.old_path()), (pair.change.new, "b/", &pair.change.path)]
+/// The old and the new name of the file, with `/dev/null` for a side that does not exist.
+fn labels(file: &FileChange) -> [String; 2] {
+    [(file.change.old, "a/", file.old_path()), (file.change.new, "b/", &file.change.path)]
         .map(|(blob, side, path)| blob.map_or("/dev/null".to_owned(), |_| quote(side, path)))
 }
 
-/// A path as git prints it by default: in C's quotes unless it is plain ASCII.
+/// A path as git prints it by default: quoted like a C string, unless it is plain ASCII.
 fn quote(side: &str, path: &[u8]) -> String {
     let mut text = side.to_owned();
     for &byte in path {

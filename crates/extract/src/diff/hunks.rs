@@ -1,9 +1,12 @@
-//! The hunks between two versions of a file.
+//! Compares two versions of a file and writes the hunks, as `git diff` does.
+//!
+//! A *hunk* is a group of changed lines with three unchanged lines around it. Its *heading* is the
+//! text after its `@@` marks, which is usually the enclosing `def` or `class` line.
 
 use gix_imara_diff::{Algorithm, Diff, Hunk, InternedInput};
 use memchr::memchr_iter;
 
-const CONTEXT: u32 = 3;
+const CONTEXT_LINES: u32 = 3;
 const MAX_HEADING_BYTES: usize = 80;
 
 /// The lines of a file, each with its `\n`.
@@ -21,10 +24,10 @@ pub(super) fn write(patch: &mut Vec<u8>, old: &[u8], new: &[u8]) {
     let (before, after) = (lines(old), lines(new));
     let hunks = compare(&before, &after);
     let (mut heading, mut searched) = (None, 0);
-    for group in hunks.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT) {
+    for group in hunks.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT_LINES) {
         let (first, last) = (&group[0], &group[group.len() - 1]);
-        let lead = first.before.start.min(CONTEXT);
-        let trail = (before.len() as u32 - last.before.end).min(CONTEXT);
+        let lead = first.before.start.min(CONTEXT_LINES);
+        let trail = (before.len() as u32 - last.before.end).min(CONTEXT_LINES);
         let mut at = first.before.start - lead;
 
         let above = before[searched..at as usize].iter().rev();
@@ -49,8 +52,9 @@ pub(super) fn write(patch: &mut Vec<u8>, old: &[u8], new: &[u8]) {
     }
 }
 
-/// Takes whole files, because lines far from an edit decide which lines are too frequent to
-/// match, and a hunk can slide any distance.
+/// Finds the changed lines. The algorithm gets both files whole, because trimming their equal ends
+/// would change its result: it ignores lines that are frequent anywhere in the file, and it can
+/// slide a hunk any distance.
 fn compare(before: &[&[u8]], after: &[&[u8]]) -> Vec<Hunk> {
     if before.is_empty() || after.is_empty() {
         return vec![Hunk { before: 0..before.len() as u32, after: 0..after.len() as u32 }];
@@ -72,6 +76,7 @@ fn compare(before: &[&[u8]], after: &[&[u8]]) -> Vec<Hunk> {
     diff.hunks().collect()
 }
 
+/// A range of lines as an `@@` line gives it.
 fn range(start: u32, end: u32) -> String {
     match end - start {
         0 => format!("{start},0"),
@@ -80,11 +85,12 @@ fn range(start: u32, end: u32) -> String {
     }
 }
 
-/// Without a `diff` attribute, git names a hunk after the last line above it that starts so.
+/// Whether a line can be a heading. By default git uses the last such line above a hunk.
 fn is_heading(line: &[u8]) -> bool {
     line.first().is_some_and(|byte| byte.is_ascii_alphabetic() || b"_$".contains(byte))
 }
 
+/// Cuts a heading to git's length, without trailing white space or a partial character.
 fn shortened(line: &[u8]) -> &[u8] {
     let mut line = &line[..line.len().min(MAX_HEADING_BYTES)];
     while let [rest @ .., b' ' | b'\t' | b'\r' | b'\n'] = line {

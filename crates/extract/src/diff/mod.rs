@@ -1,4 +1,7 @@
-//! The production diffs of kept commits, in git's unified format.
+//! Writes the production diff of each kept commit, in git's unified format.
+//!
+//! *Production files* are the `.py`, `.md` and `.rst` files that are neither tests nor vendored. A
+//! diff is made in two stages: `plan` chooses the files from their sizes, and `write` reads them.
 
 mod header;
 mod hunks;
@@ -9,7 +12,7 @@ use gix::objs::Kind;
 
 use crate::error::Result;
 use crate::objects::{Objects, Reader};
-use crate::renames::{Pair, follow};
+use crate::renames::{FileChange, detect_renames};
 use crate::rules::Limits;
 use crate::tree::{Blob, Change};
 
@@ -17,16 +20,16 @@ const FILE_TOO_LARGE: &str = "left out of the diff: file over the size limit";
 const DIFF_TOO_LARGE: &str = "left out of the diff: diff over the size limit";
 const NOT_UTF_8: &str = "bytes that are not UTF-8 replaced in the diff";
 
-/// One commit's diff before it is written: the files that fit the limits.
+/// The files of one commit's diff that fit the size limits.
 #[derive(Default)]
 pub(crate) struct Plan {
-    pairs: Vec<Pair>,
-    /// The size of their text, which bounds the diff's.
+    files: Vec<FileChange>,
+    /// The total size of those files, as an estimate of the memory that the diff needs.
     pub bytes: u64,
     skipped: Vec<(Vec<u8>, &'static str)>,
 }
 
-/// A diff, and the paths for which it is not exact.
+/// A diff, and the paths that it leaves out or alters, each with the reason.
 pub(crate) struct Diff {
     pub text: String,
     pub skipped: Vec<(Vec<u8>, &'static str)>,
@@ -34,40 +37,41 @@ pub(crate) struct Diff {
 
 pub(crate) fn plan(reader: &Reader, changes: Vec<Change>, limits: Limits) -> Result<Plan> {
     let mut plan = Plan::default();
-    for pair in follow(reader, changes, limits.file_bytes)? {
+    for file in detect_renames(reader, changes, limits.file_bytes)? {
         let mut bytes = 0;
-        for blob in contents(&pair.change).into_iter().flatten() {
+        for blob in contents(&file.change).into_iter().flatten() {
             bytes = bytes.max(reader.size(blob.id)?);
         }
         if bytes > limits.file_bytes {
-            plan.skipped.push((pair.change.path, FILE_TOO_LARGE));
+            plan.skipped.push((file.change.path, FILE_TOO_LARGE));
         } else if plan.bytes + bytes > limits.diff_bytes {
-            plan.skipped.push((pair.change.path, DIFF_TOO_LARGE));
+            plan.skipped.push((file.change.path, DIFF_TOO_LARGE));
         } else {
             plan.bytes += bytes;
-            plan.pairs.push(pair);
+            plan.files.push(file);
         }
     }
     Ok(plan)
 }
 
-/// Writes the diffs of consecutive commits together, so that each file is read from new to old.
+/// Writes the diffs of consecutive commits together. That way the versions of each file are read
+/// from new to old, which is the fast order in a pack.
 pub(crate) fn write(objects: &Objects, plans: Vec<Plan>) -> Result<Vec<Diff>> {
-    let mut pairs: Vec<_> = plans.iter().flat_map(|plan| &plan.pairs).enumerate().collect();
-    pairs.sort_unstable_by_key(|(index, pair)| (&pair.change.path, Reverse(*index)));
+    let mut files: Vec<_> = plans.iter().flat_map(|plan| &plan.files).enumerate().collect();
+    files.sort_unstable_by_key(|(index, file)| (&file.change.path, Reverse(*index)));
     let mut patches =
-        objects.map(&pairs, |reader, (index, pair)| Ok((*index, patch(reader, pair)?)))?;
+        objects.map(&files, |reader, (index, file)| Ok((*index, patch(reader, file)?)))?;
     patches.sort_unstable_by_key(|(index, _)| *index);
 
     let mut patches = patches.into_iter();
-    let join = |Plan { pairs, mut skipped, .. }| {
+    let join = |Plan { files, mut skipped, .. }| {
         let mut text = String::new();
-        for (pair, (_, patch)) in pairs.into_iter().zip(&mut patches) {
+        for (file, (_, patch)) in files.into_iter().zip(&mut patches) {
             match str::from_utf8(&patch) {
                 Ok(patch) => text.push_str(patch),
                 Err(_) => {
                     text.push_str(&String::from_utf8_lossy(&patch));
-                    skipped.push((pair.change.path, NOT_UTF_8));
+                    skipped.push((file.change.path, NOT_UTF_8));
                 }
             }
         }
@@ -76,7 +80,7 @@ pub(crate) fn write(objects: &Objects, plans: Vec<Plan>) -> Result<Vec<Diff>> {
     Ok(plans.into_iter().map(join).collect())
 }
 
-/// The blobs to compare: none when only the name or the mode changed.
+/// The old and new blob to compare. Both are `None` if only the name or the mode changed.
 fn contents(change: &Change) -> [Option<Blob>; 2] {
     match (change.old, change.new) {
         (Some(old), Some(new)) if old.id == new.id => [None, None],
@@ -84,21 +88,21 @@ fn contents(change: &Change) -> [Option<Blob>; 2] {
     }
 }
 
-/// Git's test: a zero byte near the start.
+/// Like git, this takes a file for binary if it has a zero byte near its start.
 pub(crate) fn is_binary(data: &[u8]) -> bool {
     memchr::memchr(0, &data[..data.len().min(8000)]).is_some()
 }
 
-fn patch(reader: &Reader, pair: &Pair) -> Result<Vec<u8>> {
+fn patch(reader: &Reader, file: &FileChange) -> Result<Vec<u8>> {
     let read =
         |blob: Option<Blob>| blob.map_or(Ok(Vec::new()), |it| reader.read(it.id, Kind::Blob));
-    let [old, new] = contents(&pair.change);
+    let [old, new] = contents(&file.change);
     let (new, old) = (read(new)?, read(old)?);
-    let mut patch = header::summary(pair).into_bytes();
+    let mut patch = header::summary(file).into_bytes();
     if is_binary(&old) || is_binary(&new) {
-        patch.extend(header::binary_notice(pair).bytes());
+        patch.extend(header::binary_notice(file).bytes());
     } else if old != new {
-        patch.extend(header::file_names(pair).bytes());
+        patch.extend(header::file_names(file).bytes());
         hunks::write(&mut patch, &old, &new);
     }
     Ok(patch)

@@ -1,4 +1,4 @@
-//! The docstring of one `def` or `class`, found without parsing.
+//! Finds the docstring of one `def` or `class` in its logical lines, without parsing.
 
 use std::ops::Range;
 
@@ -8,9 +8,9 @@ use crate::pieces::{Piece, next_token, pieces};
 use crate::quotes::string_end;
 
 pub(super) struct Docstring<'a> {
-    /// The logical line that holds it: the header's or the next.
+    /// The index of the logical line that holds it, which is the header or the line after it.
     pub line: usize,
-    /// Its statement, up to the next one on the line.
+    /// The bytes of its statement, up to the start of the next statement on the same line.
     pub statement: Range<usize>,
     /// Whether the body has no other statement.
     pub is_alone: bool,
@@ -38,7 +38,7 @@ impl<'a> Docstring<'a> {
     }
 }
 
-/// Where the body starts in a header that has it on the same line.
+/// Where the body starts in a one-line definition such as `def f(): pass`.
 fn after_colon(source: &str, header: &Line) -> Option<usize> {
     let mut depth = 0_isize;
     let code = pieces(source, header.start..header.end).filter(|(piece, _)| *piece == Piece::Code);
@@ -50,8 +50,9 @@ fn after_colon(source: &str, header: &Line) -> Option<usize> {
     colon.map(|at| at + 1)
 }
 
-/// When `range` starts with a statement of nothing but text literals, in brackets or not: those,
-/// and where the next statement starts.
+/// Reads a statement that consists only of string literals, perhaps in brackets, at the start of
+/// `range`. Returns the literals and the start of the next statement. Bytes and f-strings do not
+/// count.
 fn string_statement(source: &str, range: Range<usize>) -> Option<(Vec<Literal<'_>>, usize)> {
     let text = &source.as_bytes()[..range.end];
     let next = |at| next_token(source, at..range.end);

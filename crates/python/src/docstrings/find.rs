@@ -1,11 +1,12 @@
-//! The documented functions of a file.
+//! Lists the functions of a file that have a docstring.
 
 use super::docstring::Docstring;
-use crate::lexer::{Head, Line, logical_lines};
+use crate::lexer::{Line, LineKind, logical_lines};
 use crate::outline::function_end;
 use crate::quotes::line_end;
 
-/// CPython's limit. Each level repeats the text of those inside it.
+/// CPython allows no deeper nesting. Without a limit the output could grow quadratically, because
+/// each function's code includes the functions inside it.
 const MAX_DEPTH: usize = 100;
 
 /// A function or method that has a docstring.
@@ -14,9 +15,9 @@ const MAX_DEPTH: usize = 100;
 pub struct Documented<'a> {
     /// Its own name, without its class's.
     pub name: &'a str,
-    /// The line of its `def`, from 1.
+    /// The line of its `def`, counted from 1.
     pub line: u32,
-    /// Whole lines as they stand, from its first decorator to its last statement.
+    /// Its source text in whole lines, from its first decorator to its last statement.
     pub code: &'a str,
     /// The value of the literal, with escapes evaluated and indentation kept.
     pub docstring: String,
@@ -24,11 +25,12 @@ pub struct Documented<'a> {
 
 /// Every documented function, nested ones too, in text as [`decode`](crate::decode) gives it.
 ///
-/// Nothing is parsed, so a function with a syntax error is listed like any other, for
-/// [`strip`](crate::strip) to refuse. So is one inside 100 others, with its header alone.
+/// Nothing is parsed, so a function with a syntax error is listed like any other, and
+/// [`strip`](crate::strip) refuses it later. A function nested inside 100 others is listed with
+/// only its header as its code.
 pub fn documented_functions(source: &str) -> Vec<Documented<'_>> {
     let lines = logical_lines(source);
-    let headers = (0..lines.len()).filter(|&index| lines[index].head(source) == Head::Def);
+    let headers = (0..lines.len()).filter(|&index| lines[index].kind(source) == LineKind::Def);
     let mut enclosing = Vec::new();
     let find = |header: usize| {
         enclosing.retain(|&indent| indent < lines[header].indent);
@@ -47,9 +49,9 @@ fn documented<'a>(
     let docstring = Docstring::of(source, lines, header)?.value();
     let def = &lines[header];
     let decorates =
-        |line: &&Line| line.indent == def.indent && line.head(source) == Head::Decorator;
+        |line: &&Line| line.indent == def.indent && line.kind(source) == LineKind::Decorator;
     let first = lines[..header].iter().rev().take_while(decorates).last().unwrap_or(def);
     let last = if is_too_deep { def } else { &lines[function_end(source, lines, header) - 1] };
-    let code = &source[first.margin(source)..line_end(source.as_bytes(), last.end)];
-    Some(Documented { name: def.defined_name(source), line: def.row, code, docstring })
+    let code = &source[first.physical_start(source)..line_end(source.as_bytes(), last.end)];
+    Some(Documented { name: def.defined_name(source), line: def.line_number, code, docstring })
 }

@@ -4,16 +4,16 @@
 
 use tree_sitter::Node;
 
-use crate::blocks::Place;
+use crate::blocks::Nesting;
 use crate::lexer::Line;
 use crate::pieces::{Piece, pieces};
 use crate::syntax::parse_line;
 
 /// Whether every line of a function parses with tree-sitter, and one has syntax of Python 2.
-pub(super) fn is_python2(source: &str, lines: &[Line], places: &[Place]) -> bool {
+pub(super) fn is_python2(source: &str, lines: &[Line], nestings: &[Nesting]) -> bool {
     let mut found = false;
-    for (line, place) in lines.iter().zip(places) {
-        let Ok(parsed) = parse_line(line.text(source), place.head) else { return false };
+    for (line, nesting) in lines.iter().zip(nestings) {
+        let Ok(parsed) = parse_line(line.text(source), nesting.kind) else { return false };
         // An explicit stack, because a long chain of operators makes a deep tree.
         let mut nodes = vec![(parsed.tree.root_node(), "")];
         while !found && let Some((node, parent_kind)) = nodes.pop() {
@@ -40,7 +40,7 @@ fn is_python2_node(node: Node<'_>, parent_kind: &str, module: &str) -> bool {
     let has_child = |kind| node.children(&mut node.walk()).any(|child| child.kind() == kind);
     match node.kind() {
         "print_statement" | "exec_statement" | "<>" => true,
-        // The module `respell` passes most forms of `exec` to the parser as `not`.
+        // The module `rewrite` passes most forms of `exec` to the parser as `not`.
         "not" => text != "not",
         "identifier" => matches!(text, "async" | "await"),
         "integer" => text.ends_with(['l', 'L']) || is_old_octal(text),

@@ -1,4 +1,4 @@
-//! One function without its comments, docstrings and margin.
+//! Removes the comments, the docstrings and the shared indentation of one function.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::docstring::Docstring;
 use super::margins::{Margins, margins};
 use super::validate::validate;
-use crate::blocks::places;
-use crate::lexer::{Head, Line, logical_lines};
+use crate::blocks::check_nesting;
+use crate::lexer::{Line, LineKind, logical_lines};
 use crate::pieces::{Piece, pieces};
 use crate::problem::Fault;
 
@@ -15,7 +15,7 @@ use crate::problem::Fault;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stripped {
-    /// Dedented, without comments or docstrings, and with `pass` where a body would be empty.
+    /// The dedented function without comments or docstrings. A body that would be empty is `pass`.
     pub code: String,
     /// Whether it has a statement besides its docstring.
     pub has_body: bool,
@@ -57,14 +57,15 @@ impl From<Fault> for StripError {
 pub fn strip(code: &str) -> Result<Stripped, StripError> {
     let source = &*with_line_feeds(code);
     let (lines, header) = function_lines(source).ok_or(StripError::NotOneFunction)?;
-    let places = places(source, &lines).map_err(|problem| problem.fault)?;
-    if places[header + 1..].iter().any(|place| place.depth == 0) {
+    let nestings = check_nesting(source, &lines).map_err(|problem| problem.fault)?;
+    if nestings[header + 1..].iter().any(|nesting| nesting.depth == 0) {
         return Err(StripError::NotOneFunction);
     }
     let own_docstring = Docstring::of(source, &lines, header);
-    let function = validate(source, &lines, &places, own_docstring.is_some())?;
-    let margins = margins(source, &lines, &places, header)?;
-    let owners = (0..lines.len()).filter(|&at| matches!(places[at].head, Head::Def | Head::Class));
+    let function = validate(source, &lines, &nestings, own_docstring.is_some())?;
+    let margins = margins(source, &lines, &nestings, header)?;
+    let owners =
+        (0..lines.len()).filter(|&at| matches!(nestings[at].kind, LineKind::Def | LineKind::Class));
     let docstrings = owners.filter_map(|owner| Docstring::of(source, &lines, owner));
     Ok(Stripped {
         code: write(source, &lines, &margins, docstrings),
@@ -73,7 +74,8 @@ pub fn strip(code: &str) -> Result<Stripped, StripError> {
     })
 }
 
-/// False only for a function that has nothing but its docstring. Unlike [`strip`], it parses nothing.
+/// Whether a function has a statement besides its docstring. Code that is not a function counts as
+/// having one. Unlike [`strip`], this does not parse.
 pub fn has_body(code: &str) -> bool {
     let source = &*with_line_feeds(code);
     let docstring =
@@ -90,16 +92,19 @@ fn with_line_feeds(code: &str) -> Cow<'_, str> {
     }
 }
 
-/// The logical lines of code that starts with a function, and which of them is its `def`.
+/// The logical lines of `source` and the index of its `def`, if it starts with a function.
 fn function_lines(source: &str) -> Option<(Vec<Line>, usize)> {
     let mut lines = logical_lines(source);
-    let header = lines.iter().position(|line| line.head(source) != Head::Decorator)?;
+    let header = lines.iter().position(|line| line.kind(source) != LineKind::Decorator)?;
+    // A first decorator loses its indentation when the function is cut out at its first token.
     if lines[0].indent == 0 {
         lines[0].indent = lines[header].indent;
     }
-    (lines[header].head(source) == Head::Def).then_some((lines, header))
+    (lines[header].kind(source) == LineKind::Def).then_some((lines, header))
 }
 
+/// Writes the lines with their new indentation, without `docstrings` and comments. Blank lines
+/// stay.
 fn write<'a>(
     source: &str,
     lines: &[Line],
@@ -110,7 +115,7 @@ fn write<'a>(
     let mut code = String::with_capacity(source.len());
     for (index, line) in lines.iter().enumerate() {
         if index > 0 {
-            let between = source[lines[index - 1].end..line.margin(source)].lines().skip(1);
+            let between = source[lines[index - 1].end..line.physical_start(source)].lines().skip(1);
             code.extend(between.filter(|line| line.trim_ascii().is_empty()).map(|_| '\n'));
         }
         let docstring = docstrings.next_if(|docstring| docstring.line == index);
@@ -129,14 +134,15 @@ fn write<'a>(
     code
 }
 
-/// Writes part of a logical line, taking `margin` from its continuation lines.
+/// Writes part of a logical line without its comments, and removes `margin` from its continuation
+/// lines.
 fn write_uncommented(source: &str, range: Range<usize>, margin: &str, code: &mut String) {
     for (piece, range) in pieces(source, range) {
         match piece {
             Piece::String => code.push_str(&source[range]),
             Piece::Comment => {
                 code.truncate(code.trim_end_matches([' ', '\t', '\x0C']).len());
-                // A comment alone takes its line with it, unless a backslash needs that line.
+                // Drop a line that held only a comment, unless a backslash continues into it.
                 if code.ends_with('\n') && !code.ends_with("\\\n") {
                     code.pop();
                 }

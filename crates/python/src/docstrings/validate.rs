@@ -5,7 +5,7 @@ use ruff_python_ast::{Expr, PythonVersion, Stmt};
 use ruff_python_parser::{Mode, ParseOptions, UnsupportedSyntaxErrorKind, lexer, parse};
 
 use super::{StripError, python2};
-use crate::blocks::Place;
+use crate::blocks::Nesting;
 use crate::lexer::Line;
 
 /// CPython refuses deeper blocks too.
@@ -27,18 +27,18 @@ pub(super) struct ValidFunction {
 pub(super) fn validate(
     source: &str,
     lines: &[Line],
-    places: &[Place],
+    nestings: &[Nesting],
     has_docstring: bool,
 ) -> Result<ValidFunction, StripError> {
     // Ruff accepts a null byte in a string or comment, and CPython does not.
     if source.contains('\0') {
         return Err(StripError::Syntax);
     }
-    let block_depth = places.iter().map(|place| place.depth).max().unwrap_or(0);
+    let block_depth = nestings.iter().map(|nesting| nesting.depth).max().unwrap_or(0);
     if block_depth > MAX_BLOCK_DEPTH || source.len() > MAX_FUNCTION_BYTES {
         return Err(StripError::TooComplex);
     }
-    let module = as_module(source, lines, places);
+    let module = as_module(source, lines, nestings);
     let operators = most_operators_in_a_statement(&module);
     if operators > MAX_OPERATORS {
         return Err(StripError::TooComplex);
@@ -48,7 +48,7 @@ pub(super) fn validate(
     let parsed =
         stacker::maybe_grow(stack_bytes, stack_bytes, || parse_function(&module, has_docstring));
     match parsed {
-        Err(StripError::Syntax) if python2::is_python2(source, lines, places) => {
+        Err(StripError::Syntax) if python2::is_python2(source, lines, nestings) => {
             Err(StripError::Python2)
         }
         Ok(_) if python2::prints_to_file(source, lines) => Err(StripError::Python2),
@@ -57,10 +57,10 @@ pub(super) fn validate(
 }
 
 /// The function with its `def` at the margin and one space for each level of indentation.
-fn as_module(source: &str, lines: &[Line], places: &[Place]) -> String {
+fn as_module(source: &str, lines: &[Line], nestings: &[Nesting]) -> String {
     let mut module = String::with_capacity(source.len());
-    for (line, place) in lines.iter().zip(places) {
-        module.extend(std::iter::repeat_n(' ', place.depth));
+    for (line, nesting) in lines.iter().zip(nestings) {
+        module.extend(std::iter::repeat_n(' ', nesting.depth));
         module.extend([line.text(source), "\n"]);
     }
     module

@@ -1,6 +1,11 @@
-//! Digests of syntax in which quotes, redundant brackets, commas, comments and layout do not count.
+//! Computes digests of syntax that do not change when code is reformatted.
+//!
+//! The *shape* of a node is its syntax tree written out as bytes, without quotes, redundant
+//! brackets, commas, comments or layout. The aim is that two nodes have the same shape exactly when
+//! CPython gives them the same tree. One walk over a line's tree writes the shapes into a buffer,
+//! and hashes the part that each statement and each assertion spans.
 
-mod sites;
+mod assertions;
 mod strings;
 mod tuples;
 
@@ -9,14 +14,14 @@ use std::sync::Arc;
 use tree_sitter::Node;
 use xxhash_rust::xxh3::xxh3_128;
 
-use self::sites::OpenAssertion;
-pub(crate) use self::sites::Site;
+pub(crate) use self::assertions::LineAssertion;
+use self::assertions::OpenAssertion;
 use self::strings::Strings;
 use crate::forms::Form;
 use crate::literal::canonical_number;
 use crate::syntax::Kind;
 
-// Marks that UTF-8 text never holds.
+// These bytes mark structure in a shape. They never occur in UTF-8 text.
 const OPEN: u8 = 0xFF;
 const CLOSE: u8 = 0xFE;
 const TOKEN: u8 = 0xFD;
@@ -25,18 +30,19 @@ const STRING: u8 = 0xFB;
 const COLON: u8 = 0xFA;
 const STAR: u8 = 0xF9;
 
-/// What one logical line holds.
+/// The digests and the assertions of one logical line.
 #[derive(Debug, Default)]
 pub(crate) struct Shapes {
-    /// The part of a compound statement before its block.
+    /// The digest of a compound statement's part before its block.
     pub header: Option<u128>,
-    /// The simple statements: the whole line, or those after the header's colon.
+    /// The digest of each simple statement on the line, including those after a header's colon.
     pub statements: Vec<u128>,
-    /// In the order of their starts.
-    pub sites: Vec<Arc<Site>>,
+    /// The assertions, in source order.
+    pub assertions: Vec<Arc<LineAssertion>>,
 }
 
-/// Reads a tree of `source`, in which the text of interest starts at `offset`.
+/// Walks a tree of `source`. Offsets in the result are counted from `offset`, where the line
+/// starts.
 pub(crate) fn shapes(root: Node<'_>, source: &str, offset: usize) -> Shapes {
     let mut walk = Walk {
         source,
@@ -49,7 +55,7 @@ pub(crate) fn shapes(root: Node<'_>, source: &str, offset: usize) -> Shapes {
         latest_star: None,
         shapes: Shapes::default(),
     };
-    // No recursion: a long chain of operators is as deep as it is long.
+    // This does not recurse, because a long chain of operators makes a very deep tree.
     let mut cursor = root.walk();
     'tree: loop {
         if walk.enter(cursor.node()) && cursor.goto_first_child() {
@@ -63,16 +69,17 @@ pub(crate) fn shapes(root: Node<'_>, source: &str, offset: usize) -> Shapes {
             walk.leave();
         }
     }
-    walk.shapes.sites.sort_by_key(|site| (site.start, site.target_start));
+    walk.shapes.assertions.sort_by_key(|in_line| (in_line.start, in_line.target_start));
     walk.shapes
 }
 
-/// A node that has been entered and not left.
+/// A node whose children are being visited.
 struct Ancestor {
     id: usize,
     kind: Kind,
     /// Where its shape starts in `written`.
     start: usize,
+    /// Whether its shape must end with `CLOSE`.
     is_wrapped: bool,
     /// Whether a tuple without a node, or a formatted string, is open in it.
     is_open: bool,
@@ -81,6 +88,7 @@ struct Ancestor {
 struct Walk<'a, 'tree> {
     source: &'a str,
     offset: usize,
+    /// The shapes written so far for the current statement.
     written: Vec<u8>,
     ancestors: Vec<Ancestor>,
     assertions: Vec<OpenAssertion<'tree>>,
@@ -106,10 +114,11 @@ impl<'a, 'tree> Walk<'a, 'tree> {
         self.written.extend_from_slice(text.as_bytes());
     }
 
-    /// Writes what comes before the node's children, and says whether to visit them.
+    /// Writes the part of a node's shape that comes before its children, and returns whether to
+    /// visit them.
     fn enter(&mut self, node: Node<'tree>) -> bool {
         let grammar_id = node.kind_id();
-        let kind = self.kind(node, Kind::of_id(grammar_id));
+        let kind = self.effective_kind(node, Kind::of_id(grammar_id));
         self.delimit_tuple(kind);
         let (id, start) = (node.id(), self.written.len());
         if let Some(open) = self.assertions.last_mut().filter(|a| a.form.target[0].id() == id) {
@@ -150,7 +159,7 @@ impl<'a, 'tree> Walk<'a, 'tree> {
             Kind::Concatenation | Kind::String => {
                 if self.parent() != Kind::Concatenation {
                     self.written.push(STRING);
-                    self.strings.flavour = 0;
+                    self.strings.flags = 0;
                 }
                 is_open = kind == Kind::String
                     && self.strings.enter(self.text(node), node.start_byte(), &mut self.written);
@@ -159,7 +168,11 @@ impl<'a, 'tree> Walk<'a, 'tree> {
             Kind::Specification => self.strings.enter_specification(node.byte_range()),
             _ => {
                 if kind == Kind::Field {
-                    self.strings.skip(self.source, node.byte_range(), &mut self.written);
+                    self.strings.write_until_field(
+                        self.source,
+                        node.byte_range(),
+                        &mut self.written,
+                    );
                 }
                 self.written.push(OPEN);
                 self.written.extend_from_slice(&grammar_id.to_le_bytes());
@@ -170,6 +183,7 @@ impl<'a, 'tree> Walk<'a, 'tree> {
         descend
     }
 
+    /// Finishes the shape of the current node, and hashes it if it is an assertion or a statement.
     fn leave(&mut self) {
         let Some(Ancestor { id, kind, start, is_wrapped, is_open }) = self.ancestors.pop() else {
             return;
@@ -188,7 +202,7 @@ impl<'a, 'tree> Walk<'a, 'tree> {
         } else if matches!(kind, Kind::String | Kind::Concatenation)
             && self.parent() != Kind::Concatenation
         {
-            self.written.extend([CLOSE, self.strings.flavour]);
+            self.written.extend([CLOSE, self.strings.flags]);
         }
         self.mark_ends(id);
         if let Some(open) = self.assertions.pop_if(|open| open.node.id() == id) {

@@ -1,4 +1,4 @@
-//! Tuples and stars, where tree-sitter's tree has another structure than CPython's.
+//! Writes the shapes of tuples and of `*a`, for which tree-sitter's tree differs from CPython's.
 
 use tree_sitter::Node;
 
@@ -6,8 +6,9 @@ use super::{Ancestor, CLOSE, STAR, TUPLE, Walk};
 use crate::syntax::Kind;
 
 impl Walk<'_, '_> {
-    /// Patterns that are tuples count as such, whatever their brackets.
-    pub(super) fn kind(&self, node: Node<'_>, kind: Kind) -> Kind {
+    /// The kind that a node has in CPython's tree, where `()` as a target and `[a]` as a `case`
+    /// pattern equal tuples.
+    pub(super) fn effective_kind(&self, node: Node<'_>, kind: Kind) -> Kind {
         match kind {
             Kind::Group if node.child_count() == 2 => Kind::Tuple,
             Kind::ListPattern if self.ancestors.iter().any(|it| it.kind == Kind::Case) => {
@@ -17,7 +18,8 @@ impl Walk<'_, '_> {
         }
     }
 
-    /// Writes a star before all that it unpacks, and says where the rest of the node's shape starts.
+    /// Writes the `*` of `*a.b` before the whole of `a.b`, although the grammar may bind it to `a`.
+    /// Returns where the rest of the node's shape starts.
     pub(super) fn write_star(&mut self, node: Node<'_>, kind: Kind) -> usize {
         use Kind::{Attribute, Call, Comparison, Operation, Splat, Subscript};
         if matches!(kind, Attribute | Call | Comparison | Operation | Splat | Subscript)
@@ -35,12 +37,12 @@ impl Walk<'_, '_> {
         self.written.len()
     }
 
-    /// Writes the marks of a tuple that has no node, as in `a[1, 2]`.
+    /// Opens or closes a tuple for which the grammar makes no node, as in `a[1, 2]`.
     pub(super) fn delimit_tuple(&mut self, next: Kind) {
-        let holds = |it: &&mut Ancestor| {
-            matches!(it.kind, Kind::Holder | Kind::Group | Kind::Case | Kind::Subscript)
+        let can_hold_tuple = |it: &&mut Ancestor| {
+            matches!(it.kind, Kind::TupleHolder | Kind::Group | Kind::Case | Kind::Subscript)
         };
-        let Some(holder) = self.ancestors.last_mut().filter(holds) else { return };
+        let Some(holder) = self.ancestors.last_mut().filter(can_hold_tuple) else { return };
         match (next, holder.is_open) {
             (Kind::Comma, false) => {
                 self.written.insert(self.latest_start.min(self.written.len()), TUPLE)

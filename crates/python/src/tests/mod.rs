@@ -1,6 +1,6 @@
 mod edits;
 mod forms;
-mod respelt;
+mod rewritten;
 mod text;
 
 use crate::{Scan, Scanner};

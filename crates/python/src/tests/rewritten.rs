@@ -3,7 +3,7 @@
 use super::{rows, scan};
 
 #[test]
-fn such_a_line_costs_no_rows() {
+fn a_line_that_needs_rewriting_keeps_the_rows_of_its_function() {
     let lines = "def g() -> b[1:]: pass ¦ a: b[c].d[:, 1] = 1 ¦ return *(1, 2), 3 ¦ a = *-b, *'c' ¦ \
         *[a], b = c ¦ for *(a, b), c in *[1], 2: pass ¦ a[*(1, 2)] ¦ f'{y:=}' ¦ \
         f'{(a:=1)} {b:=+9,.2f}' ¦ type X[T = int] = int ¦ class A[T: b = c, *D = *e]: pass ¦ \
@@ -18,7 +18,7 @@ fn such_a_line_costs_no_rows() {
 }
 
 #[test]
-fn its_own_assertions_keep_their_places_and_text() {
+fn assertions_on_a_rewritten_line_keep_their_positions_and_text() {
     for (line, column, target) in [
         ("assert a == f'{y:=^9}'", 0, "f'{y:=^9}'"),
         ("é: b[1:] = c[0].assert_x(d[0], *[e[1]])", 12, "*[e[1]])"),
@@ -32,7 +32,7 @@ fn its_own_assertions_keep_their_places_and_text() {
 }
 
 #[test]
-fn respelling_mends_no_real_error() {
+fn rewriting_does_not_hide_a_real_error() {
     for line in ["a: b[1:] = = 1", "return *(1, 2) 3", "def g[T = ](): pass", "exec a b", "async a"]
     {
         let found = scan(&format!("def t():\n {line}\n assert y"));

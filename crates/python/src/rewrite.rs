@@ -1,39 +1,43 @@
-//! Valid Python that tree-sitter's grammar lacks, respelt as something that it has.
+//! Rewrites valid Python that tree-sitter's grammar cannot parse into similar text that it can.
+//!
+//! Only the parser sees the rewritten text. Targets and positions come from the original.
 
 use crate::lexer::first_word;
-use crate::pieces::{Piece, is_gap, is_keyword, pieces};
-use crate::quotes::is_word;
+use crate::pieces::{Piece, is_keyword, pieces, separates_tokens};
+use crate::quotes::is_word_byte;
 
-/// Text to put at an offset.
+/// A replacement or an insertion at a byte offset.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edit {
     pub at: usize,
     pub text: &'static str,
-    /// Whether it goes before the text there, and not over it.
+    /// Whether the text is inserted. Otherwise it overwrites as many bytes as it has.
     pub inserts: bool,
 }
 
 impl Edit {
-    fn over(at: usize, text: &'static str) -> Self {
+    fn replace(at: usize, text: &'static str) -> Self {
         Self { at, text, inserts: false }
     }
 
-    fn before(at: usize, text: &'static str) -> Self {
+    fn insert(at: usize, text: &'static str) -> Self {
         Self { at, text, inserts: true }
     }
 }
 
-/// `module` with edits that are in order.
+/// Applies `edits`, which must be sorted by offset.
 pub(crate) fn apply(module: &str, edits: &[Edit]) -> String {
-    let (mut respelt, mut copied) = (String::with_capacity(module.len()), 0);
+    let (mut rewritten, mut copied) = (String::with_capacity(module.len()), 0);
     for edit in edits {
-        respelt.extend([&module[copied..edit.at], edit.text]);
+        rewritten.extend([&module[copied..edit.at], edit.text]);
         copied = edit.at + if edit.inserts { 0 } else { edit.text.len() };
     }
-    respelt + &module[copied..]
+    rewritten + &module[copied..]
 }
 
-/// | The grammar lacks | and has |
+/// The edits for Python 3 syntax:
+///
+/// | The grammar lacks | It is rewritten as |
 /// |---|---|
 /// | `a[:, 1]` or `a[0].b` in an annotation | `a._[:, 1]` |
 /// | `*[a]` or `*(a)` in a tuple without brackets | `*_,[a]` |
@@ -43,24 +47,29 @@ pub(crate) fn python3_edits(module: &str) -> Vec<Edit> {
     let (mut edits, mut open) = (Vec::new(), Vec::new());
     for (piece, range) in pieces(module, 0..module.len()) {
         if piece == Piece::String {
-            edits.extend(fills(&module[range.clone()]).map(|at| Edit::over(range.start + at, "_")));
+            edits.extend(
+                fill_characters(&module[range.clone()])
+                    .map(|at| Edit::replace(range.start + at, "_")),
+            );
         }
         for at in range.filter(|_| piece == Piece::Code) {
             match module.as_bytes()[at] {
-                b'[' if names_generic(&module[..at]) => open.push(Bracket::TypeParameters),
+                b'[' if precedes_type_parameters(&module[..at]) => {
+                    open.push(Bracket::TypeParameters)
+                }
                 b'[' => {
-                    edits.extend(is_subscripted(&module[..at]).then(|| Edit::before(at, "._")));
+                    edits.extend(precedes_subscript(&module[..at]).then(|| Edit::insert(at, "._")));
                     open.push(Bracket::Square);
                 }
                 b'(' | b'{' => open.push(Bracket::Other),
                 b')' | b']' | b'}' => drop(open.pop()),
                 b'=' if open.last() == Some(&Bracket::TypeParameters) => {
-                    edits.push(Edit::over(at, ":"));
+                    edits.push(Edit::replace(at, ":"));
                 }
                 b'*' if open.last() != Some(&Bracket::Other)
-                    && unpacks_display(&module[..at], &module[at + 1..]) =>
+                    && unpacks_literal(&module[..at], &module[at + 1..]) =>
                 {
-                    edits.push(Edit::before(at + 1, "_,"));
+                    edits.push(Edit::insert(at + 1, "_,"));
                 }
                 _ => {}
             }
@@ -69,31 +78,33 @@ pub(crate) fn python3_edits(module: &str) -> Vec<Edit> {
     edits
 }
 
-/// The grammar lets `exec` take only a name or a string, and `not` any operand. It has `async` and
-/// `await` as names in only some places.
+/// The edits for Python 2 syntax. The grammar lets `exec` take only a name or a string, so `exec`
+/// becomes `not`, which takes any operand. Where `async` or `await` is a name, its first letter
+/// becomes `_`.
 pub(crate) fn python2_edits(module: &str) -> Vec<Edit> {
     let bytes = module.as_bytes();
     let code = pieces(module, 0..module.len()).filter(|(piece, _)| *piece == Piece::Code);
     let starts = code.flat_map(|(_, range)| range).filter(|&at| {
-        matches!(bytes[at], b'a' | b'e') && !bytes[..at].last().is_some_and(|&byte| is_word(byte))
+        matches!(bytes[at], b'a' | b'e')
+            && !bytes[..at].last().is_some_and(|&byte| is_word_byte(byte))
     });
     let edit = |at: usize| {
         let word = first_word(&bytes[at..]);
-        let after = module[at + word.len()..].trim_start_matches(is_gap);
+        let after = module[at + word.len()..].trim_start_matches(separates_tokens);
         let next = first_word(after.as_bytes());
         let has_operand = !next.is_empty() || after.starts_with(['"', '\'']);
         let (earlier, previous) = last_word(&module[..at]);
         match word {
             b"exec" if has_operand && starts_statement(&module[..at]) => {
-                Some(Edit::over(at, "not "))
+                Some(Edit::replace(at, "not "))
             }
-            b"async" if !matches!(next, b"def" | b"for" | b"with") => Some(Edit::over(at, "_")),
+            b"async" if !matches!(next, b"def" | b"for" | b"with") => Some(Edit::replace(at, "_")),
             b"await"
                 if matches!(previous, "def" | "import")
                     || previous.is_empty() && earlier.ends_with('.')
                     || after.starts_with(['=', ',', ')']) =>
             {
-                Some(Edit::over(at, "_"))
+                Some(Edit::replace(at, "_"))
             }
             _ => None,
         }
@@ -108,8 +119,9 @@ enum Bracket {
     Other,
 }
 
-/// Each `=` after a colon, but for an assignment in brackets.
-fn fills(literal: &str) -> impl Iterator<Item = usize> {
+/// The offsets of each `=` that is the fill character of a format specification, as in `{a:=^9}`.
+/// In round brackets `:=` is an assignment.
+fn fill_characters(literal: &str) -> impl Iterator<Item = usize> {
     let (bytes, mut depth) = (literal.as_bytes(), 0);
     (1..bytes.len()).filter(move |&at| {
         match bytes[at] {
@@ -122,10 +134,10 @@ fn fills(literal: &str) -> impl Iterator<Item = usize> {
     })
 }
 
-/// `text` before its last word, and that word, which is empty after a sign.
+/// Splits `text` before its last word. The word is empty if `text` ends with punctuation.
 fn last_word(text: &str) -> (&str, &str) {
-    let text = text.trim_end_matches(is_gap);
-    text.split_at(text.trim_end_matches(|c: char| !c.is_ascii() || is_word(c as u8)).len())
+    let text = text.trim_end_matches(separates_tokens);
+    text.split_at(text.trim_end_matches(|c: char| !c.is_ascii() || is_word_byte(c as u8)).len())
 }
 
 fn starts_statement(before: &str) -> bool {
@@ -133,14 +145,16 @@ fn starts_statement(before: &str) -> bool {
     before.is_empty() || before.ends_with([':', ';', '\n'])
 }
 
-fn names_generic(before: &str) -> bool {
+/// Whether `before` ends like `def f`, `class A` or `type T`, so that a `[` opens type parameters.
+fn precedes_type_parameters(before: &str) -> bool {
     let (earlier, name) = last_word(before);
     !name.is_empty()
         && !is_keyword(name)
         && matches!(last_word(earlier).1, "def" | "class" | "type")
 }
 
-fn is_subscripted(before: &str) -> bool {
+/// Whether `before` ends with a name, so that a `[` opens a subscript.
+fn precedes_subscript(before: &str) -> bool {
     let name = last_word(before).1;
     name.starts_with(|first: char| !first.is_ascii_digit())
         && !is_keyword(name)
@@ -148,12 +162,13 @@ fn is_subscripted(before: &str) -> bool {
         && !before.trim_end_matches(' ').ends_with('\n')
 }
 
-fn unpacks_display(before: &str, after: &str) -> bool {
+/// Whether the `*` between `before` and `after` unpacks something other than a name, as in `*[a]`.
+fn unpacks_literal(before: &str, after: &str) -> bool {
     let starts_element = match last_word(before) {
         (earlier, "") => earlier.ends_with([',', '=', '[']),
         (_, word) => matches!(word, "return" | "yield" | "for" | "in" | "match"),
     };
-    let after = after.trim_start_matches(is_gap);
+    let after = after.trim_start_matches(separates_tokens);
     let is_display = after.starts_with(|c: char| c.is_ascii_digit() || "([{\"'+-~".contains(c))
         || first_word(after.as_bytes()) == b"await";
     (starts_element || starts_statement(before)) && is_display

@@ -1,4 +1,4 @@
-//! The digests of each assertion, from the part of a shape that it spans.
+//! Hashes the part of a shape that each assertion spans, with and without its target.
 
 use std::sync::Arc;
 
@@ -9,21 +9,23 @@ use super::{TOKEN, Walk};
 use crate::forms::Form;
 use crate::pieces::next_token;
 
-/// An assertion, apart from the function that it stands in.
+/// What a logical line alone says about an assertion. It is cached with the line, and so holds
+/// nothing about the enclosing function or the position in the file.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Site {
+pub(crate) struct LineAssertion {
     pub kind: String,
-    pub in_paper: bool,
-    /// Offsets from the start of the parsed line.
+    pub is_paper_form: bool,
+    /// This and `target_start` count bytes from the start of the line.
     pub start: usize,
     pub target_start: usize,
     pub target: String,
+    /// The digest of the assertion's shape.
     pub shape: u128,
-    /// The shape without the target.
+    /// The digest of the shape without the target.
     pub frame: u128,
 }
 
-/// An assertion that has been entered and not left, with places in `written`.
+/// An assertion whose children are being visited. Its offsets point into `Walk::written`.
 pub(super) struct OpenAssertion<'tree> {
     pub node: Node<'tree>,
     pub form: Form<'tree>,
@@ -33,6 +35,7 @@ pub(super) struct OpenAssertion<'tree> {
 }
 
 impl Walk<'_, '_> {
+    /// Records the end of the target or the subject, if the node `id` is one of them.
     pub(super) fn mark_ends(&mut self, id: usize) {
         let Some(open) = self.assertions.last_mut() else { return };
         if open.form.target[1].id() == id {
@@ -49,16 +52,17 @@ impl Walk<'_, '_> {
         let frame = [part(start, target[0]), &[TOKEN], part(target[1], subject_end)].concat();
         let star = usize::from(self.text(node).starts_with('*'));
         let first_token = next_token(self.source, node.start_byte() + star..self.source.len());
-        self.shapes.sites.push(Arc::new(Site {
+        self.shapes.assertions.push(Arc::new(LineAssertion {
             start: first_token.saturating_sub(self.offset),
             target_start: form.target_bytes.start.saturating_sub(self.offset),
             target: form.target_text(self.source),
             shape: xxh3_128(part(start, subject_end)),
             frame: xxh3_128(&frame),
-            in_paper: form.in_paper,
+            is_paper_form: form.is_paper_form,
             kind: form.kind,
         }));
-        // Its digest stands for it, so that a chain of assertions is not read again and again.
+        // Replace the shape with its digest, so that nested assertions are not hashed again at
+        // every level.
         let whole = xxh3_128(&self.written[start..]);
         self.written.truncate(start);
         self.written.extend(whole.to_le_bytes());

@@ -1,4 +1,4 @@
-//! One version of a test file, scanned.
+//! Reads, decodes and scans one version of a test file.
 
 use gix::objs::Kind;
 use repoquarry_python::{Assertion, Scanner, decode};
@@ -10,18 +10,19 @@ use crate::objects::Reader;
 use crate::rules::{RuleSet, Rules};
 use crate::tree::Blob;
 
+/// The assertions of one version of a test file.
 #[derive(Default)]
-pub(crate) struct Version {
-    /// Those of the forms that the rules count.
+pub(crate) struct TestVersion {
+    /// The assertions whose forms the rule set counts.
     pub assertions: Vec<Assertion>,
-    /// Under `paper` rules, what makes each assertion new.
+    /// Under the `paper` rules, a digest of each assertion's kind, prefix and target.
     pub keys: Vec<u128>,
-    /// What was left out and why, with a line where less than the file was.
+    /// The reason for each thing that was left out, with its line unless the whole file was.
     pub skipped: Vec<(Option<u32>, String)>,
 }
 
-impl Version {
-    /// The version of a blob of `size` bytes, and its text.
+impl TestVersion {
+    /// Scans a blob of `size` bytes, and returns its decoded text too.
     pub(crate) fn read(
         reader: &Reader,
         scanner: &Scanner,
@@ -65,7 +66,8 @@ impl Version {
     }
 }
 
-/// Digests of (type, prefix, target) with white space runs collapsed, in one pass over the text.
+/// Hashes each assertion's kind, prefix and target, with each run of white space as one space. The
+/// prefixes share one running hash, so the text is read only once.
 fn paper_keys(text: &str, assertions: &[Assertion]) -> Vec<u128> {
     let mut order: Vec<usize> = (0..assertions.len()).collect();
     order.sort_unstable_by_key(|&index| assertions[index].target_start());
@@ -74,23 +76,25 @@ fn paper_keys(text: &str, assertions: &[Assertion]) -> Vec<u128> {
     for index in order {
         let assertion = &assertions[index];
         let end = text[..assertion.target_start()].trim_ascii_end().len().max(done);
-        collapse(&text[done..end], &mut in_space, &mut collapsed);
+        collapse_spaces(&text[done..end], &mut in_space, &mut collapsed);
         prefix.update(&collapsed);
         done = end;
-        collapse(assertion.target(), &mut true, &mut collapsed);
+        collapse_spaces(assertion.target(), &mut true, &mut collapsed);
         collapsed.extend(assertion.kind().bytes());
         keys[index] = prefix.digest128() ^ xxh3_128(&collapsed).rotate_left(1);
     }
     keys
 }
 
-fn collapse(text: &str, in_space: &mut bool, collapsed: &mut Vec<u8>) {
+/// Replaces `collapsed` with `text`, in which each run of white space becomes one space. `in_space`
+/// carries over whether the text before ended in white space.
+fn collapse_spaces(text: &str, in_space: &mut bool, collapsed: &mut Vec<u8>) {
     if !text.is_ascii() && text.contains(is_wide_space) {
-        return collapse(&text.replace(is_wide_space, " "), in_space, collapsed);
+        return collapse_spaces(&text.replace(is_wide_space, " "), in_space, collapsed);
     }
     collapsed.resize(text.len(), 0);
     let mut length = 0;
-    // Without a branch, because spaces are unpredictable.
+    // This loop has no branch, because a processor cannot predict where the spaces are.
     for byte in text.bytes() {
         let is_space = byte <= b' ';
         collapsed[length] = byte.max(b' ');

@@ -1,8 +1,11 @@
-//! The structured prefix: of the text before a target, the parts that a test depends on.
+//! Builds the structured prefix that snapshot rows use.
+//!
+//! An ordinary prefix is all of a file's text before a target. A structured prefix keeps only the
+//! parts that a test can depend on, and so leaves out the other tests.
 
 use crate::lexer::{Line, first_word, logical_lines};
 use crate::outline::{Item, ItemKind, outline};
-use crate::quotes::{is_word, line_end};
+use crate::quotes::{is_word_byte, line_end};
 
 #[rustfmt::skip]
 const SET_UP_METHODS: [&str; 9] = [
@@ -10,9 +13,10 @@ const SET_UP_METHODS: [&str; 9] = [
     "setupClass", "__init__",
 ];
 
-/// The imports, assignments, helpers and fixtures above the test that holds `target_start`, the
-/// header, attributes and set-up methods of its classes, and then the test from its decorators to
-/// the target: the last `max_lines` lines of that. None when the target is in no function.
+/// The structured prefix of the target at byte `target_start`, or `None` when the target is in no
+/// function. It has, in order, the imports, assignments, helpers and fixtures above the test, the
+/// header, attributes and set-up methods of the test's classes, and the test from its decorators to
+/// the target. Only the last `max_lines` lines are kept.
 pub fn structured_prefix(source: &str, target_start: usize, max_lines: usize) -> Option<String> {
     let lines = logical_lines(source);
     let file = File { source, items: outline(source, &lines), lines };
@@ -20,6 +24,7 @@ pub fn structured_prefix(source: &str, target_start: usize, max_lines: usize) ->
         let (first, last) = (&file.lines[item.lines.start], &file.lines[item.lines.end - 1]);
         item.kind == ItemKind::Function && (first.start..last.end).contains(&target_start)
     })?;
+    // The classes and blocks around the test, outermost first, and then the test itself.
     let mut chain: Vec<usize> =
         std::iter::successors(Some(test), |&item| file.items[item].parent).collect();
     chain.reverse();
@@ -29,8 +34,8 @@ pub fn structured_prefix(source: &str, target_start: usize, max_lines: usize) ->
         let parent = file.items[next].parent;
         let in_class = parent.is_some_and(|parent| file.items[parent].kind == ItemKind::Class);
         for (index, item) in file.items.iter().enumerate() {
-            let is_in_reach = index < next || in_class && index > next && file.sets_up(item);
-            if item.parent == parent && is_in_reach && file.is_context(index) {
+            let is_in_reach = index < next || in_class && index > next && file.is_set_up(item);
+            if item.parent == parent && is_in_reach && file.belongs_in_prefix(index) {
                 let last = file.lines[item.lines.end - 1].end;
                 file.append(&mut prefix, item, line_end(source.as_bytes(), last))?;
                 prefix.push('\n');
@@ -57,7 +62,7 @@ struct File<'a> {
 impl File<'_> {
     /// Adds the item's text up to `end`, after a blank line where the source has a gap.
     fn append(&self, prefix: &mut String, item: &Item, end: usize) -> Option<()> {
-        let start = self.lines[item.lines.start].margin(self.source);
+        let start = self.lines[item.lines.start].physical_start(self.source);
         let is_spaced = item.kind != ItemKind::Simple || self.source[..start].ends_with("\n\n");
         if is_spaced && !prefix.is_empty() && !prefix.ends_with(":\n") && !self.is_clause(item) {
             prefix.push('\n');
@@ -70,6 +75,7 @@ impl File<'_> {
         first_word(self.lines[item.header].text(self.source).as_bytes())
     }
 
+    /// Whether the item continues an `if` or a `try`, so that no blank line should come before it.
     fn is_clause(&self, item: &Item) -> bool {
         matches!(self.first_word(item), b"elif" | b"else" | b"except" | b"finally")
     }
@@ -92,7 +98,7 @@ impl File<'_> {
     }
 
     /// Whether a member of a class runs before its tests, wherever it stands.
-    fn sets_up(&self, item: &Item) -> bool {
+    fn is_set_up(&self, item: &Item) -> bool {
         match item.kind {
             ItemKind::Function => {
                 SET_UP_METHODS.contains(&self.name(item)) || self.is_fixture(item)
@@ -101,7 +107,9 @@ impl File<'_> {
         }
     }
 
-    fn is_context(&self, index: usize) -> bool {
+    /// Whether an item belongs in the prefix: an import, an assignment, or anything with a body
+    /// that holds no test.
+    fn belongs_in_prefix(&self, index: usize) -> bool {
         let item = &self.items[index];
         let line = &self.lines[item.header];
         if line.fault.is_some() {
@@ -126,7 +134,7 @@ fn is_assignment(line: &str) -> bool {
             _ if depth > 0 => {}
             b' ' if line[..at].ends_with("assert") => return false,
             b'=' | b':' => return !line[at + 1..].starts_with('='),
-            _ if is_word(byte) || b" \t.,*+-|".contains(&byte) => {}
+            _ if is_word_byte(byte) || b" \t.,*+-|".contains(&byte) => {}
             _ => return false,
         }
     }
