@@ -1,4 +1,5 @@
-//! Builds with embeddings, for which the default binary lacks candle.
+//! Runs a build that needs embeddings. xtask is compiled without candle, which is slow to compile,
+//! so it passes such a build to a second binary that has it.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -12,18 +13,20 @@ pub(crate) fn run_with_feature(args: &[OsString]) -> Result<ExitCode> {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.args(["run", "--release", "-p", "repoquarry", "--features", "embed", "--manifest-path"]);
     cargo.arg(manifest).arg("--").args(args);
-    crate::tell("note: embeddings need the feature `embed`, which takes minutes to compile once");
-    hand_over(cargo).context("cannot run cargo")
+    crate::print_to_stderr(
+        "note: embeddings need the feature `embed`, which takes minutes to compile once",
+    );
+    replace_process(cargo).context("cannot run cargo")
 }
 
-/// In place of this process, so that a signal to it stops the build.
+/// Replaces this process with `command`, so that a signal such as Ctrl-C reaches the build itself.
 #[cfg(unix)]
-fn hand_over(mut command: Command) -> std::io::Result<ExitCode> {
+fn replace_process(mut command: Command) -> std::io::Result<ExitCode> {
     Err(std::os::unix::process::CommandExt::exec(&mut command))
 }
 
 #[cfg(not(unix))]
-fn hand_over(mut command: Command) -> std::io::Result<ExitCode> {
+fn replace_process(mut command: Command) -> std::io::Result<ExitCode> {
     let code = command.status()?.code().and_then(|code| u8::try_from(code).ok());
     Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
 }

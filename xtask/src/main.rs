@@ -1,4 +1,5 @@
-//! `cargo xtask`: every command of `repoquarry`, and the chores of development.
+//! `cargo xtask` runs any `repoquarry` command from a checkout. It adds two commands for
+//! developers: `bench` and `corpus`.
 
 mod bench;
 mod corpus;
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Runs repoquarry from a checkout, and the chores of development
+/// Runs repoquarry from a checkout, and adds commands for developers
 #[derive(Debug, Parser)]
 #[command(
     name = "cargo xtask",
@@ -23,7 +24,7 @@ Examples:
   cargo xtask build-dataset
   cargo xtask build-dataset --help"
 )]
-enum Chore {
+enum DevCommand {
     Bench(bench::Args),
     Corpus(corpus::Args),
 }
@@ -40,9 +41,9 @@ fn main() -> ExitCode {
             return repoquarry::main_or_else(forwarded, || finish(embed::run_with_feature(&args)));
         }
     }
-    let result = match Chore::parse() {
-        Chore::Bench(args) => bench::run(&args),
-        Chore::Corpus(args) => corpus::run(&args),
+    let result = match DevCommand::parse() {
+        DevCommand::Bench(args) => bench::run(&args),
+        DevCommand::Corpus(args) => corpus::run(&args),
     };
     finish(result.and_then(|report| match io::stdout().write_all(report.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
@@ -52,12 +53,12 @@ fn main() -> ExitCode {
 
 fn finish(result: anyhow::Result<ExitCode>) -> ExitCode {
     result.unwrap_or_else(|error| {
-        tell(format_args!("error: {error:#}"));
+        print_to_stderr(format_args!("error: {error:#}"));
         ExitCode::FAILURE
     })
 }
 
-/// Writes a line to stderr, which may be closed.
-fn tell(line: impl std::fmt::Display) {
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if stderr is closed.
+fn print_to_stderr(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }

@@ -1,11 +1,12 @@
-//! The chores, through the binary.
+//! Tests the developers' commands by running the `xtask` binary.
 
 use std::path::Path;
 use std::process::Command;
 
 use repoquarry_dataset::Manifest;
 
-/// Runs a line that must succeed, and gives its stdout. `echo` stands in for cargo.
+/// Runs xtask with the arguments in `line`, checks that it succeeds, and returns its stdout. `echo`
+/// stands in for cargo.
 fn xtask(folder: &Path, line: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
     let command = command.current_dir(folder).env("CARGO", "echo").args(line.split(' '));

@@ -1,9 +1,9 @@
-//! What can go wrong, and what to do about it.
+//! The errors of this crate. Each message says what failed, why, and what to do about it.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// A value, or why it could not be fetched.
+/// The result of a fetch or a download.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why something could not be fetched. No field holds a credential.
@@ -59,7 +59,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether the cache's disk has no room, so that no other fetch would work either.
+    /// Whether the cache's disk is full, in which case every other fetch would fail too.
     pub fn is_disk_full(&self) -> bool {
         matches!(self, Self::Cache { cause, .. } if says_disk_full(cause))
     }
@@ -73,25 +73,26 @@ impl Error {
     }
 }
 
-/// libgit2 keeps only the text of the system's error.
+/// Whether an error message means that the disk is full. The text has to be matched, because
+/// libgit2 does not keep the operating system's error code.
 pub(crate) fn says_disk_full(cause: &str) -> bool {
     ["No space left", "quota exceeded", "Quota exceeded", "File too large"]
         .iter()
         .any(|words| cause.contains(words))
 }
 
-/// Names the place in the cache where an operation failed.
-pub(crate) trait At<T> {
+/// Turns an I/O or libgit2 error into an [`Error::Cache`] that names the path.
+pub(crate) trait AtPath<T> {
     fn at(self, path: &Path) -> Result<T>;
 }
 
-impl<T> At<T> for io::Result<T> {
+impl<T> AtPath<T> for io::Result<T> {
     fn at(self, path: &Path) -> Result<T> {
         self.map_err(|error| Error::Cache { path: path.to_owned(), cause: error.to_string() })
     }
 }
 
-impl<T> At<T> for Result<T, git2::Error> {
+impl<T> AtPath<T> for Result<T, git2::Error> {
     fn at(self, path: &Path) -> Result<T> {
         self.map_err(|error| Error::Cache { path: path.to_owned(), cause: error.message().into() })
     }

@@ -1,10 +1,10 @@
-//! File operations that both caches need.
+//! Helpers that the git mirrors and the Hugging Face cache both use.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{At, Result};
+use crate::error::{AtPath, Result};
 
 pub(crate) fn is_hex(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_hexdigit())
@@ -14,14 +14,15 @@ pub(crate) fn is_commit_id(text: &str) -> bool {
     text.len() == 40 && is_hex(text)
 }
 
-/// Makes the folder that is to hold `path`, and returns it.
+/// Creates the parent folder of `path`, and returns it.
 pub(crate) fn create_parent(path: &Path) -> Result<&Path> {
     let parent = path.parent().unwrap_or(path);
     fs::create_dir_all(parent).at(parent)?;
     Ok(parent)
 }
 
-/// Waits for a lock that lasts until the file is dropped or the process dies.
+/// Waits for an exclusive lock on `path`. It is released when the file is dropped or the process
+/// dies.
 pub(crate) fn lock(path: &Path) -> Result<File> {
     create_parent(path)?;
     let file = File::options().create(true).append(true).open(path).at(path)?;
@@ -29,12 +30,14 @@ pub(crate) fn lock(path: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// Replaces a file in one step, unless it is right already: a cache may be read-only.
+/// Replaces a file atomically. A file that already has this content is left alone, so that a
+/// read-only cache still works.
 pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old == content) {
         return Ok(());
     }
-    // A plain temporary file would be private to this user, whatever the umask.
+    // Create the file ourselves, so that it follows the umask. tempfile would make it readable by
+    // this user only, and a cache may be shared.
     let create = |name: &Path| File::create_new(name);
     let mut file = tempfile::Builder::new().make_in(create_parent(path)?, create).at(path)?;
     file.write_all(content).at(path)?;
@@ -48,7 +51,7 @@ pub(crate) fn remove_folder(path: &Path) -> Result<()> {
     }
 }
 
-/// Everything below `folder` that is not a folder itself. Links are not followed.
+/// Lists the files and links in `folder` and its subfolders. Links are not followed.
 pub(crate) fn walk(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder).at(folder)? {

@@ -1,4 +1,7 @@
-//! The choice of a snapshot's training rows.
+//! Chooses a repository's training rows for a snapshot, which is the repository at one commit.
+//!
+//! The rows are shuffled, and each is kept if its function and its file are still under their caps.
+//! If too many remain, every [`Difficulty`] is cut by the same proportion.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -13,15 +16,16 @@ use crate::{Candidate, Difficulty};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SnapshotCaps {
-    /// The most rows from the functions of one name in one file.
+    /// The most rows from one test function. Functions of one file that share a name count as one.
     pub per_function: usize,
-    /// The most rows from one file, each with a different target.
+    /// The most rows from one file. No two rows kept from a file have the same target.
     pub per_file: usize,
-    /// The most rows in all.
+    /// The most rows from the whole repository.
     pub per_repository: usize,
-    /// A row with a longer target is left out.
+    /// A row whose target has more characters than this is left out.
     pub max_target_chars: usize,
-    /// How many lines a structured prefix keeps, from its end. Selection does not read it.
+    /// The most lines in a row's structured prefix (the code shown before the target); the last
+    /// ones are kept. The caller applies this limit: [`select_balanced`] does not use it.
     pub prefix_lines: usize,
 }
 
@@ -37,10 +41,11 @@ impl Default for SnapshotCaps {
     }
 }
 
-/// Chooses among a repository's rows and returns their indices, ascending.
+/// Chooses among a repository's rows, and returns the indices of those to keep in ascending order.
 ///
-/// Rows outside a function or with too long a target are left out. When more rows fit the caps on
-/// functions and files than the repository may keep, each difficulty keeps its proportion of them.
+/// Rows that are outside a function or have too long a target are left out. The caps on functions
+/// and files apply next. If more than `caps.per_repository` rows remain, each difficulty keeps its
+/// proportion of that number.
 pub fn select_balanced<R: Candidate>(
     rows: &[R],
     difficulty: impl Fn(&R) -> Difficulty,
@@ -54,7 +59,7 @@ pub fn select_balanced<R: Candidate>(
     });
     let mut function_rows = HashMap::<_, usize>::new();
     let mut file_targets = HashMap::<_, HashSet<_>>::new();
-    let mut pools = Difficulty::ALL.map(|_| Vec::new());
+    let mut rows_by_difficulty = Difficulty::ALL.map(|_| Vec::new());
     for index in Random::new(seed, &[repo_id]).shuffled(usable) {
         let row = &rows[index];
         let taken = function_rows.entry((row.file(), row.function())).or_default();
@@ -64,27 +69,28 @@ pub fn select_balanced<R: Candidate>(
             && targets.insert(row.target())
         {
             *taken += 1;
-            pools[difficulty(row) as usize].push(index);
+            rows_by_difficulty[difficulty(row) as usize].push(index);
         }
     }
-    shrink_in_proportion(&mut pools, caps.per_repository);
-    let mut kept = pools.concat();
+    shrink_in_proportion(&mut rows_by_difficulty, caps.per_repository);
+    let mut kept = rows_by_difficulty.concat();
     kept.sort_unstable();
     kept
 }
 
-/// Cuts the pools to `limit` rows in all, by the method of largest remainders.
-fn shrink_in_proportion(pools: &mut [Vec<usize>], limit: usize) {
-    let total: usize = pools.iter().map(Vec::len).sum();
+/// Shortens the groups to `limit` rows in all. Each keeps its proportion, rounded down, and the
+/// places left over go to the groups that lost most by rounding (the largest remainder method).
+fn shrink_in_proportion(rows_by_difficulty: &mut [Vec<usize>], limit: usize) {
+    let total: usize = rows_by_difficulty.iter().map(Vec::len).sum();
     if total <= limit {
         return;
     }
-    let scaled = |pool: &Vec<usize>| pool.len() as u64 * limit as u64;
-    let quota = |pool: &Vec<usize>| (scaled(pool) / total as u64) as usize;
-    let spare = limit - pools.iter().map(quota).sum::<usize>();
-    pools.sort_by_key(|pool| Reverse(scaled(pool) % total as u64));
-    for (rank, pool) in pools.iter_mut().enumerate() {
-        pool.truncate(quota(pool) + usize::from(rank < spare));
+    let scaled = |group: &Vec<usize>| group.len() as u64 * limit as u64;
+    let quota = |group: &Vec<usize>| (scaled(group) / total as u64) as usize;
+    let left_over = limit - rows_by_difficulty.iter().map(quota).sum::<usize>();
+    rows_by_difficulty.sort_by_key(|group| Reverse(scaled(group) % total as u64));
+    for (rank, group) in rows_by_difficulty.iter_mut().enumerate() {
+        group.truncate(quota(group) + usize::from(rank < left_over));
     }
 }
 

@@ -1,12 +1,12 @@
-//! What sampling needs to know of a row.
+//! The trait through which sampling reads the caller's rows.
 
-/// A row that can be sampled.
+/// A row that can be sampled: one assertion in a test file, which a model is to complete.
 pub trait Candidate {
-    /// The path of its test file.
+    /// The path of the test file that holds the assertion.
     fn file(&self) -> &str;
-    /// The name of its test function; empty outside one.
+    /// The name of the test function that holds the assertion, or `""` if it is outside a function.
     fn function(&self) -> &str;
-    /// The text that a model has to complete.
+    /// The end of the assertion, which a model has to predict.
     fn target(&self) -> &str;
 }
 
@@ -24,7 +24,7 @@ impl<R: Candidate + ?Sized> Candidate for &R {
     }
 }
 
-/// File, function and target.
+/// In tests, a row is `[file, function, target]`.
 #[cfg(test)]
 impl Candidate for [String; 3] {
     fn file(&self) -> &str {

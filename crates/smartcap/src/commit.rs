@@ -1,4 +1,5 @@
-//! The cap on the training rows of one commit.
+//! Limits the training rows of one commit, so that a commit which adds hundreds of assertions does
+//! not outweigh the others.
 
 use std::collections::BTreeMap;
 
@@ -14,9 +15,9 @@ use crate::random::Random;
 pub struct Caps {
     /// The most rows from one test file.
     pub per_file: usize,
-    /// The most rows in all.
+    /// The most rows from the whole commit.
     pub per_commit: usize,
-    /// A target with fewer characters is trivial.
+    /// A target with fewer characters than this is trivial, and its row is dropped.
     pub min_target_chars: usize,
     /// A target of at most this many characters is trivial if it ends with `)` or starts with `,`.
     pub short_target_chars: usize,
@@ -29,7 +30,8 @@ impl Default for Caps {
 }
 
 impl Caps {
-    /// Whether a target, trimmed, is too short to learn from or is only closing brackets.
+    /// Whether a target is too short to learn from, or is only closing brackets. White space around
+    /// it is ignored.
     pub fn is_trivial(&self, target: &str) -> bool {
         let target = target.trim();
         let chars = target.chars().count();
@@ -44,15 +46,18 @@ impl Caps {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Selection {
-    /// The indices of the rows to keep, ascending.
+    /// The indices of the rows to keep, in ascending order.
     pub kept: Vec<usize>,
-    /// How many rows had a trivial target. The other rows left out were over a cap.
+    /// How many rows were dropped for a trivial target. Any other row that was dropped was over a
+    /// cap.
     pub trivial: usize,
 }
 
-/// Chooses among the rows of one commit: from its files in turn and their functions in turn.
+/// Chooses which rows of one commit to keep.
 ///
-/// The choice depends on the order of each function's rows, so pass them in source order.
+/// Rows with a trivial target are dropped. The rest are taken round-robin from the commit's files,
+/// and within a file round-robin from its functions, so that the rows kept cover as many as
+/// possible. The choice depends on the order of each function's rows, so pass them in source order.
 pub fn cap_commit<R: Candidate>(
     rows: &[R],
     caps: &Caps,
@@ -70,19 +75,21 @@ pub fn cap_commit<R: Candidate>(
         }
     }
     let mut random = Random::new(seed, &[repo_id, commit_sha]);
-    // The first turn gives a row from each queue, so the queues past the limit are never reached.
+    // The first round takes a row from every file, so files beyond the cap would never be reached
+    // and need no shuffling. The same holds for the functions of a file.
     let files = random.shuffled(files.into_values()).into_iter().take(caps.per_commit);
-    let offers = files.map(|functions| {
+    let rows_per_file = files.map(|functions| {
         let functions = random.shuffled(functions.into_values()).into_iter().take(caps.per_file);
-        in_turn(functions.map(|rows| random.shuffled(rows)), caps.per_file)
+        round_robin(functions.map(|rows| random.shuffled(rows)), caps.per_file)
     });
-    let mut kept = in_turn(offers, caps.per_commit);
+    let mut kept = round_robin(rows_per_file, caps.per_commit);
     kept.sort_unstable();
     Selection { kept, trivial }
 }
 
-/// The first of every queue, then the second of every queue, and so on up to `limit` rows.
-fn in_turn(queues: impl Iterator<Item = Vec<usize>>, limit: usize) -> Vec<usize> {
+/// Takes the first row of every queue, then the second of every queue, and so on up to `limit`
+/// rows.
+fn round_robin(queues: impl Iterator<Item = Vec<usize>>, limit: usize) -> Vec<usize> {
     let mut turns: Vec<_> = queues.flat_map(|queue| queue.into_iter().enumerate()).collect();
     turns.sort_by_key(|&(turn, _)| turn);
     turns.into_iter().map(|(_, row)| row).take(limit).collect()

@@ -1,8 +1,12 @@
-//! The kind of expression that a target is, judged from its text.
+//! Classifies a target by the kind of Python expression that it is.
+//!
+//! A target is a fragment of an assertion, so it is scanned rather than parsed. Each `after_*`
+//! function skips one construct at the start of a text and returns the rest, or `None` if the text
+//! does not start with that construct.
 
 use serde::{Deserialize, Serialize};
 
-/// The kind of expression that a target is.
+/// The kind of expression that a target is, which is a rough measure of how hard it is to predict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Difficulty {
@@ -37,7 +41,7 @@ impl Difficulty {
         Self::ComplexExpr,
     ];
 
-    /// Its value in a table.
+    /// The difficulty's name, as it is written in a dataset.
     pub const fn name(self) -> &'static str {
         match self {
             Self::BoolLiteral => "bool_literal",
@@ -51,8 +55,10 @@ impl Difficulty {
         }
     }
 
-    /// Classifies a target. Every `assertion_type` but `assert` is a call, whose own closing
-    /// bracket ends the target and is not part of the expression.
+    /// Classifies a target.
+    ///
+    /// Every `assertion_type` other than `assert` is a call, such as `self.assertEqual`. Its target
+    /// ends with that call's closing bracket, which is ignored.
     pub fn of(assertion_type: &str, target: &str) -> Self {
         let mut text = target.trim();
         if assertion_type != "assert" {
@@ -83,7 +89,8 @@ fn is_number(text: &str) -> bool {
         }
 }
 
-/// Whether it is a name or string followed by attributes, subscripts and calls, with a call last.
+/// Whether `text` is a name or a string, followed by attributes, subscripts and calls, of which the
+/// last is a call.
 fn is_call(text: &str) -> bool {
     let mut rest = after_strings(text).or_else(|| after_name(text));
     while let Some(trailer) = rest.map(str::trim_start) {
@@ -102,7 +109,7 @@ fn after_name(text: &str) -> Option<&str> {
         .then(|| text.trim_start_matches(|next: char| next.is_alphanumeric() || next == '_'))
 }
 
-/// What follows the adjacent string literals that start the text.
+/// Skips one or more adjacent string literals, which Python joins into one.
 fn after_strings(text: &str) -> Option<&str> {
     std::iter::successors(after_string(text), |rest| after_string(rest.trim_start())).last()
 }
@@ -122,7 +129,7 @@ fn after_string(text: &str) -> Option<&str> {
     }
 }
 
-/// What follows the bracket that closes the one which starts the text.
+/// Skips from the opening bracket that starts `text` to the bracket that closes it.
 fn after_brackets(mut text: &str) -> Option<&str> {
     let mut depth = 0_usize;
     loop {

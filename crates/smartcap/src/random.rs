@@ -1,12 +1,15 @@
-//! A generator whose stream never changes: published datasets depend on it.
+//! The random number generator for sampling.
+//!
+//! It is written here because a library may change its output between versions, and a published
+//! dataset must be reproducible from its seed.
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// SplitMix64.
+/// The state of a SplitMix64 generator.
 pub(crate) struct Random(u64);
 
 impl Random {
-    /// A stream of its own for each seed and list of names.
+    /// Starts a different sequence for each combination of `seed` and `names`.
     pub(crate) fn new(seed: u64, names: &[&str]) -> Self {
         Self(names.iter().fold(seed, |state, name| xxh3_64_with_seed(name.as_bytes(), state)))
     }
@@ -18,6 +21,7 @@ impl Random {
         mixed ^ (mixed >> 31)
     }
 
+    /// Returns the items in random order, by a Fisher-Yates shuffle.
     pub(crate) fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
         let mut items: Vec<T> = items.into_iter().collect();
         for last in (1..items.len()).rev() {

@@ -1,9 +1,11 @@
-//! The split of one repository's commits by their order.
+//! Splits one repository's commits by time, so that a model is tested on commits that are newer
+//! than those it was trained on.
 
-use crate::shares::floor_of;
+use crate::shares::share_rounded_down;
 use crate::{InRepoSplit, Shares};
 
-/// The oldest commits are train, the next val, and the newest test.
+/// The split of one repository's history: the oldest commits are train, the next val, and the
+/// newest test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chronology {
     train: usize,
@@ -11,10 +13,10 @@ pub struct Chronology {
 }
 
 impl Chronology {
-    /// Splits a history of `commits` kept commits.
+    /// Splits a history that has `commits` commits in the dataset.
     ///
-    /// From three commits on, every split with a share gets at least one. With fewer, the first
-    /// split that has a share gets all.
+    /// With three commits or more, every split whose share is above zero gets at least one. With
+    /// fewer, all go to the first split whose share is above zero.
     pub fn new(commits: usize, shares: Shares) -> Self {
         let [least_train, least_val, least_test] =
             [shares.train, shares.val, shares.test].map(|share| usize::from(share > 0));
@@ -22,17 +24,17 @@ impl Chronology {
             let train = commits * least_train;
             return Self { train, val: (commits - train) * least_val };
         }
-        let val =
-            floor_of(commits, shares.val).clamp(least_val, commits - least_train - least_test);
+        let val = share_rounded_down(commits, shares.val)
+            .clamp(least_val, commits - least_train - least_test);
         let most_train = commits - val - least_test;
         let train = match shares.test {
             0 => most_train,
-            _ => floor_of(commits, shares.train).clamp(least_train, most_train),
+            _ => share_rounded_down(commits, shares.train).clamp(least_train, most_train),
         };
         Self { train, val }
     }
 
-    /// The split of the commit at `index`, counted from 0.
+    /// The split of the commit at `index`, where the oldest commit is 0.
     pub fn split_of(&self, index: usize) -> InRepoSplit {
         if index < self.train {
             InRepoSplit::Train
@@ -43,7 +45,7 @@ impl Chronology {
         }
     }
 
-    /// The index of the last train commit.
+    /// The index of the anchor, which is the last train commit. `None` if train is empty.
     pub fn anchor(&self) -> Option<usize> {
         self.train.checked_sub(1)
     }

@@ -1,4 +1,4 @@
-//! What can be wrong with shares, names and pins.
+//! The errors of this crate: invalid shares, unknown split names and conflicting assignments.
 
 use crate::CrossRepoSplit;
 

@@ -1,22 +1,26 @@
-//! Repositories that share history, and so must share a split.
+//! Groups repositories into families.
+//!
+//! A family is a set of repositories that share a root commit (one with no parent), directly or
+//! through other members. Forks hold the same code, so a family must stay in one split or test rows
+//! would leak into training.
 
 use std::collections::HashMap;
 
 use crate::{CrossRepoSplit, Error};
 
-/// A repository to assign.
+/// A repository that [`assign`](crate::assign) is to give a split.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Member {
-    /// Its name, unique among the members.
+    /// The repository's name, which must be unique among the members.
     pub id: String,
-    /// The ids of its root commits.
+    /// The ids of its root commits, which are those with no parent.
     pub roots: Vec<String>,
-    /// How many rows it has. A member with none counts toward no share.
+    /// How many rows the repository has. One with no rows does not count toward any split's share.
     pub rows: u64,
-    /// The split that the user asks for.
+    /// The split that the user asked for, if any. It overrides `recorded`.
     pub pinned: Option<CrossRepoSplit>,
-    /// The split that an earlier assignment gave.
+    /// The split that an earlier build gave it, if any, so that a rebuild does not move it.
     pub recorded: Option<CrossRepoSplit>,
 }
 
@@ -27,12 +31,13 @@ impl Member {
     }
 }
 
-/// The indices of each family's members. Members and families are both in order of id.
+/// Returns each family as indices into `members`. Both the families and their members are sorted by
+/// id, so that the order of `members` does not matter.
 pub(crate) fn families(members: &[Member]) -> Vec<Vec<usize>> {
-    let mut holders = HashMap::<&str, Vec<usize>>::new();
+    let mut members_by_root = HashMap::<&str, Vec<usize>>::new();
     for (index, member) in members.iter().enumerate() {
         for root in &member.roots {
-            holders.entry(root).or_default().push(index);
+            members_by_root.entry(root).or_default().push(index);
         }
     }
     let mut placed = vec![false; members.len()];
@@ -43,7 +48,9 @@ pub(crate) fn families(members: &[Member]) -> Vec<Vec<usize>> {
             if !std::mem::replace(&mut placed[index], true) {
                 family.push(index);
                 let roots = members[index].roots.iter();
-                waiting.extend(roots.filter_map(|root| holders.remove(root.as_str())).flatten());
+                waiting.extend(
+                    roots.filter_map(|root| members_by_root.remove(root.as_str())).flatten(),
+                );
             }
         }
         if !family.is_empty() {
@@ -55,9 +62,11 @@ pub(crate) fn families(members: &[Member]) -> Vec<Vec<usize>> {
     families
 }
 
-/// The split that a family's pins or, without any, its records decide.
-pub(crate) fn settled_split(family: &[&Member]) -> Result<Option<CrossRepoSplit>, Error> {
-    let pinned = agreed(family, |member| member.pinned).map_err(
+/// The split that the family is pinned to or, if it has no pin, the one recorded for it.
+pub(crate) fn pinned_or_recorded_split(
+    family: &[&Member],
+) -> Result<Option<CrossRepoSplit>, Error> {
+    let pinned = common_split(family, |member| member.pinned).map_err(
         |[(first, first_split), (second, second_split)]| Error::ConflictingPins {
             first,
             first_split,
@@ -68,7 +77,7 @@ pub(crate) fn settled_split(family: &[&Member]) -> Result<Option<CrossRepoSplit>
     if pinned.is_some() {
         return Ok(pinned);
     }
-    agreed(family, |member| member.recorded).map_err(
+    common_split(family, |member| member.recorded).map_err(
         |[(first, first_split), (second, second_split)]| {
             let family = family.iter().map(|member| member.id.clone()).collect();
             Error::JoinedFamilies { first, first_split, second, second_split, family }
@@ -76,14 +85,15 @@ pub(crate) fn settled_split(family: &[&Member]) -> Result<Option<CrossRepoSplit>
     )
 }
 
-/// The one split that the members claim, or two members that disagree.
-fn agreed(
+/// The split on which the members agree, ignoring those for which `split_of` gives `None`. If they
+/// disagree, the error holds the ids and splits of two that do.
+fn common_split(
     family: &[&Member],
-    claim: impl Fn(&Member) -> Option<CrossRepoSplit>,
+    split_of: impl Fn(&Member) -> Option<CrossRepoSplit>,
 ) -> Result<Option<CrossRepoSplit>, [(String, CrossRepoSplit); 2]> {
-    let mut claims = family.iter().filter_map(|member| Some((&member.id, claim(member)?)));
-    let Some((first, split)) = claims.next() else { return Ok(None) };
-    match claims.find(|&(_, other)| other != split) {
+    let mut splits = family.iter().filter_map(|member| Some((&member.id, split_of(member)?)));
+    let Some((first, split)) = splits.next() else { return Ok(None) };
+    match splits.find(|&(_, other)| other != split) {
         Some((second, other)) => Err([(first.clone(), split), (second.clone(), other)]),
         None => Ok(Some(split)),
     }

@@ -1,4 +1,4 @@
-//! The sizes of the three splits, held exactly.
+//! The proportions of the train, validation and test splits.
 
 use std::fmt;
 
@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::Error;
 
-/// Shares are held in millionths, so that no count depends on floating-point rounding.
+/// The sum of the three shares. They are stored as whole millionths, so that the size of a split
+/// never depends on floating-point rounding.
 const WHOLE: u32 = 1_000_000;
 const PERCENT: u32 = WHOLE / 100;
 
@@ -15,7 +16,7 @@ const PERCENT: u32 = WHOLE / 100;
 ///
 /// It is read from `{train, val, test}` as percentages or fractions, and written as percentages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "UncheckedShares")]
 pub struct Shares {
     pub(crate) train: u32,
     pub(crate) val: u32,
@@ -23,7 +24,7 @@ pub struct Shares {
 }
 
 impl Shares {
-    /// From percentages that make 100, or fractions that make 1.
+    /// Makes shares from percentages that add up to 100, or from fractions that add up to 1.
     pub fn new(train: f64, val: f64, test: f64) -> Result<Self, Error> {
         let given = [train, val, test];
         let in_range = given.iter().all(|share| (0.0..=100.0).contains(share));
@@ -37,13 +38,13 @@ impl Shares {
 }
 
 /// `share` of `count`, rounded down.
-pub(crate) fn floor_of(count: usize, share: u32) -> usize {
+pub(crate) fn share_rounded_down(count: usize, share: u32) -> usize {
     (count as u128 * u128::from(share) / u128::from(WHOLE)) as usize
 }
 
-/// `share` of `count`, rounded to the nearest.
-pub(crate) fn nearest_of(count: usize, share: u32) -> usize {
-    floor_of(2 * count, share).div_ceil(2)
+/// `share` of `count`, rounded to the nearest whole number.
+pub(crate) fn share_rounded(count: usize, share: u32) -> usize {
+    share_rounded_down(2 * count, share).div_ceil(2)
 }
 
 fn percent(share: u32) -> f64 {
@@ -56,7 +57,7 @@ impl Default for Shares {
     }
 }
 
-/// As percentages: `80/10/10`.
+/// Shows the shares as percentages, such as `80/10/10`.
 impl fmt::Display for Shares {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}/{}/{}", percent(self.train), percent(self.val), percent(self.test))
@@ -65,11 +66,12 @@ impl fmt::Display for Shares {
 
 impl Serialize for Shares {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // A format that does not describe itself must get the type that is read back.
-        let for_people = serializer.is_human_readable();
+        // Text formats get `80` rather than `80.0`. Binary formats such as postcard do not record
+        // types, so they must always get the `f64` that deserialising expects.
+        let is_human_readable = serializer.is_human_readable();
         let mut fields = serializer.serialize_struct("Shares", 3)?;
         for (name, share) in [("train", self.train), ("val", self.val), ("test", self.test)] {
-            if for_people && share.is_multiple_of(PERCENT) {
+            if is_human_readable && share.is_multiple_of(PERCENT) {
                 fields.serialize_field(name, &(share / PERCENT))?;
             } else {
                 fields.serialize_field(name, &percent(share))?;
@@ -79,25 +81,26 @@ impl Serialize for Shares {
     }
 }
 
+/// Shares as a file gives them, before they are checked to add up.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "shares like {train = 80, val = 10, test = 10}")]
-struct Written {
+struct UncheckedShares {
     train: f64,
     val: f64,
     test: f64,
 }
 
-impl Default for Written {
+impl Default for UncheckedShares {
     fn default() -> Self {
         let Shares { train, val, test } = Shares::default();
         Self { train: percent(train), val: percent(val), test: percent(test) }
     }
 }
 
-impl TryFrom<Written> for Shares {
+impl TryFrom<UncheckedShares> for Shares {
     type Error = Error;
 
-    fn try_from(written: Written) -> Result<Self, Error> {
+    fn try_from(written: UncheckedShares) -> Result<Self, Error> {
         Self::new(written.train, written.val, written.test)
     }
 }

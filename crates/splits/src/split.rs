@@ -1,4 +1,4 @@
-//! The names of the splits.
+//! The two sets of splits, and their names in a dataset.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
+/// Defines an enum of `Train`, `Val` and `Test`, given the names of the last two.
 macro_rules! split {
     ($(#[$doc:meta])* $split:ident, $val:literal, $test:literal) => {
         $(#[$doc])*
@@ -29,7 +30,7 @@ macro_rules! split {
             /// Every split, in order.
             pub const ALL: [Self; 3] = [Self::Train, Self::Val, Self::Test];
 
-            /// Its value in a table.
+            /// The split's name, as it is written in a dataset.
             pub const fn name(self) -> &'static str {
                 match self {
                     Self::Train => "train",
@@ -59,12 +60,12 @@ macro_rules! split {
 }
 
 split! {
-    /// Where a commit falls in its repository's history.
+    /// The split of one commit, decided by its place in its repository's history.
     InRepoSplit, "val", "test"
 }
 
 split! {
-    /// The split of a whole repository.
+    /// The split of a whole repository. `cr` in the names stands for "cross-repository".
     CrossRepoSplit, "cr_val", "cr_test"
 }
 

@@ -1,4 +1,4 @@
-//! What a child process cost.
+//! Measures the time and memory that a child process uses.
 
 use std::io;
 use std::process::{Command, Stdio};
@@ -9,16 +9,17 @@ use wait4::Wait4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Usage {
-    /// User and system seconds.
+    /// CPU time in seconds, user and system together.
     pub(super) cpu: f64,
+    /// Elapsed time in seconds.
     pub(super) wall: f64,
-    /// Of resident memory.
+    /// The peak resident memory.
     pub(super) peak_bytes: u64,
 }
 
 impl Usage {
-    /// The cost of this process and then another.
-    pub(super) fn then(self, next: Self) -> Self {
+    /// The usage of this process and of `next`, run one after the other.
+    pub(super) fn followed_by(self, next: Self) -> Self {
         Self {
             cpu: self.cpu + next.cpu,
             wall: self.wall + next.wall,
@@ -27,7 +28,7 @@ impl Usage {
     }
 }
 
-/// Runs a command that must succeed. Also gives its stdout, if that is piped.
+/// Runs a command, and fails if it does. Returns its usage, and its stdout if that is piped.
 pub(super) fn measure(command: &mut Command) -> Result<(Usage, String)> {
     let program = command.get_program().display().to_string();
     let start = Instant::now();

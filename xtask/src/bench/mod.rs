@@ -1,4 +1,7 @@
-//! A build beside the time that git takes to print the same history.
+//! `cargo xtask bench` times a build against `git log -p` on the same repositories.
+//!
+//! The ratio of the two depends less on the machine than either time does. A cold build starts with
+//! an empty cache, and a warm build repeats it with nothing changed.
 
 mod measure;
 mod report;
@@ -13,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 use self::measure::{Usage, measure};
 use self::subject::Subject;
 
-const YARDSTICK: [&str; 7] = ["log", "--first-parent", "-p", "--", "*.py", "*.md", "*.rst"];
+const GIT_LOG_ARGS: [&str; 7] = ["log", "--first-parent", "-p", "--", "*.py", "*.md", "*.rst"];
 
 /// Time cold builds beside `git log --first-parent -p -- '*.py' '*.md' '*.rst'`
 #[derive(Debug, clap::Args)]
@@ -25,7 +28,7 @@ Examples:
   cargo xtask bench --repos-from corpus/repos.txt --together --runs 1
   cargo xtask bench ../keras --only docstrings -- --tokenizer none")]
 pub(crate) struct Args {
-    /// A local repository, with ID= in front or not
+    /// A local repository, as PATH or ID=PATH
     #[arg(value_name = "REPO", required_unless_present = "repos_from")]
     repos: Vec<String>,
     /// A file with one REPO a line
@@ -34,7 +37,7 @@ pub(crate) struct Args {
     /// Build all the repositories as one corpus
     #[arg(long)]
     together: bool,
-    /// How many times to run each; the figures are medians
+    /// How many times to repeat each measurement; the figures are medians
     #[arg(long, value_name = "N", default_value = "3")]
     runs: NonZeroUsize,
     /// The rule set
@@ -54,24 +57,25 @@ pub(crate) struct Args {
     flags: Vec<String>,
 }
 
-/// One turn of everything that is compared, close together in time.
+/// One measurement of everything that is compared. They are taken one after another, so that a
+/// change in the machine's load affects them alike.
 struct Run {
     git: Usage,
     cold: Usage,
-    /// Wall seconds in the cold build.
+    /// The name and the elapsed seconds of each stage of the cold build.
     stages: Vec<(String, f64)>,
     warm: Usage,
     one_thread: Option<Usage>,
 }
 
-/// Gives the report.
+/// Runs the benchmark and returns its report.
 pub(crate) fn run(args: &Args) -> Result<String> {
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let jobs = args.jobs.map_or(cores, NonZeroUsize::get);
     let mut results = Vec::new();
     for subject in Subject::all(args)? {
-        let runs = (1..=args.runs.get()).map(|turn| {
-            crate::tell(format_args!("{}: run {turn} of {}", subject.name, args.runs));
+        let runs = (1..=args.runs.get()).map(|number| {
+            crate::print_to_stderr(format_args!("{}: run {number} of {}", subject.name, args.runs));
             run_once(&subject, args, jobs).with_context(|| subject.name.clone())
         });
         let runs = runs.collect::<Result<Vec<_>>>()?;
@@ -92,7 +96,9 @@ fn run_once(subject: &Subject, args: &Args, jobs: usize) -> Result<Run> {
     let mut git = Usage::default();
     for path in &subject.paths {
         let mut log = Command::new("git");
-        git = git.then(measure(log.arg("-C").arg(path).args(YARDSTICK).stdout(Stdio::null()))?.0);
+        git = git.followed_by(
+            measure(log.arg("-C").arg(path).args(GIT_LOG_ARGS).stdout(Stdio::null()))?.0,
+        );
     }
     let scratch = tempfile::tempdir()?;
     let (cold, summary) = build(subject, args, jobs, scratch.path())?;

@@ -1,4 +1,4 @@
-//! The benchmark's figures as Markdown.
+//! Formats the benchmark's results as Markdown tables.
 
 use super::Run;
 
@@ -8,11 +8,11 @@ type Results = [(String, Vec<Run>)];
 struct Column<'a> {
     heading: &'a str,
     figure: &'a dyn Fn(&[Run]) -> f64,
-    kind: Kind,
+    unit: Unit,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum Unit {
     Seconds,
     Ratio,
     Megabytes,
@@ -28,35 +28,35 @@ fn costs(results: &Results) -> String {
     let git_cpu = |runs: &[Run]| median(runs, |run| run.git.cpu);
     let git_wall = |runs: &[Run]| median(runs, |run| run.git.wall);
     let warm = |runs: &[Run]| median(runs, |run| run.warm.wall);
-    let alone = |runs: &[Run]| median(runs, |run| run.one_thread.unwrap_or(run.cold).wall);
+    let one_thread = |runs: &[Run]| median(runs, |run| run.one_thread.unwrap_or(run.cold).wall);
     let peak = |runs: &[Run]| {
         runs.iter().map(|run| run.cold.peak_bytes).max().unwrap_or_default() as f64 / 1e6
     };
     let has_scaling = results.iter().flat_map(|(_, runs)| runs).any(|run| run.one_thread.is_some());
     let columns = [
-        Column { heading: "git CPU", figure: &git_cpu, kind: Kind::Seconds },
-        Column { heading: "Build CPU", figure: &cpu, kind: Kind::Seconds },
-        Column { heading: "CPU ratio", figure: &|r| cpu(r) / git_cpu(r), kind: Kind::Ratio },
-        Column { heading: "git wall", figure: &git_wall, kind: Kind::Seconds },
-        Column { heading: "Build wall", figure: &wall, kind: Kind::Seconds },
-        Column { heading: "Wall ratio", figure: &|r| wall(r) / git_wall(r), kind: Kind::Ratio },
-        Column { heading: "Peak MB", figure: &peak, kind: Kind::Megabytes },
-        Column { heading: "Warm wall", figure: &warm, kind: Kind::Seconds },
-        Column { heading: "Warm / cold", figure: &|r| warm(r) / wall(r), kind: Kind::Ratio },
-        Column { heading: "One thread wall", figure: &alone, kind: Kind::Seconds },
-        Column { heading: "Speed-up", figure: &|r| alone(r) / wall(r), kind: Kind::Ratio },
+        Column { heading: "git CPU", figure: &git_cpu, unit: Unit::Seconds },
+        Column { heading: "Build CPU", figure: &cpu, unit: Unit::Seconds },
+        Column { heading: "CPU ratio", figure: &|r| cpu(r) / git_cpu(r), unit: Unit::Ratio },
+        Column { heading: "git wall", figure: &git_wall, unit: Unit::Seconds },
+        Column { heading: "Build wall", figure: &wall, unit: Unit::Seconds },
+        Column { heading: "Wall ratio", figure: &|r| wall(r) / git_wall(r), unit: Unit::Ratio },
+        Column { heading: "Peak MB", figure: &peak, unit: Unit::Megabytes },
+        Column { heading: "Warm wall", figure: &warm, unit: Unit::Seconds },
+        Column { heading: "Warm / cold", figure: &|r| warm(r) / wall(r), unit: Unit::Ratio },
+        Column { heading: "One thread wall", figure: &one_thread, unit: Unit::Seconds },
+        Column { heading: "Speed-up", figure: &|r| one_thread(r) / wall(r), unit: Unit::Ratio },
     ];
     let columns = &columns[..columns.len() - if has_scaling { 0 } else { 2 }];
 
     let mut table = heading(columns.iter().map(|column| column.heading));
     for (name, runs) in results {
-        table += &row(name, columns.iter().map(|column| column.kind.show((column.figure)(runs))));
+        table += &row(name, columns.iter().map(|column| column.unit.show((column.figure)(runs))));
     }
     if results.len() > 1 {
         let means = columns.iter().map(|column| {
             let logs = results.iter().map(|(_, runs)| (column.figure)(runs).ln());
             let mean = (logs.sum::<f64>() / results.len() as f64).exp();
-            if column.kind == Kind::Ratio { column.kind.show(mean) } else { String::new() }
+            if column.unit == Unit::Ratio { column.unit.show(mean) } else { String::new() }
         });
         table += &row("Geometric mean", means);
     }
@@ -73,7 +73,7 @@ fn stages(results: &Results) -> String {
     let mut table = heading(names.iter().copied());
     for (subject, runs) in results {
         let seconds = names.iter().map(|wanted| {
-            Kind::Seconds.show(median(runs, |run| {
+            Unit::Seconds.show(median(runs, |run| {
                 let times = run.stages.iter().filter(|(name, _)| name == wanted);
                 times.fold(0.0, |sum, (_, seconds)| sum + seconds)
             }))
@@ -83,7 +83,7 @@ fn stages(results: &Results) -> String {
     table
 }
 
-impl Kind {
+impl Unit {
     fn show(self, figure: f64) -> String {
         match self {
             Self::Megabytes => format!("{figure:.0}"),

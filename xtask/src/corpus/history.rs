@@ -1,4 +1,4 @@
-//! One synthetic history, as a stream for `git fast-import`.
+//! Writes the history of one synthetic repository, as input for `git fast-import`.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -7,14 +7,15 @@ use fastrand::Rng;
 
 use super::python::{Author, Module, TestFile};
 
-/// 2015-01-01.
+/// The date of the first commit, 2015-01-01, in seconds since 1970.
 const FIRST_DATE: u64 = 1_420_070_400;
 const TESTS_PER_FILE: usize = 40;
 const FUNCTIONS_PER_MODULE: usize = 12;
-/// Work goes on in the newest few files.
+/// Most commits edit one of this many newest files, as in a real project.
 const ACTIVE_FILES: usize = 6;
 
-/// Writes commits until they hold exactly `rows` new assertions. `name` makes the root its own.
+/// Writes commits until they have added exactly `rows` assertions. `name` goes into the root
+/// commit, so that no two repositories share a root and count as forks.
 pub(super) fn write(
     out: &mut impl Write,
     name: &str,
@@ -24,28 +25,28 @@ pub(super) fn write(
     let author = Author::new(random.fork());
     let mut project = Project { random, author, tests: Vec::new(), modules: Vec::new() };
     let mut date = FIRST_DATE;
-    header(out, date, &format!("Start {name}"))?;
-    file(out, "README.md", &format!("# {name}\n\nA synthetic project.\n"))?;
+    write_commit_header(out, date, &format!("Start {name}"))?;
+    write_file(out, "README.md", &format!("# {name}\n\nA synthetic project.\n"))?;
     let mut rows_left = rows;
     while rows_left > 0 {
         date += project.random.u64(600..86_400);
         let mut changed = BTreeSet::new();
         let kind = project.random.u8(..10);
         if kind < 7 {
-            header(out, date, "Extend the code and its tests")?;
+            write_commit_header(out, date, "Extend the code and its tests")?;
             let wanted = (project.random.u64(4..8) << project.random.u32(..6)).min(rows_left);
             project.add_rows(wanted, &mut changed);
             rows_left -= wanted;
         } else if kind < 9 || project.tests.is_empty() {
-            header(out, date, "Extend the code")?;
+            write_commit_header(out, date, "Extend the code")?;
         } else {
-            header(out, date, "Tidy the tests")?;
+            write_commit_header(out, date, "Tidy the tests")?;
             changed.insert(project.tidy(out)?);
         }
         let module = project.edit_module();
-        file(out, &module.path, &module.text())?;
+        write_file(out, &module.path, &module.text())?;
         for index in changed {
-            file(out, &project.tests[index].path, &project.tests[index].text())?;
+            write_file(out, &project.tests[index].path, &project.tests[index].text())?;
         }
     }
     out.write_all(b"done\n")
@@ -67,7 +68,8 @@ impl Project {
             }
             let is_first_edit = changed.insert(index);
             let tests = &mut self.tests[index];
-            // Only as a file's first edit, since a row that is replaced in its own commit is lost.
+            // Change a target only as this commit's first edit to the file. A later change could
+            // overwrite an assertion that this commit added, which would then give no row.
             if is_first_edit && tests.len() > 0 && self.random.bool() {
                 tests.change_a_target(&mut self.author);
                 rows -= 1;
@@ -80,7 +82,7 @@ impl Project {
     }
 
     fn test_file_with_room(&mut self) -> usize {
-        let index = self.active(self.tests.len());
+        let index = self.pick_recent_index(self.tests.len());
         if self.tests.get(index).is_some_and(|tests| tests.len() < TESTS_PER_FILE) {
             return index;
         }
@@ -88,7 +90,8 @@ impl Project {
         self.tests.len() - 1
     }
 
-    /// An edit that gives no strict row: a rename, a new import at the top, or a test less.
+    /// Makes an edit that gives no row under the strict rules: renames a test file, adds an import
+    /// or removes a test. Returns the index of the file.
     fn tidy(&mut self, out: &mut impl Write) -> io::Result<usize> {
         let index = self.random.usize(..self.tests.len());
         let tests = &mut self.tests[index];
@@ -104,7 +107,7 @@ impl Project {
     }
 
     fn edit_module(&mut self) -> &Module {
-        let mut index = self.active(self.modules.len());
+        let mut index = self.pick_recent_index(self.modules.len());
         if self.modules.get(index).is_none_or(|module| module.len() >= FUNCTIONS_PER_MODULE) {
             index = self.modules.len();
             self.modules.push(Module::new(index, &mut self.author));
@@ -114,17 +117,17 @@ impl Project {
         module
     }
 
-    fn active(&mut self, files: usize) -> usize {
+    fn pick_recent_index(&mut self, files: usize) -> usize {
         files.saturating_sub(self.random.usize(1..=ACTIVE_FILES))
     }
 }
 
-fn header(out: &mut impl Write, date: u64, message: &str) -> io::Result<()> {
+fn write_commit_header(out: &mut impl Write, date: u64, message: &str) -> io::Result<()> {
     writeln!(out, "commit refs/heads/main")?;
     writeln!(out, "committer Generator <generator@example.invalid> {date} +0000")?;
     writeln!(out, "data {}\n{message}", message.len())
 }
 
-fn file(out: &mut impl Write, path: &str, text: &str) -> io::Result<()> {
+fn write_file(out: &mut impl Write, path: &str, text: &str) -> io::Result<()> {
     writeln!(out, "M 100644 inline {path}\ndata {}\n{text}", text.len())
 }

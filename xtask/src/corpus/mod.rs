@@ -1,4 +1,5 @@
-//! Synthetic repositories, for measuring at scales that would take days to clone.
+//! `cargo xtask corpus` generates synthetic repositories, to measure builds at a scale that would
+//! take days to clone. As in real corpora, most are small and one, the giant, is far larger.
 
 mod history;
 mod python;
@@ -14,8 +15,9 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-/// The giant is this many times the others' mean, so more repositories do not make it larger.
-const GIANT: u64 = 25;
+/// The giant is this many times the mean size of the others. It is a multiple of the mean, not a
+/// share of the total, so that it does not grow with the number of repositories.
+const GIANT_FACTOR: u64 = 25;
 
 /// Generate bare repositories with synthetic histories, and repos.txt that lists them
 #[derive(Debug, clap::Args)]
@@ -31,15 +33,15 @@ pub(crate) struct Args {
     /// How many repositories
     #[arg(long, value_name = "N", default_value = "20")]
     repos: NonZeroUsize,
-    /// Their rows in all, under the strict rules and before the cap
+    /// The total number of rows, under the strict rules and before the cap
     #[arg(long, value_name = "N", default_value_t = 50_000)]
     rows: u32,
-    /// Another seed gives other histories
+    /// The random seed; another seed gives other histories
     #[arg(long, value_name = "N", default_value_t = 3407)]
     seed: u64,
 }
 
-/// Gives a line that says what was made.
+/// Generates the corpus, and returns a line that describes it.
 pub(crate) fn run(args: &Args) -> Result<String> {
     let dir = &args.dir;
     fs::create_dir_all(dir).with_context(|| format!("cannot make {}", dir.display()))?;
@@ -50,12 +52,12 @@ pub(crate) fn run(args: &Args) -> Result<String> {
     let names: Vec<_> = (0..sizes.len()).map(|index| format!("repo{index:05}")).collect();
     let work: Vec<_> = names.iter().zip(&sizes).map(|job| (job, random.fork())).collect();
     let done = AtomicUsize::new(0);
-    // The giant goes first, so that no core waits for it at the end.
+    // Start with the giant, so that the other cores do not sit idle while it finishes.
     work.into_iter().rev().par_bridge().try_for_each(|((name, &rows), random)| {
         import(&dir.join(format!("{name}.git")), name, rows, random).context(name.clone())?;
         let done = done.fetch_add(1, Ordering::Relaxed) + 1;
         if done.is_multiple_of((sizes.len() / 10).max(50)) {
-            crate::tell(format_args!("{done} of {} repositories", sizes.len()));
+            crate::print_to_stderr(format_args!("{done} of {} repositories", sizes.len()));
         }
         anyhow::Ok(())
     })?;
@@ -68,11 +70,11 @@ pub(crate) fn run(args: &Args) -> Result<String> {
     Ok(format!("{list} lists {repos} repositories with {rows} rows, {largest} in the largest\n"))
 }
 
-/// The rows of each repository, which add up to `rows`.
+/// Divides `rows` among the repositories. The last is the giant.
 fn sizes(repos: usize, rows: u64, random: &mut Rng) -> Vec<u64> {
     let mut weights: Vec<u64> = (1..repos).map(|_| random.u64(8..16) << random.u32(..9)).collect();
     let others = weights.len().max(1) as u64;
-    weights.push(1.max(weights.iter().sum::<u64>() * GIANT.min(others) / others));
+    weights.push(1.max(weights.iter().sum::<u64>() * GIANT_FACTOR.min(others) / others));
     let (mut rows_left, mut weight_left) = (rows, weights.iter().sum::<u64>());
     let share = |weight: u64| {
         let share = rows_left * weight / weight_left;
@@ -89,7 +91,8 @@ fn import(path: &Path, name: &str, rows: u64, random: Rng) -> Result<()> {
 
     let mut import = git(path);
     import.args(["-c", "core.compression=1", "-c", "fastimport.unpackLimit=0"]);
-    // glibc would give zlib's buffers back to the system after every object.
+    // Without this padding, glibc returns zlib's buffers to the system after every object, which is
+    // slow.
     import.env("MALLOC_TOP_PAD_", "16777216");
     let mut child =
         import.args(["fast-import", "--quiet", "--done"]).stdin(Stdio::piped()).spawn()?;
@@ -100,7 +103,7 @@ fn import(path: &Path, name: &str, rows: u64, random: Rng) -> Result<()> {
     Ok(written?)
 }
 
-/// git without the user's settings, which could change the objects.
+/// A git command that ignores the user's settings, which could change the commit ids.
 fn git(repository: &Path) -> Command {
     let mut git = Command::new("git");
     git.env_clear().envs(std::env::vars_os().filter(|(name, _)| name == "PATH"));

@@ -1,4 +1,4 @@
-//! Synthetic test files and production modules.
+//! Writes the Python files of a synthetic repository: test files and the modules that they test.
 
 use fastrand::Rng;
 
@@ -11,7 +11,8 @@ const VERBS: [&str; 12] = [
     "build", "check", "convert", "decode", "encode", "filter", "load", "merge", "parse", "render",
     "resolve", "split",
 ];
-/// `@` is the subject and `$` the target. Each is one row under both rule sets.
+/// Templates for assertions, where `@` stands for the expression under test and `$` for the target.
+/// Each gives exactly one row under both rule sets.
 const PYTEST_FORMS: [&str; 7] = [
     "assert @ == $",
     "assert @ == $",
@@ -29,7 +30,8 @@ const UNITTEST_FORMS: [&str; 5] = [
     "handler.assert_called_with(@, $)",
 ];
 
-/// The source of names and values. A serial number keeps each from being a repeat.
+/// Invents names and values. Each name ends with a serial number, so that no row is dropped as a
+/// duplicate.
 pub(super) struct Author {
     random: Rng,
     serial: u64,
@@ -76,7 +78,7 @@ pub(super) struct TestFile {
 
 struct Test {
     opening: String,
-    /// Each a form with its subject filled in, and its target.
+    /// Each assertion, as its template with `@` filled in, and its target.
     assertions: Vec<(String, String)>,
 }
 
@@ -169,7 +171,8 @@ impl Module {
         self.functions.len()
     }
 
-    /// Adds a function with a Google-style docstring, in place of an old one when `replaces`.
+    /// Adds a function with a Google-style docstring. With `replaces`, it takes the place of an
+    /// existing one.
     pub(super) fn write_function(&mut self, replaces: bool, author: &mut Author) {
         let (name, verb, limit) = (author.name(), author.pick(&VERBS), author.random.u32(1..999));
         let (item, group) = (author.pick(&NOUNS), author.pick(&NOUNS));

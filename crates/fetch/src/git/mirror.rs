@@ -1,4 +1,11 @@
-//! A bare copy of a remote that keeps every commit it has ever handed out.
+//! Keeps a mirror: a bare copy of a remote repository in the cache.
+//!
+//! A mirror never loses a commit that it has returned, even after a force push, so a dataset can
+//! always be rebuilt. It uses these references:
+//! - `refs/incoming/*` holds what the latest fetch received.
+//! - `refs/heads/default` is the remote's default branch, as last fetched.
+//! - `refs/names/<digest>` is the commit that a branch, tag or id resolved to, for use offline.
+//! - `refs/pins/<commit>` keeps each returned commit from being garbage-collected.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -8,15 +15,17 @@ use sha2::{Digest, Sha256};
 
 use super::Remote;
 use super::transfer::{Progress, transfer};
-use crate::error::{At, Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::files::{self, is_commit_id, is_hex};
 use crate::retry::with_retries;
 
-/// Part of the folder's name, so that another layout never meets this one.
+/// The version of the mirror's layout. It is part of the folder's name, so that a release with
+/// another layout uses another folder.
 const LAYOUT_VERSION: u32 = 1;
 /// The mirror's `HEAD`: the remote's default branch as last fetched.
 const DEFAULT_BRANCH: &str = "refs/heads/default";
-/// Where a fetch puts references. It is emptied first, so it shows only what the remote has now.
+/// Where a fetch puts the references that it receives. It is emptied before each fetch, so that a
+/// branch deleted on the remote is not found here.
 const INCOMING: &str = "refs/incoming";
 
 /// The copy of one remote in the cache. Any number of threads and processes can share it.
@@ -38,25 +47,25 @@ impl Mirror {
         &self.path
     }
 
-    /// Whether the commit with this full id is here.
+    /// Whether the mirror has the commit with this full id.
     pub fn has_commit(&self, sha: &str) -> bool {
         is_commit_id(sha) && self.cached(Some(sha)).is_some()
     }
 
-    /// The commit that `rev` named when it was last fetched. This touches no network.
+    /// The commit that `rev` named when it was last fetched. This does not use the network.
     pub fn cached(&self, rev: Option<&str>) -> Option<String> {
         let rev = rev.filter(|rev| *rev != "HEAD");
         let repository = Repository::open_bare(&self.path).ok()?;
-        let commit = commit_of(&repository, &record_of(rev));
+        let commit = commit_of(&repository, &reference_for_revision(rev));
         commit.or_else(|| commit_by_id(&repository, rev?)).map(|id| id.to_string())
     }
 
-    /// Clones or updates, and returns the commit that `rev` names, or `None` if the repository is
-    /// empty.
+    /// Clones or updates the mirror. Returns the commit that `rev` names, or `None` if the
+    /// repository is empty.
     ///
     /// `rev` is a branch, a tag, or a full or abbreviated commit id; `None` is the remote's default
-    /// branch. A full id that is here already needs no network. `progress` is told how many
-    /// objects have arrived, and of how many.
+    /// branch. A full id that the mirror already has needs no network. `progress` is called with
+    /// the number of objects received and the total.
     pub fn fetch(
         &self,
         rev: Option<&str>,
@@ -71,8 +80,8 @@ impl Mirror {
             Some(rev) => Some(self.fetch_revision(&repository, rev, progress)?),
         };
         if let Some(commit) = commit {
-            // The first reference outlives forced pushes, so `git gc` would keep the commit too.
-            for name in [format!("refs/pins/{commit}"), record_of(rev)] {
+            // The pin never moves, so `git gc` keeps the commit even after a force push.
+            for name in [format!("refs/pins/{commit}"), reference_for_revision(rev)] {
                 repository.reference(&name, commit, true, "fetch").at(&self.path)?;
             }
         } else if let Ok(mut stale) = repository.find_reference(DEFAULT_BRANCH) {
@@ -81,18 +90,20 @@ impl Mirror {
         Ok(commit.map(|id| id.to_string()))
     }
 
-    /// Deletes the copy, for when it is damaged. The next fetch clones again.
+    /// Deletes the mirror, which is the remedy when it is damaged. The next fetch clones it again.
     pub fn discard(&self) -> Result<()> {
         let _lock = self.lock()?;
         self.remove()
     }
 
     fn fetch_default(&self, repository: &Repository, progress: Progress) -> Result<Option<Oid>> {
-        self.receive(repository, &[default_refspec()], progress)?;
+        self.transfer_with_retries(repository, &[default_refspec()], progress)?;
         if let Some(commit) = commit_of(repository, &format!("{INCOMING}/HEAD")) {
             return Ok(Some(commit));
         }
-        self.receive(repository, &[refspec("heads/*")], progress)?;
+        // The remote's HEAD names no commit. Its branches tell whether it is empty or HEAD is
+        // wrong.
+        self.transfer_with_retries(repository, &[refspec("heads/*")], progress)?;
         let prefix = format!("{INCOMING}/heads/");
         let mut branches = repository.references_glob(&format!("{prefix}*")).at(&self.path)?;
         let Some(branch) = branches.next().transpose().at(&self.path)? else { return Ok(None) };
@@ -119,7 +130,7 @@ impl Mirror {
                 None => vec![format!("tags/{rev}"), format!("heads/{rev}")],
             };
             let refspecs: Vec<_> = names.iter().map(|name| refspec(name)).collect();
-            self.receive(repository, &refspecs, progress)?;
+            self.transfer_with_retries(repository, &refspecs, progress)?;
             let arrived = |name| commit_of(repository, &format!("{INCOMING}/{name}"));
             match names.iter().find_map(arrived) {
                 Some(commit) => return Ok(commit),
@@ -127,22 +138,23 @@ impl Mirror {
                 None => {}
             }
         }
-        // Other branches can dwarf the default one, so they come only when it lacks the commit.
+        // `rev` may be a commit id. Look on the default branch first, because the other branches
+        // can be far larger.
         for refspecs in [vec![default_refspec()], vec![refspec("heads/*"), refspec("tags/*")]] {
             if commit_by_id(repository, rev).is_none() {
-                self.receive(repository, &refspecs, progress)?;
+                self.transfer_with_retries(repository, &refspecs, progress)?;
             }
         }
         if is_commit_id(rev) && commit_by_id(repository, rev).is_none() {
-            // Some servers still give out a commit that a forced push left behind. The others
-            // refuse in many ways, which all mean that it cannot be had.
+            // No branch or tag has the commit, but some servers still send one that a force push
+            // left behind. Others refuse with various errors, which all mean that it is missing.
             let by_id = [format!("+{rev}:{INCOMING}/commit")];
             transfer(repository, &self.remote, &by_id, progress).map_err(|_| missing())?;
         }
         commit_by_id(repository, rev).ok_or_else(missing)
     }
 
-    fn receive(
+    fn transfer_with_retries(
         &self,
         repository: &Repository,
         refspecs: &[String],
@@ -155,34 +167,36 @@ impl Mirror {
         files::lock(&self.path.with_extension("lock"))
     }
 
-    /// Folders are made and deleted under this name, so the real one is whole or absent.
-    fn scratch(&self) -> PathBuf {
+    /// A mirror is created here and then renamed, and is renamed to here before it is deleted. So a
+    /// killed process never leaves half a mirror at the real path.
+    fn temporary_path(&self) -> PathBuf {
         self.path.with_extension("tmp")
     }
 
     fn remove(&self) -> Result<()> {
-        files::remove_folder(&self.scratch())?;
+        files::remove_folder(&self.temporary_path())?;
         if self.path.exists() {
-            fs::rename(&self.path, self.scratch()).at(&self.path)?;
+            fs::rename(&self.path, self.temporary_path()).at(&self.path)?;
         }
-        files::remove_folder(&self.scratch())
+        files::remove_folder(&self.temporary_path())
     }
 
     fn open_or_create(&self) -> Result<Repository> {
         match Repository::open_bare(&self.path) {
             Err(error) if error.code() == ErrorCode::NotFound => {}
-            opened => return self.sweep().and(opened.at(&self.path)),
+            opened => return self.remove_stale_files().and(opened.at(&self.path)),
         }
         self.remove()?;
         let mut options = RepositoryInitOptions::new();
         options.bare(true).external_template(false).initial_head(DEFAULT_BRANCH);
-        Repository::init_opts(self.scratch(), &options).at(&self.path)?;
-        fs::rename(self.scratch(), &self.path).at(&self.path)?;
+        Repository::init_opts(self.temporary_path(), &options).at(&self.path)?;
+        fs::rename(self.temporary_path(), &self.path).at(&self.path)?;
         Repository::open_bare(&self.path).at(&self.path)
     }
 
-    /// Deletes what a killed fetch left. We hold the lock, so no live fetch owns these files.
-    fn sweep(&self) -> Result<()> {
+    /// Deletes the lock files and partial packs that a killed fetch left. The caller holds the
+    /// mirror's lock, so no running fetch is using them.
+    fn remove_stale_files(&self) -> Result<()> {
         for file in files::walk(&self.path)? {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             if name.ends_with(".lock") || name.starts_with("pack_git2_") {
@@ -197,8 +211,9 @@ fn digest(text: &str) -> String {
     hex::encode(&Sha256::digest(text)[..16])
 }
 
-/// The reference that remembers what `rev` named. By digest, `a`, `A` and `a/b` cannot clash.
-fn record_of(rev: Option<&str>) -> String {
+/// The name of the reference that records which commit `rev` resolved to. It uses a digest because
+/// references are files, and `a`, `A` and `a/b` could clash as file names.
+fn reference_for_revision(rev: Option<&str>) -> String {
     rev.map_or_else(|| DEFAULT_BRANCH.to_owned(), |rev| format!("refs/names/{}", digest(rev)))
 }
 
@@ -206,7 +221,8 @@ fn refspec(name: &str) -> String {
     format!("+refs/{name}:{INCOMING}/{name}")
 }
 
-/// A pattern, because libgit2 takes a plain `HEAD` to mean a branch of that name if there is one.
+/// The refspec for the remote's `HEAD`. It is a pattern, because libgit2 takes a plain `HEAD` to
+/// mean a branch named `HEAD` if there is one.
 fn default_refspec() -> String {
     format!("+HEAD*:{INCOMING}/HEAD*")
 }

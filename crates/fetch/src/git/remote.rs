@@ -1,12 +1,16 @@
-//! The address of a repository, kept apart from the credentials in it.
+//! Parses the address of a git repository.
+//!
+//! A URL may hold a token or a password, and one repository has many spellings. So an address is
+//! kept in three forms: the private URL to connect to, the public URL that is safe to show, and the
+//! identity by which two addresses are compared.
 
 use std::fmt;
 use std::path::PathBuf;
 
 use url::Url;
 
-/// Hosts that serve a repository under any case of its name.
-const CASELESS_HOSTS: [&str; 3] = ["github.com", "gitlab.com", "bitbucket.org"];
+/// Hosts on which a repository's name is not case-sensitive.
+const CASE_INSENSITIVE_HOSTS: [&str; 3] = ["github.com", "gitlab.com", "bitbucket.org"];
 
 /// Where a repository can be fetched from. `Debug` and `Display` show no credentials.
 #[derive(Clone)]
@@ -36,7 +40,8 @@ impl Remote {
         url.set_fragment(None);
         match url.scheme() {
             "file" => Self::local(url),
-            // A later `@` ends a token with an unescaped `/`, `?` or `#`, which would pass for a host.
+            // Refuse an `@` after the host. It suggests a token with an unescaped `/`, `?` or `#`,
+            // whose first part would be taken for the host and shown in messages.
             _ if text
                 .split_once("://")?
                 .1
@@ -53,15 +58,16 @@ impl Remote {
     /// The GitHub repository `owner/name`, over HTTPS.
     pub fn github(full_name: &str) -> Option<Self> {
         let (owner, name) = full_name.trim().trim_end_matches('/').split_once('/')?;
-        let made_of = |part: &str, marks: &str| {
-            !without_suffix(part).trim_matches('.').is_empty()
-                && part.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+        let made_of = |part: &str, punctuation: &str| {
+            !without_git_suffix(part).trim_matches('.').is_empty()
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || punctuation.contains(c))
         };
         (made_of(owner, "-_") && made_of(name, "-_."))
             .then(|| Self::parse(&format!("https://github.com/{owner}/{name}")))?
     }
 
-    /// The address with no credentials, and no `/` or `.git` at its end. An SSH user name stays.
+    /// The address without credentials, and without a trailing `/` or `.git`. An SSH user name is
+    /// kept.
     pub fn public_url(&self) -> &str {
         &self.public_url
     }
@@ -83,12 +89,13 @@ impl Remote {
         matches!(self.location, Location::Local(_))
     }
 
-    /// What libgit2 is to connect to, credentials included.
+    /// The address that libgit2 connects to, with its credentials. It must never be shown or
+    /// stored.
     pub(super) fn private_url(&self) -> String {
         match &self.location {
             Location::Network { url, .. } => url.clone(),
             Location::Local(path) => {
-                // As git does, find `name` and `name.git` by either spelling.
+                // As git does, try the path as it was typed, then with `.git`, then without.
                 let spellings =
                     [path.clone(), format!("{}.git", self.path).into(), (&self.path).into()];
                 let found = spellings.iter().find(|path| path.exists()).unwrap_or(path);
@@ -105,8 +112,8 @@ impl Remote {
 
     fn local(url: Url) -> Option<Self> {
         let typed = url.to_file_path().ok()?;
-        let path = without_suffix(typed.to_str()?).to_owned();
-        let public_url = without_suffix(url.as_str()).to_owned();
+        let path = without_git_suffix(typed.to_str()?).to_owned();
+        let public_url = without_git_suffix(url.as_str()).to_owned();
         (!path.is_empty()).then(|| Self {
             location: Location::Local(typed),
             identity: public_url.clone(),
@@ -120,15 +127,16 @@ impl Remote {
         let mut secrets = vec![url.password().unwrap_or_default().to_owned()];
         public.set_password(None).ok()?;
         if url.scheme() != "ssh" {
-            // A token often stands in the user's place.
+            // A token is often given as the user name, so that is secret too.
             secrets.push(url.username().to_owned());
             public.set_username("").ok()?;
         }
         secrets.retain(|secret| !secret.is_empty());
 
-        let path = without_suffix(url.path()).trim_start_matches('/');
+        let path = without_git_suffix(url.path()).trim_start_matches('/');
         let host = url.host_str()?.to_ascii_lowercase();
-        let hosted = CASELESS_HOSTS.iter().find(|known| host.trim_start_matches("www.") == **known);
+        let hosted =
+            CASE_INSENSITIVE_HOSTS.iter().find(|known| host.trim_start_matches("www.") == **known);
         let identity = match (hosted, url.scheme(), url.port()) {
             (Some(host), ..) => format!("{host}/{}", path.to_ascii_lowercase()),
             (_, _, None) | (_, "ssh", Some(22)) | (_, "git", Some(9418)) => {
@@ -138,29 +146,31 @@ impl Remote {
         };
         (!path.is_empty()).then(|| Self {
             location: Location::Network { url: url.as_str().trim_end_matches('/').into(), secrets },
-            public_url: without_suffix(public.as_str()).to_owned(),
+            public_url: without_git_suffix(public.as_str()).to_owned(),
             identity,
             path: path.to_owned(),
         })
     }
 
+    /// Parses the form `user@host:path`, which git calls scp-like.
     fn scp_like(text: &str) -> Option<Self> {
         let (authority, path) = text.split_once(':')?;
         if !authority.contains('@') || authority.contains(['/', '\\']) {
             return None;
         }
         let remote = Self::parse(&format!("ssh://{authority}/{}", path.trim_start_matches('/')))?;
-        // This form's path starts at the home folder and a URL's at the root, so the form is kept.
+        // Keep the address as typed: its path is relative to the home folder, whereas the path of
+        // an `ssh://` URL is absolute.
         let url = text.trim_end_matches('/').to_owned();
         Some(Self {
             location: Location::Network { url, secrets: Vec::new() },
-            public_url: without_suffix(text).to_owned(),
+            public_url: without_git_suffix(text).to_owned(),
             ..remote
         })
     }
 }
 
-fn without_suffix(text: &str) -> &str {
+fn without_git_suffix(text: &str) -> &str {
     let text = text.trim_end_matches('/');
     text.strip_suffix(".git").unwrap_or(text).trim_end_matches('/')
 }

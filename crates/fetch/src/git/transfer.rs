@@ -1,4 +1,4 @@
-//! One conversation with a remote, and the meaning of its failures.
+//! Runs one libgit2 fetch, and turns its failures into errors that say what to do.
 
 use std::sync::Once;
 
@@ -8,16 +8,18 @@ use git2::{
 };
 
 use super::Remote;
-use crate::error::{At, Error, Result, says_disk_full};
+use crate::error::{AtPath, Error, Result, says_disk_full};
 use crate::retry::is_transient_status;
 
 const CONNECT_TIMEOUT_MS: i32 = 20_000;
-/// A server that is packing a large repository sends keep-alives, so silence means it is gone.
+/// How long to wait for data. A server sends keep-alive messages while it packs a large repository,
+/// so a long silence means that the connection is lost.
 const SILENCE_TIMEOUT_MS: i32 = 120_000;
 
 pub(super) type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
-/// Fetches what `refspecs` match. The URL is written nowhere, since it may hold a token.
+/// Fetches the references that `refspecs` match. The URL is not saved in the repository's
+/// configuration, because it may hold a token.
 pub(super) fn transfer(
     repository: &Repository,
     remote: &Remote,
@@ -25,7 +27,8 @@ pub(super) fn transfer(
     progress: Progress<'_>,
 ) -> Result<()> {
     set_timeouts();
-    // libgit2 would copy the commits without the record of where their history stops.
+    // Refuse a shallow clone: libgit2 would copy its commits but not the list of where its history
+    // is cut off, so the mirror would look damaged.
     if remote.is_local() && Repository::open(remote.private_url()).is_ok_and(|it| it.is_shallow()) {
         let remedy = "give its path instead of a file:// URL, or run `git fetch --unshallow` in it";
         return Err(Error::failed(remote, "it is a shallow clone", remedy));
@@ -57,7 +60,7 @@ pub(super) fn transfer(
         Err(error) if error.class() != ErrorClass::Net && says_disk_full(error.message()) => {
             Err(error).at(repository.path())
         }
-        result => result.map_err(|error| explain(remote, &error)),
+        result => result.map_err(|error| explain_failure(remote, &error)),
     }
 }
 
@@ -72,8 +75,9 @@ fn set_timeouts() {
     });
 }
 
-/// libgit2 has codes for few of these causes, so its messages are read too.
-fn explain(remote: &Remote, error: &git2::Error) -> Error {
+/// Works out the cause of a failed fetch, and whether a retry may help. libgit2 has error codes for
+/// few causes, so the text of its message is matched too.
+fn explain_failure(remote: &Remote, error: &git2::Error) -> Error {
     let message = error.message();
     let says = |words: &str| message.contains(words);
     let status: Option<u16> =

@@ -1,4 +1,9 @@
-//! One repository's folder in the cache, laid out as `huggingface_hub` does it.
+//! One hub repository's folder in the cache, in the layout of Python's `huggingface_hub`:
+//! - `blobs/<etag>` holds a file's content, named by its hash.
+//! - `snapshots/<commit>/<file>` is a link to a blob.
+//! - `refs/<revision>` holds the commit that a branch or tag names.
+//! - `.no_exist/<commit>/<file>` records that a commit has no such file.
+//! - `.repoquarry/<commit>.json` lists a commit's files, and is our own addition.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,18 +11,18 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{At, Result};
+use crate::error::{AtPath, Result};
 use crate::files::{self, is_commit_id};
 
 const LISTING_VERSION: u32 = 1;
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(super) enum RepoKind {
     Model,
     Dataset,
 }
 
-impl Kind {
+impl RepoKind {
     pub(super) fn plural(self) -> &'static str {
         match self {
             Self::Model => "models",
@@ -26,8 +31,8 @@ impl Kind {
     }
 }
 
-/// Every file of a commit. This is our addition to the layout: it tells a whole download from a
-/// part of one without asking the hub.
+/// The names of all the files in a commit. With it, we can tell a complete download from a partial
+/// one without asking the hub.
 #[derive(Serialize, Deserialize)]
 struct Listing {
     version: u32,
@@ -47,7 +52,7 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    pub(super) fn new(root: &Path, kind: Kind, name: &str) -> Self {
+    pub(super) fn new(root: &Path, kind: RepoKind, name: &str) -> Self {
         let name = format!("{}--{}", kind.plural(), name.replace('/', "--"));
         Self { root: root.into(), folder: root.join(&name), locks: root.join(".locks").join(name) }
     }
@@ -66,11 +71,11 @@ impl Cache {
     }
 
     pub(super) fn is_absent(&self, commit: &str, file: &str) -> bool {
-        self.absence(commit, file).is_file()
+        self.absence_marker(commit, file).is_file()
     }
 
     pub(super) fn record_absent(&self, commit: &str, file: &str) -> Result<()> {
-        files::replace(&self.absence(commit, file), b"")
+        files::replace(&self.absence_marker(commit, file), b"")
     }
 
     pub(super) fn listing(&self, commit: &str) -> Option<Vec<String>> {
@@ -85,7 +90,7 @@ impl Cache {
         files::replace(&path, &serde_json::to_vec(&listing).map_err(io::Error::from).at(&path)?)
     }
 
-    /// The names of the files that a snapshot holds now.
+    /// The names of the commit's files that are in the cache now.
     pub(super) fn present(&self, commit: &str) -> Option<Vec<String>> {
         let folder = self.snapshot(commit);
         let name =
@@ -93,8 +98,8 @@ impl Cache {
         Some(files::walk(&folder).ok()?.iter().filter_map(name).collect())
     }
 
-    /// Puts the blob `etag` into a snapshot as `file`. Unless the blob is here with the right
-    /// size, `download` first writes it to the path that it is given.
+    /// Links `file` in the commit's snapshot to the blob `etag`. If that blob is missing or has the
+    /// wrong size, `download` is first called with a path to write it to.
     pub(super) fn store(
         &self,
         commit: &str,
@@ -109,7 +114,7 @@ impl Cache {
             let partial = blob.with_added_extension("incomplete");
             files::create_parent(&partial)?;
             if let Err(error) = download(&partial) {
-                // Python would resume from it.
+                // Remove the bad bytes, or `huggingface_hub` would resume its download from them.
                 let _ = fs::remove_file(&partial);
                 return Err(error);
             }
@@ -120,24 +125,25 @@ impl Cache {
                 .at(&partial)?;
             fs::rename(&partial, &blob).at(&blob)?;
         }
-        let pointer = self.snapshot(commit).join(file);
-        if pointer.is_file() {
+        let link = self.snapshot(commit).join(file);
+        if link.is_file() {
             return Ok(());
         }
-        files::create_parent(&pointer)?;
+        files::create_parent(&link)?;
         // A link whose blob was deleted may be in the way.
-        let _ = fs::remove_file(&pointer);
+        let _ = fs::remove_file(&link);
         #[cfg(unix)]
         let linked = {
             let up = "../".repeat(file.split('/').count() + 1);
-            std::os::unix::fs::symlink(format!("{up}blobs/{etag}"), &pointer)
+            std::os::unix::fs::symlink(format!("{up}blobs/{etag}"), &link)
         };
         #[cfg(not(unix))]
-        let linked = fs::hard_link(&blob, &pointer);
-        linked.or_else(|_| fs::rename(&blob, &pointer)).at(&pointer)
+        let linked = fs::hard_link(&blob, &link);
+        // On a file system without links, move the blob into the snapshot instead.
+        linked.or_else(|_| fs::rename(&blob, &link)).at(&link)
     }
 
-    fn absence(&self, commit: &str, file: &str) -> PathBuf {
+    fn absence_marker(&self, commit: &str, file: &str) -> PathBuf {
         self.folder.join(".no_exist").join(commit).join(file)
     }
 

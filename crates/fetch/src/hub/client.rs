@@ -1,4 +1,5 @@
-//! The hub's API for one repository.
+//! Calls the Hugging Face hub's HTTP API for one repository: resolves a revision, lists its files
+//! and downloads them.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -13,22 +14,23 @@ use ureq::Body;
 use ureq::http::{Method, Response};
 use url::Url;
 
-use super::cache::Kind;
+use super::cache::RepoKind;
 use super::environment::Environment;
 use super::http::{Http, header};
-use crate::error::{At, Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::files::{is_commit_id, is_hex};
 
 pub(super) struct Client {
     http: Http,
-    kind: Kind,
+    kind: RepoKind,
     name: String,
 }
 
-/// What the hub says of a file.
-pub(super) struct Description {
+/// What the hub reports about a file before it is downloaded.
+pub(super) struct FileMetadata {
     pub(super) commit: String,
-    /// The git blob id of a small file, or the SHA-256 of a large one. Safe as a file name.
+    /// The git blob id of a small file, or the SHA-256 of a large one. It has been checked to be
+    /// safe as a file name.
     pub(super) etag: String,
     pub(super) size: Option<u64>,
 }
@@ -45,12 +47,13 @@ struct TreeEntry {
 }
 
 impl Client {
-    pub(super) fn new(environment: &Environment, kind: Kind, name: &str) -> Result<Self> {
+    pub(super) fn new(environment: &Environment, kind: RepoKind, name: &str) -> Result<Self> {
         Ok(Self { http: Http::new(environment, name)?, kind, name: name.to_owned() })
     }
 
     pub(super) fn commit_of(&self, revision: &str) -> Result<String> {
-        let (RevisionInfo { sha }, _) = self.page(&self.api_url("revision", revision), revision)?;
+        let (RevisionInfo { sha }, _) =
+            self.get_json_page(&self.api_url("revision", revision), revision)?;
         self.checked_commit(Some(&sha))
     }
 
@@ -60,51 +63,53 @@ impl Client {
         let (mut files, mut visited, mut next) = (Vec::new(), HashSet::new(), Some(first));
         while let Some(url) = next {
             let entries: Vec<TreeEntry>;
-            (entries, next) = self.page(&url, commit)?;
+            (entries, next) = self.get_json_page(&url, commit)?;
             files.extend(entries.into_iter().filter(|it| it.r#type == "file").map(|it| it.path));
             if !visited.insert(url) {
-                return Err(self.http.strange("its list of files runs in a circle"));
+                return Err(self.http.unexpected_response("its list of files runs in a circle"));
             }
         }
         Ok(files)
     }
 
-    /// `None` if the revision has no such file.
-    pub(super) fn describe(&self, revision: &str, file: &str) -> Result<Option<Description>> {
-        self.http.ask(&Method::HEAD, &self.file_url(revision, file), |answer| {
-            let value = |name| header(answer.headers(), name);
-            // Mirrors send no error code.
-            if answer.status() == 404
+    /// Asks the hub about a file. Returns `None` if the revision has no such file.
+    pub(super) fn file_metadata(&self, revision: &str, file: &str) -> Result<Option<FileMetadata>> {
+        self.http.request(&Method::HEAD, &self.file_url(revision, file), |response| {
+            let value = |name| header(response.headers(), name);
+            // The hub says why with `x-error-code`, but a mirror of the hub may send a bare 404.
+            if response.status() == 404
                 && matches!(value("x-error-code"), None | Some("EntryNotFound"))
             {
                 return Ok(None);
             }
-            self.check_status(&answer, revision)?;
+            self.check_status(&response, revision)?;
             let commit = self.checked_commit(value("x-repo-commit"))?;
             let etag = value("x-linked-etag").or(value("etag")).unwrap_or_default();
             let etag = etag.trim_start_matches("W/").trim_matches('"');
             if etag.is_empty() || !etag.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
-                return Err(self.http.strange(format!("it gives no usable ETag for {file}")));
+                return Err(self
+                    .http
+                    .unexpected_response(format!("it gives no usable ETag for {file}")));
             }
             let size = value("x-linked-size").or(value("content-length"));
             let size = size.and_then(|size| size.parse().ok());
-            Ok(Some(Description { commit, etag: etag.to_owned(), size }))
+            Ok(Some(FileMetadata { commit, etag: etag.to_owned(), size }))
         })
     }
 
-    /// Writes a file to `to`, and checks it against its description.
+    /// Downloads a file to the path `to`, and checks its size and hash against `expected`.
     pub(super) fn download(
         &self,
         commit: &str,
         file: &str,
-        expected: &Description,
+        expected: &FileMetadata,
         to: &Path,
     ) -> Result<()> {
         let broken = |cause: String| Error::unreachable(&self.http.what, format!("{file} {cause}"));
-        self.http.ask(&Method::GET, &self.file_url(commit, file), |answer| {
-            self.check_status(&answer, commit)?;
+        self.http.request(&Method::GET, &self.file_url(commit, file), |response| {
+            self.check_status(&response, commit)?;
             let limit = expected.size.map_or(u64::MAX, |size| size.saturating_add(1));
-            let mut body = answer.into_body().into_reader().take(limit);
+            let mut body = response.into_body().into_reader().take(limit);
             let mut output = File::create(to).at(to)?;
             let (mut sha256, mut size, mut buffer) = (Sha256::new(), 0, vec![0; 1 << 16]);
             while let count @ 1.. = body
@@ -132,26 +137,31 @@ impl Client {
         })
     }
 
-    /// A JSON answer, and the URL of the page after it.
-    fn page<T: DeserializeOwned>(&self, url: &Url, revision: &str) -> Result<(T, Option<Url>)> {
-        self.http.ask(&Method::GET, url, |mut answer| {
-            self.check_status(&answer, revision)?;
+    /// Fetches one page of JSON. Returns it with the URL of the next page, if there is one.
+    fn get_json_page<T: DeserializeOwned>(
+        &self,
+        url: &Url,
+        revision: &str,
+    ) -> Result<(T, Option<Url>)> {
+        self.http.request(&Method::GET, url, |mut response| {
+            self.check_status(&response, revision)?;
             let next =
-                header(answer.headers(), "link").and_then(next_link).map(|link| url.join(link));
-            let next =
-                next.transpose().map_err(|_| self.http.strange("it links to an invalid URL"))?;
-            let body = answer.body_mut().with_config().limit(256 << 20).read_to_vec();
+                header(response.headers(), "link").and_then(next_link).map(|link| url.join(link));
+            let next = next
+                .transpose()
+                .map_err(|_| self.http.unexpected_response("it links to an invalid URL"))?;
+            let body = response.body_mut().with_config().limit(256 << 20).read_to_vec();
             let body = body.map_err(|error| Error::unreachable(&self.http.what, error))?;
             let value = serde_json::from_slice(&body).map_err(|error| {
-                self.http.strange(format!("its answer is not the hub's JSON ({error})"))
+                self.http.unexpected_response(format!("its answer is not the hub's JSON ({error})"))
             })?;
             Ok((value, next))
         })
     }
 
     fn check_status(&self, answer: &Response<Body>, revision: &str) -> Result<()> {
-        let (what, status) = (&self.http.what, answer.status());
-        match (status.as_u16(), header(answer.headers(), "x-error-code")) {
+        let (what, status) = (&self.http.what, response.status());
+        match (status.as_u16(), header(response.headers(), "x-error-code")) {
             (200..=399, _) => Ok(()),
             (_, Some("RevisionNotFound")) => {
                 Err(Error::NoSuchRevision { what: what.clone(), revision: revision.to_owned() })
@@ -166,13 +176,15 @@ impl Client {
                 format!("it does not exist, or access to it was refused ({status})"),
                 "check the name, and for a private repository set a valid HF_TOKEN",
             )),
-            _ => Err(self.http.strange(format!("it answers {status}"))),
+            _ => Err(self.http.unexpected_response(format!("it answers {status}"))),
         }
     }
 
     fn checked_commit(&self, commit: Option<&str>) -> Result<String> {
         let commit = commit.filter(|commit| is_commit_id(commit)).map(str::to_ascii_lowercase);
-        commit.ok_or_else(|| self.http.strange("its answer names no commit, as a hub's would"))
+        commit.ok_or_else(|| {
+            self.http.unexpected_response("its answer names no commit, as a hub's would")
+        })
     }
 
     fn api_url(&self, call: &str, revision: &str) -> Url {
@@ -181,8 +193,8 @@ impl Client {
 
     fn file_url(&self, revision: &str, file: &str) -> Url {
         let prefix: &[_] = match self.kind {
-            Kind::Model => &[],
-            Kind::Dataset => &["datasets"],
+            RepoKind::Model => &[],
+            RepoKind::Dataset => &["datasets"],
         };
         self.url(prefix, ["resolve", revision].into_iter().chain(file.split('/')))
     }

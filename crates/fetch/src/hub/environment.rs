@@ -1,13 +1,14 @@
-//! The `HF_*` variables, read as `huggingface_hub` reads them.
+//! Reads the `HF_*` environment variables in the same way as Python's `huggingface_hub`.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 
+/// Returns the value of an environment variable. Tests pass their own.
 pub(crate) type Lookup<'a> = &'a dyn Fn(&str) -> Option<OsString>;
 
-/// Not `Debug`, since it holds the token.
+/// The hub's settings. It does not implement `Debug`, so that the token cannot be logged.
 #[derive(Clone)]
 pub(super) struct Environment {
     pub(super) endpoint: String,
@@ -18,24 +19,24 @@ pub(super) struct Environment {
 
 impl Environment {
     pub(super) fn read(offline: bool, lookup: Lookup) -> Self {
-        let set = |name| lookup(name).filter(|value| !value.is_empty());
-        let text = |name| Some(set(name)?.to_str()?.trim().to_owned());
+        let non_empty = |name| lookup(name).filter(|value| !value.is_empty());
+        let text = |name| Some(non_empty(name)?.to_str()?.trim().to_owned());
         let is_on = |name| {
             text(name)
                 .is_some_and(|value| ["1", "ON", "YES", "TRUE"].contains(&&*value.to_uppercase()))
         };
-        let user = set("HOME").or_else(|| set("USERPROFILE")).map(PathBuf::from);
+        let user_home = non_empty("HOME").or_else(|| non_empty("USERPROFILE")).map(PathBuf::from);
         let path = |name| {
-            let path = PathBuf::from(set(name)?);
-            Some(match (path.strip_prefix("~"), &user) {
-                (Ok(rest), Some(user)) => user.join(rest),
+            let path = PathBuf::from(non_empty(name)?);
+            Some(match (path.strip_prefix("~"), &user_home) {
+                (Ok(rest), Some(user_home)) => user_home.join(rest),
                 _ => path,
             })
         };
 
-        let caches = path("XDG_CACHE_HOME").or_else(|| Some(user.as_ref()?.join(".cache")));
-        let home = path("HF_HOME").or_else(|| Some(caches?.join("huggingface")));
-        let in_home = |name| Some(home.as_ref()?.join(name));
+        let caches = path("XDG_CACHE_HOME").or_else(|| Some(user_home.as_ref()?.join(".cache")));
+        let hf_home = path("HF_HOME").or_else(|| Some(caches?.join("huggingface")));
+        let in_home = |name| Some(hf_home.as_ref()?.join(name));
         let token = text("HF_TOKEN").or_else(|| text("HUGGING_FACE_HUB_TOKEN")).or_else(|| {
             let file = path("HF_TOKEN_PATH").or_else(|| in_home("token"))?;
             Some(std::fs::read_to_string(file).ok()?.trim().to_owned())

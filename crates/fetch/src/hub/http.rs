@@ -1,4 +1,7 @@
-//! Requests to the hub: certificates, timeouts, redirects, and who gets to see the token.
+//! Sends HTTP requests to the hub, with timeouts and retries.
+//!
+//! Redirects are followed here rather than by the HTTP client, because the hub puts a file's
+//! metadata in the redirect's headers, and the token must go only to the hub itself.
 
 use std::time::Duration;
 
@@ -19,7 +22,7 @@ pub(super) struct Http {
     agent: Agent,
     pub(super) endpoint: Url,
     token: Option<String>,
-    /// How errors name the repository and the hub.
+    /// The repository and the hub's address, for error messages.
     pub(super) what: String,
 }
 
@@ -57,41 +60,46 @@ impl Http {
         })
     }
 
-    /// Sends a request and gives the answer to `read`. A busy hub or a broken answer is tried
-    /// again. A hub that cannot be connected to is not, so that the caller learns of it at once.
-    pub(super) fn ask<T>(
+    /// Sends a request and passes the response to `read`. The request is retried if the hub is busy
+    /// or the response breaks off. A failure to connect is not retried, so that the caller can turn
+    /// to the cache at once.
+    pub(super) fn request<T>(
         &self,
         method: &Method,
         url: &Url,
         mut read: impl FnMut(Response<Body>) -> Result<T>,
     ) -> Result<T> {
-        with_retries(|| match self.follow(method, url.clone()) {
+        with_retries(|| match self.send_following_redirects(method, url.clone()) {
             Err(error) => Ok(Err(error)),
-            Ok(answer) if is_transient_status(answer.status().as_u16()) => {
-                Err(Error::unreachable(&self.what, format!("it answers {}", answer.status())))
+            Ok(response) if is_transient_status(response.status().as_u16()) => {
+                Err(Error::unreachable(&self.what, format!("it answers {}", response.status())))
             }
-            Ok(answer) => read(answer).map(Ok),
+            Ok(response) => read(response).map(Ok),
         })?
     }
 
-    /// The error for an answer that is not as the hub's API promises.
-    pub(super) fn strange(&self, cause: impl ToString) -> Error {
+    /// The error for a response that does not follow the hub's API.
+    pub(super) fn unexpected_response(&self, cause: impl ToString) -> Error {
         Error::failed(&self.what, cause, "check HF_ENDPOINT and the proxy")
     }
 
-    /// Follows redirects. The hub describes a file in the `x-` headers of its redirect, so these
-    /// are carried over to the last answer.
-    fn follow(&self, method: &Method, mut url: Url) -> Result<Response<Body>> {
+    /// Sends a request and follows its redirects. The hub describes a file in the `x-` headers of a
+    /// redirect, so those headers are copied to the final response.
+    fn send_following_redirects(&self, method: &Method, mut url: Url) -> Result<Response<Body>> {
         let mut carried = HeaderMap::new();
         for _ in 0..=MAX_REDIRECTS {
-            let mut answer = self.send(method, &url)?;
-            answer.headers_mut().extend(carried.clone());
-            let headers = answer.headers();
-            // A storage URL may be signed for GET alone, and has nothing to add.
-            let described = method == Method::HEAD && headers.contains_key("x-linked-size");
-            let location = header(headers, "location").filter(|_| answer.status().is_redirection());
-            let Some(location) = location.filter(|_| !described) else { return Ok(answer) };
-            url = url.join(location).map_err(|_| self.strange("it redirects to an invalid URL"))?;
+            let mut response = self.send(method, &url)?;
+            response.headers_mut().extend(carried.clone());
+            let headers = response.headers();
+            // Stop a HEAD request once it has the metadata. The redirect leads to a storage server,
+            // whose signed URL may allow only GET.
+            let has_metadata = method == Method::HEAD && headers.contains_key("x-linked-size");
+            let location =
+                header(headers, "location").filter(|_| response.status().is_redirection());
+            let Some(location) = location.filter(|_| !has_metadata) else { return Ok(response) };
+            url = url
+                .join(location)
+                .map_err(|_| self.unexpected_response("it redirects to an invalid URL"))?;
             for name in ["x-repo-commit", "x-linked-etag", "x-linked-size"] {
                 carried.extend(
                     headers
@@ -100,7 +108,7 @@ impl Http {
                 );
             }
         }
-        Err(self.strange("it redirects without end"))
+        Err(self.unexpected_response("it redirects without end"))
     }
 
     fn send(&self, method: &Method, url: &Url) -> Result<Response<Body>> {

@@ -1,4 +1,4 @@
-//! Tokenizers, models and datasets from a Hugging Face hub.
+//! Downloads tokenizers, models and datasets from the Hugging Face hub, or from a mirror of it.
 
 mod cache;
 mod client;
@@ -12,11 +12,11 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use self::cache::{Cache, Kind, is_relative_path};
+use self::cache::{Cache, RepoKind, is_relative_path};
 use self::client::Client;
 use self::environment::Environment;
 use self::snapshot::{Snapshot, Source};
-use crate::error::{At, Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::files::is_commit_id;
 
 /// A Hugging Face hub, and the cache that is shared with Python's `huggingface_hub`.
@@ -27,15 +27,15 @@ pub struct Hub {
     environment: Environment,
 }
 
-/// Files of one revision, in the cache.
+/// The downloaded files of one revision of a repository.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Download {
-    /// The folder that holds them. It may hold other files of the revision too.
+    /// The folder in the cache that holds the files. It may hold other files of the revision too.
     pub folder: PathBuf,
-    /// The full commit id.
+    /// The full id of the commit that the revision resolved to.
     pub revision: String,
-    /// The paths of the files, inside `folder`, sorted.
+    /// The sorted paths of the files, each of which starts with `folder`.
     pub files: Vec<PathBuf>,
 }
 
@@ -45,8 +45,8 @@ struct ShardIndex {
 }
 
 impl Hub {
-    /// The hub and cache that the `HF_*` variables name. With `offline`, as with
-    /// `HF_HUB_OFFLINE`, only the cache is read.
+    /// Uses the hub and the cache that the `HF_*` environment variables name. With `offline`, as
+    /// with `HF_HUB_OFFLINE`, only the cache is read.
     pub fn from_env(offline: bool) -> Self {
         Self::from_variables(offline, &|name| std::env::var_os(name))
     }
@@ -68,61 +68,67 @@ impl Hub {
             && !(text.contains("--") || text.contains("..") || text.ends_with(".git"))
     }
 
-    /// `tokenizer.json`, or else `vocab.json` and `merges.txt`.
+    /// Downloads a tokenizer: `tokenizer.json` if there is one, otherwise `vocab.json` and
+    /// `merges.txt`.
     pub fn tokenizer(&self, name: &str, revision: Option<&str>) -> Result<Download> {
-        self.download(Kind::Model, name, revision, &|snapshot| {
+        self.download(RepoKind::Model, name, revision, &|snapshot| {
             if snapshot.get("tokenizer.json")?.is_some()
                 || snapshot.get("vocab.json")?.is_some() && snapshot.get("merges.txt")?.is_some()
             {
                 return Ok(());
             }
-            Err(snapshot.lacks("tokenizer.json, nor vocab.json with merges.txt"))
+            Err(snapshot.missing_error("tokenizer.json, nor vocab.json with merges.txt"))
         })
     }
 
-    /// `config.json`, `tokenizer.json`, and `model.safetensors` or else its index and shards.
+    /// Downloads a model: `config.json`, `tokenizer.json`, and either `model.safetensors` or its
+    /// index and shards.
     pub fn model(&self, name: &str, revision: Option<&str>) -> Result<Download> {
-        self.download(Kind::Model, name, revision, &|snapshot| {
+        self.download(RepoKind::Model, name, revision, &|snapshot| {
             snapshot.require("config.json")?;
             snapshot.require("tokenizer.json")?;
             if snapshot.get("model.safetensors")?.is_some() {
                 return Ok(());
             }
             let Some(index) = snapshot.get("model.safetensors.index.json")? else {
-                return Err(snapshot.lacks("model.safetensors, whole or in shards"));
+                return Err(snapshot.missing_error("model.safetensors, whole or in shards"));
             };
             let ShardIndex { weight_map } =
                 serde_json::from_slice(&std::fs::read(&index).at(&index)?).map_err(|error| {
-                    snapshot.lacks(&format!("valid index of its shards ({error})"))
+                    snapshot.missing_error(&format!("valid index of its shards ({error})"))
                 })?;
             let shards: BTreeSet<_> = weight_map.into_values().collect();
             shards.iter().try_for_each(|shard| snapshot.require(shard))
         })
     }
 
-    /// The files of a dataset whose paths, such as `data/train.parquet`, are `wanted`. It is an
-    /// error if there are none.
+    /// Downloads the files of a dataset for which `wanted` returns `true`. It is given paths such
+    /// as `data/train.parquet`. Fails if no file is wanted.
     pub fn dataset(
         &self,
         name: &str,
         revision: Option<&str>,
         wanted: &dyn Fn(&str) -> bool,
     ) -> Result<Download> {
-        self.download(Kind::Dataset, name, revision, &|snapshot| {
+        self.download(RepoKind::Dataset, name, revision, &|snapshot| {
             let (files, others): (Vec<_>, Vec<_>) =
                 snapshot.list()?.into_iter().partition(|file| wanted(file));
             if files.is_empty() {
                 let sample = &others[..others.len().min(8)];
-                return Err(snapshot.lacks(&format!("file that can be read, among {sample:?}")));
+                return Err(
+                    snapshot.missing_error(&format!("file that can be read, among {sample:?}"))
+                );
             }
             files.iter().try_for_each(|file| snapshot.require(file))
         })
     }
 
-    /// Runs `gather` against the cache, the hub, or one and then the other.
+    /// Runs `gather`, which asks a snapshot for the files that it needs. The cache alone is used
+    /// when we are offline, or when it has all the files of a commit id. Otherwise the hub is
+    /// asked, and the cache is the fallback if the hub cannot be reached.
     fn download(
         &self,
-        kind: Kind,
+        kind: RepoKind,
         name: &str,
         revision: Option<&str>,
         gather: &dyn Fn(&mut Snapshot) -> Result<()>,
@@ -141,7 +147,7 @@ impl Hub {
             snapshot.finish()
         };
         if self.environment.offline {
-            return from(Source::WhateverIsCached);
+            return from(Source::BestEffortCache);
         }
         if is_commit_id(revision)
             && let Ok(download) = from(Source::CompleteCache)
@@ -150,7 +156,7 @@ impl Hub {
         }
         let client = Client::new(&self.environment, kind, name)?;
         match from(Source::Hub(&client)) {
-            Err(error @ Error::Unreachable { .. }) => from(Source::WhateverIsCached).or(Err(error)),
+            Err(error @ Error::Unreachable { .. }) => from(Source::BestEffortCache).or(Err(error)),
             outcome => outcome,
         }
     }

@@ -1,4 +1,7 @@
-//! Gathers files that all come from one commit.
+//! Collects the files of one download, which must all come from the same commit.
+//!
+//! The first response from the hub fixes the commit, so a branch that moves during the download
+//! cannot mix two versions.
 
 use std::path::PathBuf;
 
@@ -8,13 +11,15 @@ use super::client::Client;
 use crate::error::{Error, Result};
 use crate::files::is_commit_id;
 
+/// Where a snapshot gets its files.
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
+    /// The hub, for every file that is not yet cached.
     Hub(&'a Client),
-    /// The cache, where it knows of each file whether the commit has it.
+    /// Only the cache. It is an error if the cache has neither a file nor a record of its absence.
     CompleteCache,
-    /// The cache, taking a file that it does not know of as absent.
-    WhateverIsCached,
+    /// Only the cache. A file that is not cached is assumed not to exist.
+    BestEffortCache,
 }
 
 pub(super) struct Snapshot<'a> {
@@ -22,12 +27,12 @@ pub(super) struct Snapshot<'a> {
     source: Source<'a>,
     name: &'a str,
     revision: &'a str,
-    /// For a branch or tag on the hub, this is unknown until the first answer.
+    /// The commit that `revision` names. For a branch or tag, it is `None` until the hub responds.
     commit: Option<String>,
     files: Vec<PathBuf>,
     absent: Vec<String>,
-    /// Whether the cache has been asked something that only the hub could tell.
-    guessed: bool,
+    /// Whether a file was assumed not to exist only because it is not cached.
+    assumed_absent: bool,
 }
 
 impl<'a> Snapshot<'a> {
@@ -43,7 +48,7 @@ impl<'a> Snapshot<'a> {
             _ => cache.commit_of(revision),
         };
         let (files, absent) = (Vec::new(), Vec::new());
-        Self { cache, source, name, revision, commit, files, absent, guessed: false }
+        Self { cache, source, name, revision, commit, files, absent, assumed_absent: false }
     }
 
     /// The path of `file` in the cache, or `None` if the commit has no such file.
@@ -62,7 +67,8 @@ impl<'a> Snapshot<'a> {
             }
         }
         let Some(client) = self.hub()? else { return Ok(None) };
-        let Some(found) = client.describe(self.commit.as_deref().unwrap_or(self.revision), file)?
+        let Some(found) =
+            client.file_metadata(self.commit.as_deref().unwrap_or(self.revision), file)?
         else {
             self.absent.push(file.to_owned());
             return Ok(None);
@@ -78,7 +84,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub(super) fn require(&mut self, file: &str) -> Result<()> {
-        self.get(file)?.map(drop).ok_or_else(|| self.lacks(file))
+        self.get(file)?.map(drop).ok_or_else(|| self.missing_error(file))
     }
 
     /// The names of all the commit's files.
@@ -98,16 +104,18 @@ impl<'a> Snapshot<'a> {
         Ok(files)
     }
 
-    /// The error for a commit that has no `thing`.
-    pub(super) fn lacks(&self, thing: &str) -> Error {
-        if self.guessed {
+    /// The error for a commit that has no `thing`. If the hub was not asked, it blames the cache
+    /// instead.
+    pub(super) fn missing_error(&self, thing: &str) -> Error {
+        if self.assumed_absent {
             return self.not_cached();
         }
         let cause = format!("the hub has no {thing} for it at {}", self.revision);
         Error::failed(self.name, cause, "check the name and revision, or give a local path")
     }
 
-    /// Moves the branch in the cache only now, so that it never names half a download.
+    /// Completes the download. Only now does the cache record the branch's new commit, so that a
+    /// branch never points to a partial download.
     pub(super) fn finish(mut self) -> Result<Download> {
         let commit = self.commit.clone().ok_or_else(|| self.not_cached())?;
         if let Source::Hub(_) = self.source {
@@ -120,13 +128,14 @@ impl<'a> Snapshot<'a> {
         Ok(Download { folder: self.cache.snapshot(&commit), revision: commit, files: self.files })
     }
 
-    /// Who answers what the cache does not know. `None` allows a guess.
+    /// The client to ask about something that is not cached. `None` means that the caller should
+    /// make do with what is cached.
     fn hub(&mut self) -> Result<Option<&'a Client>> {
         match self.source {
             Source::Hub(client) => Ok(Some(client)),
             Source::CompleteCache => Err(self.not_cached()),
-            Source::WhateverIsCached => {
-                self.guessed = true;
+            Source::BestEffortCache => {
+                self.assumed_absent = true;
                 Ok(None)
             }
         }

@@ -7,10 +7,10 @@ use super::origin::{Origin, fetch, git, git_bytes};
 use super::server::{Answer, Request, Server};
 use crate::files::walk;
 
-/// `me:secret`
+/// The credentials `me:secret`, encoded for HTTP basic authentication.
 const BASIC: &str = "Basic bWU6c2VjcmV0";
 
-/// git's smart HTTP protocol.
+/// Serves a repository over git's smart HTTP protocol.
 fn upload_pack(repository: &Path, request: &Request) -> Answer {
     let (kind, body) = if request.method == "GET" {
         let refs = git_bytes(
