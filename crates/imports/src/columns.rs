@@ -1,4 +1,8 @@
-//! Which of a table's columns fills which field of a row.
+//! Matches a table's columns to the fields of a [`Row`](crate::Row).
+//!
+//! A "column" is in the user's table, and a "field" is one of the eight values of our row. A field
+//! takes the column that [`Columns`] names for it or, by default, the column with the best of its
+//! usual names.
 
 use std::array;
 use std::path::Path;
@@ -7,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
-/// The names of a table's columns. One that is unset is looked for under its usual names.
+/// Names the column that fills each field of a row. A field left as `None` is looked for under its
+/// usual names.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -30,14 +35,16 @@ pub struct Columns {
     pub language: Option<String>,
 }
 
-/// One value for each field, in the order of [`Columns`].
+/// One value for each field of a row, in the order in which [`Columns`] declares them.
 pub(crate) type PerField<T> = [T; 8];
 
-/// How well a column's name suits a field. Lower is better.
+/// How well a column's name matches a field; lower is better. An earlier usual name beats a later
+/// one, and an exact spelling beats one that differs in case or punctuation.
 pub(crate) type Rank = usize;
 
-/// Each setting with its usual names, best first. Our own output has both docstrings, and only the
-/// indented one still reads as Google style.
+/// Each field with its usual column names, best first. repoquarry's own output has both
+/// `docstring_indented` and `docstring`. The first is preferred, because Google-style sections are
+/// recognised by their indentation.
 const FIELDS: PerField<(&str, &[&str])> = [
     ("code", &["code", "func_code_string", "function"]),
     ("docstring", &["docstring_indented", "docstring", "func_documentation_string"]),
@@ -49,7 +56,8 @@ const FIELDS: PerField<(&str, &[&str])> = [
     ("language", &["language"]),
 ];
 
-/// Code and docstring, which every table must have.
+/// How many fields at the start of [`PerField`] hold text that every table must have: the code and
+/// the docstring.
 pub(crate) const TEXT_FIELDS: usize = 2;
 
 impl Columns {
@@ -60,12 +68,13 @@ impl Columns {
             .map(Option::as_deref)
     }
 
-    /// How well the column `name` suits each field. One that a setting names suits no other.
+    /// How well the column `name` matches each field. A column that the user has named for one
+    /// field is not matched to another by its usual name.
     pub(crate) fn ranks(&self, name: &str) -> PerField<Option<Rank>> {
-        let folded = fold(name);
+        let normalized = normalize_name(name);
         let rank = |names: &[&str]| {
-            let place = names.iter().position(|known| fold(known) == folded)?;
-            Some(2 * place + usize::from(names[place] != name))
+            let position = names.iter().position(|known| normalize_name(known) == normalized)?;
+            Some(2 * position + usize::from(names[position] != name))
         };
         let settings = self.settings();
         let named = settings.map(|setting| rank(&[setting?]));
@@ -75,26 +84,31 @@ impl Columns {
         array::from_fn(|field| rank(FIELDS[field].1).filter(|_| settings[field].is_none()))
     }
 
-    /// The place in `header` of each field's column.
+    /// Finds the index in `header` of each field's column.
     pub(crate) fn locate(&self, path: &Path, header: &[String]) -> Result<PerField<Option<usize>>> {
         let ranks: Vec<_> = header.iter().map(|name| self.ranks(name)).collect();
-        let mut places = PerField::default();
-        for (field, place) in places.iter_mut().enumerate() {
+        let mut column_indices = PerField::default();
+        for (field, position) in column_indices.iter_mut().enumerate() {
             let Some(best) = ranks.iter().filter_map(|ranks| ranks[field]).min() else { continue };
-            let mut fitting =
+            let mut candidates =
                 (0..header.len()).filter(|column| ranks[*column][field] == Some(best));
-            *place = fitting.next();
-            if let Some(second) = fitting.next() {
+            *position = candidates.next();
+            if let Some(second) = candidates.next() {
                 let cause = format!("two columns are named {:?}", header[second]);
                 return Err(Error::malformed(path, None, cause, "rename or remove one"));
             }
         }
-        self.require(path, places.map(|place| place.is_some()), header)?;
-        Ok(places)
+        self.ensure_required_columns(
+            path,
+            column_indices.map(|position| position.is_some()),
+            header,
+        )?;
+        Ok(column_indices)
     }
 
-    /// Fails unless the code, the docstring and every named column are `present`.
-    pub(crate) fn require(
+    /// Fails unless the code, the docstring and every column that the user named are `present`.
+    /// `found` holds the table's column names, for the message.
+    pub(crate) fn ensure_required_columns(
         &self,
         path: &Path,
         present: PerField<bool>,
@@ -120,7 +134,8 @@ impl Columns {
     }
 }
 
-/// A name without the differences that people do not mean: case, padding, and `_`, `-` or space.
-fn fold(name: &str) -> String {
+/// Removes the differences between names that do not matter: case, surrounding white space, and the
+/// choice of `_`, `-` or a space between words.
+fn normalize_name(name: &str) -> String {
     name.trim().to_lowercase().replace(|c: char| c.is_whitespace() || c == '-', "_")
 }

@@ -1,4 +1,7 @@
-//! Reads CSV and TSV as programs and spreadsheets write them.
+//! Reads CSV and TSV files.
+//!
+//! The csv crate does the parsing. This module finds the separator and the header row, which a
+//! spreadsheet may put below a title, and reports damage that the csv crate would let through.
 
 use std::io::{self, Cursor, Read, Take};
 use std::path::{Path, PathBuf};
@@ -12,10 +15,11 @@ use crate::text::{self, BUFFER_BYTES, MAX_ROW_BYTES, Text, line_ends};
 use crate::{Columns, Row};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
-/// How many rows may be the header or stand above it.
-const HEADER_ROWS: usize = 20;
-/// Follows the file. The csv crate forgives a quote that is never closed; such a quote swallows
-/// this mark, which gives it away. Otherwise the mark is a blank row.
+/// The header must be among this many rows at the start of the file.
+const MAX_HEADER_ROW: usize = 20;
+/// Appended to the input to detect a quote that is never closed, which the csv crate accepts. An
+/// open quote takes the mark into its field, where we find it. Otherwise the mark is read as a
+/// blank row and skipped.
 const END_MARK: &[u8] = b"\n\x0c\x0c\x0c\x0c\n";
 
 pub(crate) struct Delimited {
@@ -23,16 +27,17 @@ pub(crate) struct Delimited {
     input: csv::Reader<Take<Box<dyn Read + Send>>>,
     record: ByteRecord,
     header: Header,
-    /// Whether rows end with CRLF, whose LF the parser has yet to count when it gives a row.
+    /// Whether rows end with CRLF. The parser returns such a row before it reads the LF, so its
+    /// line count is one behind.
     crlf: bool,
 }
 
 struct Header {
     separator: u8,
-    /// The rows above it.
-    skip: usize,
+    /// How many rows come before the header.
+    rows_above: usize,
     names: ByteRecord,
-    places: PerField<Option<usize>>,
+    column_indices: PerField<Option<usize>>,
 }
 
 impl Delimited {
@@ -40,18 +45,19 @@ impl Delimited {
         let header = find_header(path, &head, columns)?;
         let crlf =
             head.split(|byte| *byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r"));
-        // The mark also ends a last row that has no line end, in the way that the other rows end.
+        // If the last row has no line end, the mark supplies one, which must be of the file's kind.
         let end = Cursor::new([if crlf { &b"\r"[..] } else { b"" }, END_MARK].concat());
         let input: Box<dyn Read + Send> = Box::new(Cursor::new(head).chain(rest).chain(end));
         let input = parser(header.separator).from_reader(input.take(0));
         let mut table =
             Self { path: path.to_owned(), input, record: ByteRecord::new(), header, crlf };
-        for _ in 0..=table.header.skip {
+        for _ in 0..=table.header.rows_above {
             table.read_record()?;
         }
         Ok(table)
     }
 
+    /// Reads the next row into `self.record`. Returns `false` at the end of the file.
     fn read_record(&mut self) -> Result<bool> {
         let first_line = self.input.position().line() + u64::from(self.crlf);
         self.input.get_mut().set_limit(MAX_ROW_BYTES + BUFFER_BYTES as u64);
@@ -69,15 +75,16 @@ impl Delimited {
         Ok(found)
     }
 
-    /// The line on which the last record starts. Its own position would not count blank lines.
+    /// The line on which the current record starts. It is counted back from the record's end,
+    /// because the position that the csv crate gives a record lies before any blank lines above it.
     fn line(&self) -> u64 {
         let counted = line_ends(self.record.as_slice()) + u64::from(!self.crlf);
         self.input.position().line().saturating_sub(counted).max(1)
     }
 
     fn row(&self) -> Result<Row> {
-        let (record, Header { names, places, .. }) = (&self.record, &self.header);
-        if !(width(record) <= names.len() && width(names) <= record.len()) {
+        let (record, Header { names, column_indices, .. }) = (&self.record, &self.header);
+        if !(used_fields(record) <= names.len() && used_fields(names) <= record.len()) {
             let cause =
                 format!("the row has {} fields, but the header has {}", record.len(), names.len());
             let remedy = "quote each field that holds a separator or a line break, and check that \
@@ -86,7 +93,8 @@ impl Delimited {
         }
         let fields: Result<Vec<_>, _> = record.iter().map(str::from_utf8).collect();
         let mut fields = fields.map_err(|_| text::not_utf8(&self.path, self.line()))?;
-        // Where the header has a space after the separator, that space is no part of a value.
+        // A header such as `code, docstring` shows that the file puts a space after each separator,
+        // so that space is not part of a value.
         for (field, _) in fields.iter_mut().zip(names).filter(|(_, name)| name.starts_with(b" ")) {
             if field.starts_with(" \"") {
                 let cause = "a space stands between a separator and a quote";
@@ -94,11 +102,11 @@ impl Delimited {
             }
             *field = field.strip_prefix(' ').unwrap_or(field);
         }
-        // What turns a file's line ends to CRLF also turns those inside its quotes.
-        let cell = |place: Option<usize>| {
-            Some(fields.get(place?)?.replace("\r\n", "\n")).filter(|cell| !cell.is_empty())
+        // A program that converts a file to CRLF also converts the line ends inside quoted fields.
+        let cell = |index: Option<usize>| {
+            Some(fields.get(index?)?.replace("\r\n", "\n")).filter(|cell| !cell.is_empty())
         };
-        Ok(Row::from_cells(places.map(cell)))
+        Ok(Row::from_cells(column_indices.map(cell)))
     }
 }
 
@@ -106,7 +114,7 @@ impl Reader for Delimited {
     fn next_row(&mut self) -> Result<Option<Row>> {
         while self.read_record()? {
             // Files joined with `cat` repeat their header.
-            if width(&self.record) > 0 && self.record != self.header.names {
+            if used_fields(&self.record) > 0 && self.record != self.header.names {
                 return self.row().map(Some);
             }
         }
@@ -120,6 +128,7 @@ fn parser(separator: u8) -> ReaderBuilder {
     builder
 }
 
+/// Unwraps an I/O error, so that its kind can still be read.
 fn into_io(error: csv::Error) -> io::Error {
     let message = error.to_string();
     match error.into_kind() {
@@ -129,34 +138,36 @@ fn into_io(error: csv::Error) -> io::Error {
 }
 
 /// The number of fields, without the blank ones that a spreadsheet leaves at the end.
-fn width(record: &ByteRecord) -> usize {
+fn used_fields(record: &ByteRecord) -> usize {
     record.len() - record.iter().rev().take_while(|field| field.trim_ascii().is_empty()).count()
 }
 
-/// The first row, under any separator, that names the columns. Failing that, the error is about
-/// the row that looks most like a header.
+/// Finds the first row that, split at one of the separators, names the required columns. If there
+/// is none, the error describes the row that most resembles a header.
 fn find_header(path: &Path, head: &[u8], columns: &Columns) -> Result<Header> {
     let mut candidates = Vec::new();
     for separator in SEPARATORS {
         let records = parser(separator).from_reader(head).into_byte_records().map_while(Result::ok);
-        candidates.extend(records.take(HEADER_ROWS).enumerate().map(|row| (separator, row)));
+        candidates.extend(records.take(MAX_HEADER_ROW).enumerate().map(|row| (separator, row)));
     }
-    candidates.sort_by_key(|(_, (skip, _))| *skip);
+    candidates.sort_by_key(|(_, (rows_above, _))| *rows_above);
 
     let remedy = "start it with a row that names its columns";
-    let mut closest = (None, Error::malformed(path, 1, "the file is empty", remedy));
-    for (separator, (skip, names)) in candidates {
+    let mut best_error = (None, Error::malformed(path, 1, "the file is empty", remedy));
+    for (separator, (rows_above, names)) in candidates {
         let texts: Vec<String> =
             names.iter().map(|name| String::from_utf8_lossy(name).into()).collect();
         let error = match columns.locate(path, &texts) {
-            Ok(places) => return Ok(Header { separator, skip, names, places }),
+            Ok(column_indices) => {
+                return Ok(Header { separator, rows_above, names, column_indices });
+            }
             Err(error) => error,
         };
         let known = texts.iter().filter(|name| columns.ranks(name).iter().any(Option::is_some));
-        let likeness = Some((known.count(), width(&names) > 1));
-        if likeness > closest.0 {
-            closest = (likeness, error);
+        let resemblance = Some((known.count(), used_fields(&names) > 1));
+        if resemblance > best_error.0 {
+            best_error = (resemblance, error);
         }
     }
-    Err(closest.1)
+    Err(best_error.1)
 }

@@ -1,9 +1,9 @@
-//! What can go wrong, and what to do about it.
+//! The errors of this crate. Each message names the file, the cause and the remedy.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// A value, or why a table could not be read.
+/// The result of finding or reading a table.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a table could not be read.
@@ -18,7 +18,7 @@ pub enum Error {
         /// What the operating system said.
         cause: io::Error,
     },
-    /// A file's name is not a table's, or a folder holds no table.
+    /// A file does not have the extension of a table, or a folder holds no table.
     #[error(
         "found no table at {}; give a .parquet, .jsonl, .csv or .tsv file (all but Parquet may \
          add .gz), or a folder that holds some, and unpack archives first",
@@ -28,7 +28,8 @@ pub enum Error {
         /// The file or folder.
         path: PathBuf,
     },
-    /// A file is damaged, too large in one row, or not what its name says.
+    /// A file is damaged, has a row over the size limit, or is not in the format that its name
+    /// says.
     #[error(
         "{}{}: {cause}; {remedy}",
         path.display(),
@@ -37,7 +38,8 @@ pub enum Error {
     Malformed {
         /// The file.
         path: PathBuf,
-        /// The line, from 1, where there are lines.
+        /// The line number, counted from 1. `None` if the problem is not on one line, as in
+        /// Parquet.
         line: Option<u64>,
         /// What is wrong.
         cause: String,
@@ -54,7 +56,7 @@ pub enum Error {
     MissingColumn {
         /// The file.
         path: PathBuf,
-        /// The field of [`Columns`](crate::Columns).
+        /// The field of [`Columns`](crate::Columns) for which no column was found.
         setting: &'static str,
         /// The names that were looked for.
         expected: Vec<String>,

@@ -1,4 +1,4 @@
-//! Which files are tables, and of what format.
+//! Finds the tables in a folder, and tells a table's format from its name.
 
 use std::collections::HashSet;
 use std::fs;
@@ -38,8 +38,8 @@ impl Format {
     }
 }
 
-/// Whether a file of this name is read when its folder is imported. The name may be a relative
-/// path with `/`, as in a hub dataset's list of files.
+/// Whether a file of this name is read as a table when its folder is imported. The name may be a
+/// relative path with `/`, as in the file list of a Hugging Face dataset.
 pub fn is_table(file_name: &str) -> bool {
     let name = file_name.rsplit('/').next().unwrap_or(file_name);
     !file_name.split('/').any(is_hidden)
@@ -47,7 +47,8 @@ pub fn is_table(file_name: &str) -> bool {
         && Format::of(Path::new(name)).is_some()
 }
 
-/// The tables at `path`: the file itself, or all in a folder and below it, sorted.
+/// Lists the tables at `path`: the file itself, or every table in the folder and its subfolders, in
+/// sorted order.
 pub fn table_files(path: &Path) -> Result<Vec<PathBuf>> {
     let mut tables = Vec::new();
     if fs::metadata(path).map_err(Error::open(path))?.is_dir() {
@@ -61,21 +62,23 @@ pub fn table_files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(tables)
 }
 
-/// Such a table cannot be read, and must not go missing in silence.
-fn has_other_compression(name: &str) -> bool {
+/// Whether `name` is a table compressed in a way that we cannot read. Such a file is reported,
+/// because skipping it would silently lose its rows.
+fn has_unsupported_compression(name: &str) -> bool {
     let endings = [".zst", ".bz2", ".xz", ".lz4", ".zip"];
     endings.iter().filter_map(|ending| name.strip_suffix(ending)).any(is_table)
 }
 
-/// Besides dot files, what macOS adds to an archive, Spark to a job's output and Excel to an open
-/// file.
+/// Whether to skip a file or folder: dot files, Excel's lock files, and the folders that macOS adds
+/// to an archive and Spark to a job's output.
 fn is_hidden(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")
         || matches!(name, "__MACOSX" | "_delta_log" | "_temporary")
 }
 
-/// Links are followed, since the hub's cache is made of them; `visited` ends a circle.
+/// Adds the tables under `folder` to `tables`. Symbolic links are followed, because the Hugging
+/// Face cache is made of them, and `visited` stops a loop of links.
 fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, tables: &mut Vec<PathBuf>) -> Result<()> {
     if !visited.insert(folder.canonicalize().map_err(Error::open(folder))?) {
         return Ok(());
@@ -88,7 +91,7 @@ fn walk(folder: &Path, visited: &mut HashSet<PathBuf>, tables: &mut Vec<PathBuf>
     names.sort();
     for name in names {
         let (path, name) = (folder.join(&name), name.to_string_lossy());
-        if has_other_compression(&name) && !path.with_extension("").exists() {
+        if has_unsupported_compression(&name) && !path.with_extension("").exists() {
             return Err(Error::NoTable { path });
         } else if !path.is_dir() {
             tables.extend(is_table(&name).then_some(path));

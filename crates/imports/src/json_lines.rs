@@ -1,4 +1,7 @@
-//! Reads one JSON object a line, building only the values that a row needs.
+//! Reads JSON Lines: one JSON object on each line.
+//!
+//! Tables such as CodeSearchNet have large values that we do not need, such as lists of tokens. So
+//! a line is read with serde visitors that skip those values without building them.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,8 +17,7 @@ use crate::rows::Reader;
 use crate::text::{self, BUFFER_BYTES, MAX_ROW_BYTES, Text};
 use crate::{Columns, Row};
 
-const BOM: char = '\u{feff}';
-const ONE_A_LINE: &str = "JSON Lines has one whole object on each line, with null for NaN; mend it, or copy the file again";
+const INVALID_LINE_REMEDY: &str = "JSON Lines has one whole object on each line, with null for NaN; mend it, or copy the file again";
 
 pub(crate) struct JsonLines {
     path: PathBuf,
@@ -23,12 +25,12 @@ pub(crate) struct JsonLines {
     buffer: Vec<u8>,
     line: u64,
     has_rows: bool,
-    keys: Keys,
+    keys: SeenKeys,
 }
 
 impl JsonLines {
     pub(crate) fn new(path: &Path, Text { head, rest }: Text, columns: &Columns) -> Result<Self> {
-        if String::from_utf8_lossy(&head).trim_start_matches(BOM).trim_start().starts_with('[') {
+        if text::without_bom(&String::from_utf8_lossy(&head)).trim_start().starts_with('[') {
             let remedy = "write one object a line, as `jq -c '.[]'` does";
             return Err(Error::malformed(path, 1, "it is a JSON array, not JSON Lines", remedy));
         }
@@ -38,11 +40,15 @@ impl JsonLines {
             buffer: Vec::new(),
             line: 0,
             has_rows: false,
-            keys: Keys { columns: columns.clone(), ranks: BTreeMap::new(), present: [false; _] },
+            keys: SeenKeys {
+                columns: columns.clone(),
+                ranks: BTreeMap::new(),
+                present: [false; _],
+            },
         })
     }
 
-    /// Fills the buffer with the next line, if there is one.
+    /// Reads the next line into the buffer. Returns `false` at the end of the file.
     fn read_line(&mut self) -> Result<bool> {
         self.buffer.clear();
         self.line += 1;
@@ -59,33 +65,36 @@ impl Reader for JsonLines {
         while self.read_line()? {
             let line =
                 str::from_utf8(&self.buffer).map_err(|_| text::not_utf8(&self.path, self.line))?;
-            // Files joined with `cat` have a BOM at the start of each part.
-            let line = line.trim_start_matches(BOM).trim_end();
+            // Check every line, because files joined with `cat` have a byte order mark on each
+            // part.
+            let line = text::without_bom(line).trim_end();
             if !line.is_empty() {
                 self.has_rows = true;
                 let row = parse(line, &mut self.keys);
-                return row
-                    .map(Some)
-                    .map_err(|cause| Error::malformed(&self.path, self.line, cause, ONE_A_LINE));
+                return row.map(Some).map_err(|cause| {
+                    Error::malformed(&self.path, self.line, cause, INVALID_LINE_REMEDY)
+                });
             }
         }
+        // There is no header, so a missing column shows only when every row has been read.
         if self.has_rows {
             let found: Vec<_> = self.keys.ranks.keys().cloned().collect();
-            self.keys.columns.require(&self.path, self.keys.present, &found)?;
+            self.keys.columns.ensure_required_columns(&self.path, self.keys.present, &found)?;
         }
         Ok(None)
     }
 }
 
-fn parse(line: &str, keys: &mut Keys) -> Result<Row, String> {
+fn parse(line: &str, keys: &mut SeenKeys) -> Result<Row, String> {
     let mut parser = serde_json::Deserializer::from_str(line);
-    if let Ok(row) = parser.deserialize_map(Object(keys))
+    if let Ok(row) = parser.deserialize_map(RowVisitor(keys))
         && parser.end().is_ok()
     {
         return Ok(row);
     }
     match serde_json::from_str::<IgnoredAny>(line) {
-        // Valid JSON that Rust cannot hold, such as half of a surrogate pair, costs only its row.
+        // The line is valid JSON that a Rust string cannot hold, such as half of a surrogate pair.
+        // Give an empty row, so that the rest of the file is still read.
         Ok(_) if line.trim_start().starts_with('{') => Ok(Row::default()),
         Ok(_) => Err("the line is not a JSON object".into()),
         Err(error) if error.is_eof() => Err("the line is cut short".into()),
@@ -93,14 +102,17 @@ fn parse(line: &str, keys: &mut Keys) -> Result<Row, String> {
     }
 }
 
-/// The keys met so far, and the fields that they have filled.
-struct Keys {
+/// The keys seen so far in the file. As a serde visitor, it reads one key and returns how well that
+/// key matches each field.
+struct SeenKeys {
     columns: Columns,
+    /// Caches [`Columns::ranks`] for each key.
     ranks: BTreeMap<String, PerField<Option<Rank>>>,
+    /// Whether any key so far has matched each field.
     present: PerField<bool>,
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Keys {
+impl<'de> DeserializeSeed<'de> for &mut SeenKeys {
     type Value = PerField<Option<Rank>>;
 
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Self::Value, D::Error> {
@@ -108,7 +120,7 @@ impl<'de> DeserializeSeed<'de> for &mut Keys {
     }
 }
 
-impl Visitor<'_> for &mut Keys {
+impl Visitor<'_> for &mut SeenKeys {
     type Value = PerField<Option<Rank>>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -123,7 +135,7 @@ impl Visitor<'_> for &mut Keys {
         for (present, rank) in self.present.iter_mut().zip(ranks) {
             *present |= rank.is_some();
         }
-        // Every row may bring new keys, and memory must not grow with them.
+        // Bound the cache, because a file could have new keys in every row.
         if self.ranks.len() < 256 && key.len() < 256 {
             self.ranks.insert(key.to_owned(), ranks);
         }
@@ -131,9 +143,10 @@ impl Visitor<'_> for &mut Keys {
     }
 }
 
-struct Object<'a>(&'a mut Keys);
+/// Reads one JSON object into a row. Each field takes the value of the key that matches it best.
+struct RowVisitor<'a>(&'a mut SeenKeys);
 
-impl<'de> Visitor<'de> for Object<'_> {
+impl<'de> Visitor<'de> for RowVisitor<'_> {
     type Value = Row;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

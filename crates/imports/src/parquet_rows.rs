@@ -1,4 +1,4 @@
-//! Reads the few columns of a Parquet file that a row needs.
+//! Reads a Parquet file, decoding only the columns that fill a row's fields.
 
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -23,8 +23,8 @@ const BATCH_ROWS: usize = 256;
 pub(crate) struct ParquetRows {
     path: PathBuf,
     batches: ParquetRecordBatchReader,
-    /// Each field's column in a batch.
-    places: PerField<Option<usize>>,
+    /// The index of each field's column in a batch, which holds only the columns that we asked for.
+    column_indices: PerField<Option<usize>>,
     batch: Option<RecordBatch>,
     index_in_batch: usize,
     rows_read: u64,
@@ -32,15 +32,16 @@ pub(crate) struct ParquetRows {
 
 impl ParquetRows {
     pub(crate) fn new(path: &Path, file: File, columns: &Columns) -> Result<Self> {
-        // Without the writer's Arrow schema, large, view and dictionary strings all come as plain ones.
+        // Ignore the Arrow schema stored in the file, so that large, view and dictionary strings
+        // are all read as plain strings.
         let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
-        let builder = decode(path, 0, || {
+        let builder = run_decoder(path, 0, || {
             ParquetRecordBatchReaderBuilder::try_new_with_options(file, options)
         })?;
         let fields = builder.schema().fields();
         let names: Vec<_> = fields.iter().map(|field| field.name().clone()).collect();
-        let places = columns.locate(path, &names)?;
-        for field in places[..TEXT_FIELDS].iter().flatten().map(|place| &fields[*place]) {
+        let column_indices = columns.locate(path, &names)?;
+        for field in column_indices[..TEXT_FIELDS].iter().flatten().map(|index| &fields[*index]) {
             if !matches!(field.data_type(), DataType::Utf8 | DataType::Binary | DataType::Null) {
                 let cause =
                     format!("column {:?} holds {}, not text", field.name(), field.data_type());
@@ -50,15 +51,15 @@ impl ParquetRows {
         }
 
         let wanted: Vec<_> =
-            (0..names.len()).filter(|column| places.contains(&Some(*column))).collect();
-        let places = places.map(|place| wanted.binary_search(&place?).ok());
+            (0..names.len()).filter(|column| column_indices.contains(&Some(*column))).collect();
+        let column_indices = column_indices.map(|index| wanted.binary_search(&index?).ok());
         let projection = ProjectionMask::roots(builder.parquet_schema(), wanted);
         let builder = builder.with_projection(projection).with_batch_size(BATCH_ROWS);
-        let batches = decode(path, 0, || builder.build())?;
+        let batches = run_decoder(path, 0, || builder.build())?;
         Ok(Self {
             path: path.to_owned(),
             batches,
-            places,
+            column_indices,
             batch: None,
             index_in_batch: 0,
             rows_read: 0,
@@ -72,13 +73,14 @@ impl Reader for ParquetRows {
             if let Some(batch) =
                 self.batch.as_ref().filter(|batch| self.index_in_batch < batch.num_rows())
             {
-                let cell = |place: Option<usize>| cell(batch.column(place?), self.index_in_batch);
-                let row = Row::from_cells(self.places.map(cell));
+                let cell = |index: Option<usize>| cell(batch.column(index?), self.index_in_batch);
+                let row = Row::from_cells(self.column_indices.map(cell));
                 self.index_in_batch += 1;
                 self.rows_read += 1;
                 return Ok(Some(row));
             }
-            self.batch = decode(&self.path, self.rows_read, || self.batches.next().transpose())?;
+            self.batch =
+                run_decoder(&self.path, self.rows_read, || self.batches.next().transpose())?;
             self.index_in_batch = 0;
             if self.batch.is_none() {
                 return Ok(None);
@@ -87,8 +89,9 @@ impl Reader for ParquetRows {
     }
 }
 
-/// Runs a step of the parquet crate, which meets some damage with a panic.
-fn decode<T, E: ToString>(
+/// Calls the parquet crate and turns a failure into our error. Some damaged files make that crate
+/// panic, so a panic is caught too.
+fn run_decoder<T, E: ToString>(
     path: &Path,
     rows_read: u64,
     step: impl FnOnce() -> Result<T, E>,
@@ -107,6 +110,7 @@ fn decode<T, E: ToString>(
     Err(Error::malformed(path, None, cause, remedy))
 }
 
+/// The value at `row` as text, or `None` if it is null or is neither text nor a number.
 fn cell(column: &dyn Array, row: usize) -> Option<String> {
     if column.is_null(row) {
         return None;

@@ -1,4 +1,4 @@
-//! One function and its docstring.
+//! The row that every format is read into: one function and its docstring.
 
 use crate::columns::PerField;
 
@@ -8,7 +8,7 @@ use crate::columns::PerField;
 pub struct Row {
     /// The function's source, which may still hold its docstring.
     pub code: Option<String>,
-    /// The docstring's value.
+    /// The docstring's text, without its quotes.
     pub docstring: Option<String>,
     /// The repository, usually `owner/name`.
     pub repo_id: Option<String>,
@@ -39,18 +39,18 @@ impl Row {
         Self {
             code,
             docstring,
-            repo_id: label(repo_id),
-            commit_sha: label(commit_sha),
-            path: label(path),
-            function_name: label(function_name),
+            repo_id: trimmed_or_none(repo_id),
+            commit_sha: trimmed_or_none(commit_sha),
+            path: trimmed_or_none(path),
+            function_name: trimmed_or_none(function_name),
             lineno: lineno.as_deref().and_then(whole_number),
-            language: label(language),
+            language: trimmed_or_none(language),
         }
     }
 }
 
-/// A short value without its padding.
-fn label(cell: Option<String>) -> Option<String> {
+/// Trims a short value such as a name. A blank one becomes `None`.
+fn trimmed_or_none(cell: Option<String>) -> Option<String> {
     let cell = cell?;
     match cell.trim() {
         "" => None,
@@ -59,7 +59,7 @@ fn label(cell: Option<String>) -> Option<String> {
     }
 }
 
-/// pandas writes `12.0` in a column of integers that has a null.
+/// Parses `12` or `12.0`. pandas writes the second form in a column of integers that has a null.
 fn whole_number(cell: &str) -> Option<i32> {
     let number: f64 = cell.trim().parse().ok()?;
     Some(number as i32).filter(|whole| f64::from(*whole) == number)

@@ -13,16 +13,18 @@ use crate::json_lines::JsonLines;
 use crate::parquet_rows::ParquetRows;
 use crate::{Columns, Row, text};
 
+/// Reads the rows of one file format.
 pub(crate) trait Reader: Send {
     fn next_row(&mut self) -> Result<Option<Row>>;
 }
 
-/// The rows of one table, in order. An error is the last item, and may follow good rows.
+/// An iterator over the rows of one table, in order. It ends after an error, which may follow good
+/// rows.
 pub struct Rows {
     reader: Option<Box<dyn Reader>>,
 }
 
-/// Opens a table in the format that its name ends with.
+/// Opens a table. The file's extension decides the format.
 pub fn read(file: &Path, columns: &Columns) -> Result<Rows> {
     let format = Format::of(file).ok_or_else(|| Error::NoTable { path: file.to_owned() })?;
     let input = open(file)?;
@@ -38,7 +40,8 @@ pub fn read(file: &Path, columns: &Columns) -> Result<Rows> {
     Ok(Rows { reader: Some(reader) })
 }
 
-/// A dataset cloned without Git LFS has the right names and none of the data.
+/// Opens a file, and refuses a Git LFS pointer: the small stand-in for a table that a clone made
+/// without Git LFS contains.
 fn open(path: &Path) -> Result<File> {
     const LFS_POINTER: &[u8] = b"version https://git-lfs";
     let mut file = File::open(path).map_err(Error::open(path))?;

@@ -1,9 +1,11 @@
-//! What JSON Lines and CSV share: gzip, the encoding, and the limit on a row.
+//! Opens the text formats, JSON Lines and CSV. All that this crate knows about gzip, encodings and
+//! byte order marks is here, with the errors that both formats share.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, Result};
@@ -12,13 +14,17 @@ use crate::error::{Error, Result};
 pub const MAX_ROW_BYTES: u64 = 64 << 20;
 
 pub(crate) const BUFFER_BYTES: usize = 1 << 16;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
+/// The decompressed bytes of a text file: `head` followed by `rest`.
 pub(crate) struct Text {
-    /// The first bytes, which tell how the file is laid out.
+    /// The first [`BUFFER_BYTES`], read ahead so that a reader can look for the header.
     pub(crate) head: Vec<u8>,
     pub(crate) rest: Box<dyn Read + Send>,
 }
 
+/// Opens a file as UTF-8 text. UTF-16, and gzip in a file whose name lacks `.gz`, get errors of
+/// their own here, because parsing them would fail with a misleading message.
 pub(crate) fn open(path: &Path, file: File, gzip: bool) -> Result<Text> {
     let mut rest: Box<dyn Read + Send> = if gzip {
         Box::new(MultiGzDecoder::new(BufReader::with_capacity(BUFFER_BYTES, file)))
@@ -29,18 +35,27 @@ pub(crate) fn open(path: &Path, file: File, gzip: bool) -> Result<Text> {
     if let Err(error) = rest.by_ref().take(BUFFER_BYTES as u64).read_to_end(&mut head) {
         return Err(unreadable(path, line_ends(&head) + 1, &error));
     }
-    match head[..] {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] | [1..=255, 0, _, 0, ..] => {
-            Err(Error::malformed(path, 1, "the text is UTF-16", "save the file as UTF-8"))
-        }
-        [0x1f, 0x8b, ..] => Err(Error::malformed(
-            path,
-            None,
-            "it is compressed",
-            "end its name with .gz, or unpack it",
-        )),
-        _ => Ok(Text { head, rest }),
+    if is_utf16(&head) {
+        return Err(Error::malformed(path, 1, "the text is UTF-16", "save the file as UTF-8"));
     }
+    if head.starts_with(&GZIP_MAGIC) {
+        let remedy = "end its name with .gz, or unpack it";
+        return Err(Error::malformed(path, None, "it is compressed", remedy));
+    }
+    Ok(Text { head, rest })
+}
+
+fn is_utf16(head: &[u8]) -> bool {
+    match Encoding::for_bom(head) {
+        Some((encoding, _)) => encoding != UTF_8,
+        // Without a byte order mark, UTF-16 shows as a zero byte beside each ASCII character.
+        None => matches!(head, [0, 1..=255, 0, ..] | [1..=255, 0, _, 0, ..]),
+    }
+}
+
+/// Skips a byte order mark, for JSON Lines. The csv crate skips one itself.
+pub(crate) fn without_bom(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
 }
 
 pub(crate) fn line_ends(bytes: &[u8]) -> u64 {

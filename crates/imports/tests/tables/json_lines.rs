@@ -84,9 +84,20 @@ fn a_broken_file_is_named_with_its_line_and_cause() {
     );
     assert_fails("a.json", format!("[\n{LINE}]"), "JSON array");
     assert_fails("a.jsonl", gzip(LINE), "end its name with .gz");
-    let utf16: Vec<u8> = LINE.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_fails("a.jsonl", &utf16, "UTF-16; save the file as UTF-8");
     assert_fails("a.jsonl.gz", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
+}
+
+#[test]
+fn utf16_is_refused_by_name_in_both_text_formats() {
+    for (name, text) in [("a.jsonl", LINE), ("a.csv", "code,docstring\nc,d\n")] {
+        for mark in ["", "\u{feff}"] {
+            for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+                let bytes: Vec<u8> =
+                    format!("{mark}{text}").encode_utf16().flat_map(to_bytes).collect();
+                assert_fails(name, bytes, "UTF-16; save the file as UTF-8");
+            }
+        }
+    }
 }
 
 #[test]
