@@ -159,7 +159,7 @@ impl Client {
         })
     }
 
-    fn check_status(&self, answer: &Response<Body>, revision: &str) -> Result<()> {
+    fn check_status(&self, response: &Response<Body>, revision: &str) -> Result<()> {
         let (what, status) = (&self.http.what, response.status());
         match (status.as_u16(), header(response.headers(), "x-error-code")) {
             (200..=399, _) => Ok(()),
