@@ -1,7 +1,8 @@
-"""Windows a second of the embed crate beside transformers: same model, texts and threads.
+"""Compares the embed crate's speed with transformers', on the same model, texts and threads.
 
-Both sides tokenise, cut and embed, and neither is charged for loading. transformers gets its
-windows sorted by length, and its best batch size. Runs alternate, and each side's best counts.
+Both sides are timed as they tokenise, cut and embed, but not as they load the model. transformers
+gets its windows sorted by length, and its best batch size. The two sides take turns, and the
+fastest run of each is reported.
 """
 
 import argparse
@@ -62,7 +63,7 @@ def model_folder(name: str, scratch: Path) -> Path:
 
 
 def sample_texts() -> list[str]:
-    """Source code from a few lines to a few windows long."""
+    """Samples of source code, from a few lines to a few windows long."""
     source = inspect.getsource(argparse)
     lengths = [200, 400, 800, 1600, 3200, 6400, 12_800, 25_600]
     return [source[length : 2 * length] for length in lengths]

@@ -1,4 +1,4 @@
-"""The embedding recipe in Python transformers, and small models to check the Rust crate with."""
+"""A reference implementation of the embeddings with transformers, and small models for tests."""
 
 import argparse
 import inspect
@@ -50,19 +50,19 @@ class Reference:
         self.context: int = config.max_position_embeddings - reserved
 
     def diff(self, text: str, windows: Windows = DIFF) -> Vector:
-        """The maximum over the windows, then their mean; zeros when there is none."""
+        """The maximum over the text's windows followed by their mean, or zeros if it has none."""
         vectors = self.embed(self.cut(text, windows), windows)
         if len(vectors) == 0:
             return np.zeros(2 * self.width, np.float32)
         return np.concatenate([vectors.max(axis=0), vectors.mean(axis=0)])
 
     def file(self, text: str, windows: Windows = FILE) -> Vector | None:
-        """The mean of the windows, if there is one."""
+        """The mean over the text's windows, or None if it has none."""
         vectors = self.embed(self.cut(text, windows), windows)
         return np.asarray(vectors.mean(axis=0)) if len(vectors) else None
 
     def repository(self, texts: Sequence[str], windows: Windows = FILE) -> Vector:
-        """The mean over the files, then their maximum, at unit length; zeros when there is none."""
+        """The mean over the files followed by their maximum, normalised; zeros for no files."""
         files = [vector for text in texts if (vector := self.file(text, windows)) is not None]
         if not files:
             return np.zeros(2 * self.width, np.float32)
@@ -70,7 +70,7 @@ class Reference:
         return np.asarray(state / np.linalg.norm(state), np.float32)
 
     def cut(self, text: str, windows: Windows) -> list[str]:
-        """The text of each window."""
+        """Cuts a text into windows of tokens, and returns each decoded to text again."""
         size = min(windows.tokens, self.context)
         overlap = windows.overlap * size // windows.tokens
         ids = self.tokenizer.encode(text, add_special_tokens=False, verbose=False)
@@ -123,7 +123,7 @@ def cosine(left: Any, right: Any) -> float:
 
 
 def download(name: str = MINILM) -> Path:
-    """The folder of a model from the hub."""
+    """Downloads a model from the hub, and returns its folder."""
     files = ["config.json", "tokenizer*.json", "special_tokens_map.json", "model.safetensors"]
     return Path(snapshot_download(name, allow_patterns=files))
 
@@ -207,7 +207,7 @@ def _save_tokenizer(folder: Path, tokenizer: Tokenizer, **special_tokens: str) -
 
 @torch.no_grad()
 def _randomise(model: Any) -> Any:
-    """transformers starts with unit norms, zero biases and flat attention, which hide mistakes."""
+    """Randomises every weight, because transformers' initial ones and zeros would hide bugs."""
     generator = torch.Generator().manual_seed(0)
     for name, weight in model.named_parameters():
         if weight.dim() == 2:

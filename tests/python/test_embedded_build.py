@@ -1,4 +1,4 @@
-"""`build-dataset --embed` against transformers run on git's own files."""
+"""Checks the vectors of `build-dataset --embed` against transformers, run on files from git."""
 
 import argparse
 import functools
@@ -84,7 +84,7 @@ def python_files(repository: Path, sha: str) -> list[str]:
 
 
 def cosines(rows: list[dict], repository: Path, model_folder: Path) -> dict[str, list[float]]:
-    """For each column, its cosine with the reference in every row where that is not zeros."""
+    """Checks each vector against the reference, and returns the cosines of the non-zero ones."""
     reference = Reference(model_folder)
     reference.file = functools.cache(reference.file)
     found = {DIFF: [], STATE: []}
@@ -92,7 +92,7 @@ def cosines(rows: list[dict], repository: Path, model_folder: Path) -> dict[str,
         diff = reference.diff(row["production_code_diff"])
         state = reference.repository(python_files(repository, row["commit_sha"]))
         for column, expected in ((DIFF, diff), (STATE, state)):
-            # Within float16's rounding. A cosine would pass a wrong scale, or a file left out.
+            # Compare values, to float16's precision: a cosine would miss a wrong scale.
             np.testing.assert_allclose(row[column], expected, 1e-3, 1e-4 * np.abs(expected).max())
             if expected.any():
                 found[column].append(cosine(row[column], expected))

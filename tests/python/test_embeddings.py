@@ -1,4 +1,4 @@
-"""The embed crate against transformers, through its `embed_texts` example."""
+"""Checks the embed crate against transformers, by running its `embed_texts` example."""
 
 import argparse
 import difflib
@@ -66,7 +66,7 @@ def assert_agree(found: Any, expected: Vector | None) -> None:
         assert found == expected.tolist()
     else:
         assert cosine(found, expected) >= 0.999
-        # A cosine alone would pass a wrong scale, or a window that starts one token late.
+        # A cosine alone would miss a wrong scale, or a window that starts one token late.
         assert np.abs(found - expected).max() <= 1e-4 * np.abs(expected).max()
 
 

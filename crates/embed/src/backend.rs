@@ -1,11 +1,12 @@
-//! The device that this build computes on, and how to keep it busy.
+//! Chooses the device (CPU, CUDA or Metal), with the kernels and the batch size that suit it.
 
 use candle_core::Device;
 
 use crate::error::{Error, candle_message};
 use crate::kernels::{Cpu, Kernels, Portable};
 
-/// Where this build computes: `"cpu"`, or `"cuda"` or `"metal"` with that Cargo feature.
+/// The device that this build of the crate uses: `"cpu"`, or `"cuda"` or `"metal"` with the Cargo
+/// feature of that name.
 pub const BACKEND: &str = if cfg!(feature = "cuda") {
     "cuda"
 } else if cfg!(feature = "metal") {
@@ -17,7 +18,7 @@ pub const BACKEND: &str = if cfg!(feature = "cuda") {
 pub(crate) struct Backend {
     pub(crate) device: Device,
     pub(crate) kernels: &'static dyn Kernels,
-    /// Windows join a batch while it stays within this many tokens. The first always fits.
+    /// The most tokens in a batch. A batch always holds at least one window, however long.
     pub(crate) batch_tokens: usize,
 }
 
@@ -31,8 +32,9 @@ impl Backend {
         device.map(Self::portable).map_err(|error| Error::Device { cause: candle_message(error) })
     }
 
-    /// One window to a batch: the order in which a matrix product adds depends on its shape, so a
-    /// window's last bits would otherwise depend on its neighbours.
+    /// On the CPU, each window is a batch of its own. The order of additions in a matrix product
+    /// depends on the matrix's shape, so batching would make a vector's last bits depend on the
+    /// other windows.
     pub(crate) fn cpu() -> Self {
         Self { device: Device::Cpu, kernels: &Cpu, batch_tokens: 0 }
     }

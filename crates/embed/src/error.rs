@@ -1,4 +1,4 @@
-//! What can go wrong, and what to do about it.
+//! The errors of this crate. Each message says what failed, why, and what to do about it.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -42,7 +42,7 @@ pub enum Error {
         path: PathBuf,
         /// The setting and its value.
         setting: String,
-        /// What would work.
+        /// The values that are supported.
         supported: &'static str,
     },
     /// The window sizes contradict each other.
@@ -67,7 +67,7 @@ pub enum Error {
         /// What the driver said.
         cause: String,
     },
-    /// The network failed on a batch of windows.
+    /// The neural network failed while it ran.
     #[error(
         "the model in {} failed on {BACKEND}: {cause}; if memory ran out, choose smaller windows \
          or a smaller model",

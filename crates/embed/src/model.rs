@@ -1,4 +1,5 @@
-//! Takes texts through tokens, windows and the network to pooled vectors.
+//! The path from texts to vectors: tokenise each text, cut its tokens into windows, run the network
+//! on each window, and pool the windows' vectors into one for the text.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -13,9 +14,9 @@ use crate::network::{self, Network};
 use crate::pieces::pieces;
 use crate::pooling::Pool;
 use crate::tokenizer::Tokenizer;
-use crate::windows::{Slider, Windows};
+use crate::windows::{WindowCutter, Windows};
 
-// These two bound memory. Neither changes a vector on the CPU.
+// These two limits bound memory. On the CPU, neither changes any vector.
 const PIECES_AT_ONCE: usize = 128;
 const WINDOWS_AT_ONCE: usize = 2048;
 
@@ -32,8 +33,9 @@ const _: () = {
     shareable::<Model>();
 };
 
-/// A window that waits for the network.
-struct Pending {
+/// A window that has yet to go through the network.
+struct PendingWindow {
+    /// The index of the text that it came from.
     text: usize,
     tokens: Vec<u32>,
 }
@@ -47,22 +49,22 @@ impl Model {
 
     pub(crate) fn load_on(folder: &Path, backend: Backend) -> Result<Self, Error> {
         let network = network::load(folder, &backend.device)?;
-        let tokenizer = Tokenizer::load(folder, network.limits().vocabulary)?;
+        let tokenizer = Tokenizer::load(folder, network.dimensions().vocabulary)?;
         Ok(Self { folder: folder.to_owned(), tokenizer, network, backend })
     }
 
     /// The length of a window's vector: the model's hidden size.
     pub fn width(&self) -> usize {
-        self.network.limits().width
+        self.network.dimensions().width
     }
 
-    /// Where the model computes; see [`BACKEND`].
+    /// The device that the model runs on; see [`BACKEND`].
     pub fn backend(&self) -> &'static str {
         BACKEND
     }
 
-    /// For each text, the maximum over its windows and then their mean: `2 * width` values, all
-    /// zero when it has no window.
+    /// Embeds diffs. A text's vector is the element-wise maximum of its windows' vectors, followed
+    /// by their mean: `2 * width` values. It is all zeros if the text is too short for a window.
     pub fn embed_diffs(&self, texts: &[&str], windows: Windows) -> Result<Vec<Vec<f32>>, Error> {
         let vectors =
             self.pool(texts, windows)?.into_iter().map(|pool| match pool.mean_and_max() {
@@ -72,7 +74,8 @@ impl Model {
         Ok(vectors.collect())
     }
 
-    /// For each text, the mean of its windows: `width` values, or `None` when it has no window.
+    /// Embeds source files. A text's vector is the mean of its windows' vectors: `width` values. It
+    /// is `None` if the text is too short for a window.
     pub fn embed_files(
         &self,
         texts: &[&str],
@@ -82,21 +85,22 @@ impl Model {
         Ok(pools.into_iter().map(|pool| pool.mean_and_max().map(|(mean, _)| mean)).collect())
     }
 
+    /// Embeds every window of every text, and returns one pool of vectors for each text.
     fn pool(&self, texts: &[&str], windows: Windows) -> Result<Vec<Pool>, Error> {
-        let windows = windows.fit(self.network.limits().context)?;
+        let windows = windows.fit(self.network.dimensions().context)?;
         let all_pieces: Vec<_> = (texts.iter().enumerate())
             .flat_map(|(index, text)| pieces(text).map(move |(piece, last)| (index, piece, last)))
             .collect();
         let mut pools = vec![Pool::default(); texts.len()];
-        let mut slider = Slider::new(windows);
+        let mut cutter = WindowCutter::new(windows);
         let mut pending = Vec::new();
         for group in all_pieces.chunks(PIECES_AT_ONCE) {
             let tokens = group.par_iter().map(|(_, piece, _)| self.tokenizer.tokens(piece));
             let tokens = tokens.collect::<Result<Vec<_>, _>>()?;
             for (&(text, _, last), tokens) in group.iter().zip(tokens) {
-                slider.extend(&tokens);
-                while let Some(tokens) = slider.next_window(last) {
-                    pending.push(Pending { text, tokens });
+                cutter.extend(&tokens);
+                while let Some(tokens) = cutter.next_window(last) {
+                    pending.push(PendingWindow { text, tokens });
                     if pending.len() == WINDOWS_AT_ONCE {
                         self.add_windows(&pending, windows.tokens, &mut pools)?;
                         pending.clear();
@@ -108,20 +112,22 @@ impl Model {
         Ok(pools)
     }
 
-    /// Adds each window's vector to its text's pool, in the text's order whichever finished first.
+    /// Embeds the pending windows and adds each vector to its text's pool. They are added in the
+    /// order of the text, so that rounding does not depend on which thread finished first.
     fn add_windows(
         &self,
-        pending: &[Pending],
+        pending: &[PendingWindow],
         limit: usize,
         pools: &mut [Pool],
     ) -> Result<(), Error> {
         let inputs = (pending.par_iter())
             .map(|window| self.tokenizer.network_input(&window.tokens, limit))
             .collect::<Result<Vec<_>, _>>()?;
-        let batches = batch::by_length(&inputs, self.backend.batch_tokens);
+        let batches = batch::pack_longest_first(&inputs, self.backend.batch_tokens);
         let embed = |batch| self.embed_batch(batch);
         let vectors: Result<Vec<_>, _> = if self.backend.device.is_cpu() {
-            // The bridge hands batches out in order; `par_iter` would give one thread the longest.
+            // `par_bridge` hands out batches one at a time, longest first. `par_iter` would split
+            // the list in halves, and give one thread all the long ones.
             batches.iter().par_bridge().map(embed).collect()
         } else {
             batches.iter().map(embed).collect()
@@ -148,7 +154,7 @@ impl Model {
 
     fn mean_hidden_states(&self, batch: &Batch) -> candle_core::Result<Vec<Vec<f32>>> {
         let states = self.network.hidden_states(batch, self.backend.kernels)?;
-        let means = batch::spans(&batch.lengths)
+        let means = batch::window_spans(&batch.lengths)
             .map(|(start, length)| states.narrow(0, start, length)?.mean(0))
             .collect::<candle_core::Result<Vec<_>>>()?;
         Tensor::stack(&means, 0)?.to_vec2()

@@ -1,4 +1,4 @@
-//! Reduces many vectors to one.
+//! Pooling: reducing many vectors to one, by their element-wise mean and maximum.
 
 /// The running mean and maximum of some vectors.
 #[derive(Clone, Default)]
@@ -19,15 +19,16 @@ impl Pool {
         }
     }
 
-    /// The mean and the maximum, unless nothing was added.
+    /// The mean and the maximum, or `None` if no vector was added.
     pub(crate) fn mean_and_max(self) -> Option<(Vec<f32>, Vec<f32>)> {
         let mean = self.sum.iter().map(|sum| (sum / self.count as f64) as f32).collect();
         (self.count > 0).then_some((mean, self.max))
     }
 }
 
-/// The state of a repository from the vectors of its files: their mean, then their maximum,
-/// L2-normalised. It has `2 * width` values, all zero when there are no files.
+/// Pools the vectors of a repository's files into one for the repository: their mean followed by
+/// their element-wise maximum, L2-normalised. It has `2 * width` values, which are all zero if
+/// there are no files.
 ///
 /// Give the files in a fixed order, because rounding depends on it. A vector of another length is
 /// cut, or padded with zeros, to `width`.

@@ -1,4 +1,4 @@
-//! Text to tokens, and a window of tokens to the network's input.
+//! Wraps the model's tokenizer, to turn text into tokens and a window into the network's input.
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,8 @@ impl Tokenizer {
         let path = folder.join("tokenizer.json");
         let malformed = |error| Error::malformed(&path, error);
         let mut inner = tokenizers::Tokenizer::from_bytes(read(&path)?).map_err(malformed)?;
-        // sentence-transformers saves both, and they would make every text one short window.
+        // sentence-transformers saves padding and truncation in this file. Left on, they would cut
+        // every text down to one short window.
         inner.with_padding(None).with_truncation(None).map_err(malformed)?;
         if let Some(id) = inner.get_vocab(true).into_values().max()
             && id as usize >= vocabulary
@@ -39,7 +40,8 @@ impl Tokenizer {
         let malformed = |error| Error::malformed(&self.path, error);
         let text = self.inner.decode(window, true).map_err(malformed)?;
         let mut encoding = self.inner.encode_fast(text, false).map_err(malformed)?;
-        // As in transformers, the text gives way and the closing special token stays.
+        // As transformers does, truncate the text rather than the special token that ends the
+        // input.
         let added = self.inner.get_post_processor().map_or(0, |step| step.added_tokens(false));
         encoding.truncate(limit.saturating_sub(added), 0, TruncationDirection::Right);
         encoding.take_overflowing();

@@ -1,4 +1,4 @@
-//! Finds tensors in a model's safetensors files.
+//! Loads tensors from a model's safetensors file, or from its shards, and checks their shapes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -9,11 +9,12 @@ use serde::Deserialize;
 
 use crate::error::{Error, candle_message, read};
 
-/// A checkpoint saved with a task's head puts one of these before every name.
+/// A checkpoint that was saved with a task head, such as a language-model head, has one of these
+/// prefixes on every tensor's name.
 const PREFIXES: [&str; 4] = ["", "model.", "bert.", "roberta."];
 
 pub(crate) struct Weights {
-    /// The single file, or the index of the shards.
+    /// The path of the single file or of the shards' index, for error messages.
     path: PathBuf,
     shards: Vec<BufferedSafetensors>,
     device: Device,
@@ -38,7 +39,7 @@ impl Weights {
         Ok(Self { path, shards, device: device.clone() })
     }
 
-    /// A tensor at the precision in which it was saved.
+    /// Loads a tensor at the precision in which it was saved.
     pub(crate) fn stored(&self, name: &str, shape: &[usize]) -> Result<Tensor, Error> {
         let malformed = |cause: String| Error::malformed(&self.path, cause);
         let (shard, spelling) =
@@ -63,7 +64,8 @@ impl Weights {
         self.stored(name, &[length])?.to_dtype(DType::F32).map_err(|error| self.failed(name, error))
     }
 
-    /// A linear layer's matrix, turned to `[inputs, outputs]`, which multiplies faster.
+    /// Loads a linear layer's matrix as `f32`, transposed to `[inputs, outputs]`, which is faster
+    /// to multiply by.
     pub(crate) fn matrix(
         &self,
         name: &str,
@@ -71,12 +73,12 @@ impl Weights {
         outputs: usize,
     ) -> Result<Tensor, Error> {
         let stored = self.stored(name, &[outputs, inputs])?;
-        let turn = || stored.t()?.contiguous()?.to_dtype(DType::F32);
-        turn().map_err(|error| self.failed(name, error))
+        let transpose = || stored.t()?.contiguous()?.to_dtype(DType::F32);
+        transpose().map_err(|error| self.failed(name, error))
     }
 
     fn find(&self, name: &str) -> Option<(&BufferedSafetensors, String)> {
-        // Checkpoints converted from TensorFlow keep its names.
+        // Checkpoints converted from TensorFlow call these two tensors `gamma` and `beta`.
         let old_name = name
             .replace("LayerNorm.weight", "LayerNorm.gamma")
             .replace("LayerNorm.bias", "LayerNorm.beta");

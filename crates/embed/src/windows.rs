@@ -1,11 +1,12 @@
-//! Cuts a stream of tokens into overlapping windows.
+//! Cuts a text's tokens into windows: overlapping runs that are short enough for the model.
 
 use crate::Error;
 
 /// How a text is cut into windows of tokens.
 ///
-/// Windows start every `tokens - overlap` tokens and stop with the first that reaches the end.
-/// For a model with a shorter context they shrink to fit it, and the overlap in proportion.
+/// A window starts every `tokens - overlap` tokens, and the first one to reach the end of the text
+/// is the last. If the model's context is shorter than `tokens`, the windows shrink to fit it and
+/// the overlap shrinks in proportion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Windows {
@@ -32,7 +33,8 @@ impl Windows {
         }
     }
 
-    /// Shrinks to a model's context. Checks again, because the fields are public.
+    /// Shrinks the windows to a model's context length. The sizes are checked again, because a
+    /// caller may have changed the public fields.
     pub(crate) fn fit(self, context: usize) -> Result<Self, Error> {
         Self::new(self.tokens, self.overlap, self.min_tokens)?;
         let tokens = self.tokens.min(context);
@@ -41,14 +43,15 @@ impl Windows {
     }
 }
 
-/// Holds only the tokens of a text that a later window may need.
-pub(crate) struct Slider {
+/// Cuts windows from tokens that arrive piece by piece. It keeps only the tokens that a later
+/// window may need.
+pub(crate) struct WindowCutter {
     windows: Windows,
     tokens: Vec<u32>,
     start: usize,
 }
 
-impl Slider {
+impl WindowCutter {
     pub(crate) fn new(windows: Windows) -> Self {
         Self { windows, tokens: Vec::new(), start: 0 }
     }
@@ -58,7 +61,8 @@ impl Slider {
         self.tokens.extend(tokens);
     }
 
-    /// The next window. With `text_ended`, that includes the last, and then a new text may begin.
+    /// The next window, or `None` if more tokens are needed. With `text_ended`, the short last
+    /// window is returned too, and the cutter is then ready for another text.
     pub(crate) fn next_window(&mut self, text_ended: bool) -> Option<Vec<u32>> {
         let Windows { tokens, overlap, min_tokens } = self.windows;
         let rest = &self.tokens[self.start..];
@@ -81,11 +85,11 @@ mod tests {
     /// The first and last token of each window of `0..length`, fed `step` tokens at a time.
     fn cut(length: u32, windows: Windows, step: usize) -> Vec<(u32, u32)> {
         let tokens: Vec<u32> = (0..length).collect();
-        let mut slider = Slider::new(windows);
+        let mut cutter = WindowCutter::new(windows);
         let mut found = Vec::new();
         for piece in tokens.chunks(step).chain([&[][..]]) {
-            slider.extend(piece);
-            while let Some(window) = slider.next_window(piece.is_empty()) {
+            cutter.extend(piece);
+            while let Some(window) = cutter.next_window(piece.is_empty()) {
                 found.push((window[0], window[window.len() - 1]));
             }
         }

@@ -1,18 +1,19 @@
-//! Kernels for the CPU: vectorised, and each on the calling thread alone.
+//! Our kernels for the CPU. They use SIMD instructions, and run on the calling thread alone.
 //!
-//! candle's own use threads outside the caller's pool, and its softmax and GELU compute one value
-//! at a time. A thread to a window also needs no barriers, and makes every sum's order independent
-//! of the number of threads.
+//! candle's kernels start threads outside the caller's pool, and its softmax and GELU compute one
+//! value at a time. We run one window on each thread instead, so threads never wait for each other,
+//! and a vector does not depend on how many there are.
 
 use candle_core::{Device, Result, Storage, Tensor, bail};
 
 use super::matrix::{Matrix, add_product};
-use super::{Heads, Kernels, Mask, Rotation, attention, math};
-use crate::batch::spans;
+use super::{Heads, Kernels, Mask, attention, math};
+use crate::batch::window_spans;
 
 pub(crate) struct Cpu;
 
 impl Kernels for Cpu {
+    /// This is no faster than candle's `+`, but that would run on candle's own threads.
     fn add(&self, left: &Tensor, right: &Tensor) -> Result<Tensor> {
         edit_copy(left, [right], |left, [right]| {
             left.iter_mut().zip(right).for_each(|(left, right)| *left += right);
@@ -56,16 +57,6 @@ impl Kernels for Cpu {
         edit_copy(gate, [up], |gate, [up]| math::swiglu(gate, up))
     }
 
-    fn rotate(&self, input: &Tensor, Rotation { cos, sin }: &Rotation) -> Result<Tensor> {
-        let (width, half) = (input.dim(1)?, cos.dim(1)?);
-        edit_copy(input, [cos, sin], |rows, [cos, sin]| {
-            let angles = cos.chunks_exact(half).zip(sin.chunks_exact(half));
-            for (row, (cos, sin)) in rows.chunks_exact_mut(width).zip(angles) {
-                math::rotate(row, cos, sin);
-            }
-        })
-    }
-
     fn attention(
         &self,
         inputs: [&Tensor; 3],
@@ -76,7 +67,7 @@ impl Kernels for Cpu {
         let (tokens, width) = inputs[0].dims2()?;
         let mut output = vec![0.0; tokens * width];
         with_values(inputs, |inputs| {
-            for (start, length) in spans(lengths) {
+            for (start, length) in window_spans(lengths) {
                 let window = inputs.map(|input| &input[start * (input.len() / tokens)..]);
                 attention::attend(&mut output[start * width..], window, length, heads, mask);
             }
@@ -85,7 +76,7 @@ impl Kernels for Cpu {
     }
 }
 
-/// Lends `use_values` the tensors' own memory.
+/// Calls `use_values` with the tensors' values as slices, without copying them.
 fn with_values<const N: usize, T>(
     tensors: [&Tensor; N],
     use_values: impl FnOnce([&[f32]; N]) -> T,
@@ -102,6 +93,7 @@ fn with_values<const N: usize, T>(
     Ok(use_values(values))
 }
 
+/// Returns a copy of `input` that `edit` has changed. `edit` can also read the values of `others`.
 fn edit_copy<const N: usize>(
     input: &Tensor,
     others: [&Tensor; N],

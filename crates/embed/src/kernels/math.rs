@@ -1,4 +1,8 @@
-//! Row-wise arithmetic, in loops without branches or calls so that the compiler vectorises them.
+//! Element-wise and row-wise arithmetic for the CPU kernels.
+//!
+//! The loops have no branches or calls, so that the compiler turns them into SIMD instructions.
+//! That is why `exp` and `erf` are approximated here, to within 1e-6, and not called from a
+//! library.
 
 use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
 
@@ -16,7 +20,8 @@ pub(super) fn softmax(row: &mut [f32], scale: f32) {
     vectorised!({
         let max = reduce(row, f32::NEG_INFINITY, |value| value, larger);
         for value in row.iter_mut() {
-            // Shares under e^-60 change no sum, and slow a product down once they are subnormal.
+            // Weights below e^-60 are too small to change a sum. The floor keeps them from becoming
+            // subnormal numbers, which are slow to multiply.
             *value = exp(larger((*value - max) * scale, -60.0));
         }
         let share = sum(row, |value| value).recip();
@@ -68,19 +73,8 @@ pub(super) fn swiglu(gate: &mut [f32], up: &[f32]) {
     });
 }
 
-/// Turns each head of one token's row.
-pub(super) fn rotate(row: &mut [f32], cos: &[f32], sin: &[f32]) {
-    vectorised!({
-        for head in row.chunks_exact_mut(2 * cos.len()) {
-            let (first, second) = head.split_at_mut(cos.len());
-            for ((x, y), (cos, sin)) in first.iter_mut().zip(second).zip(cos.iter().zip(sin)) {
-                (*x, *y) = (*x * cos - *y * sin, *y * cos + *x * sin);
-            }
-        }
-    });
-}
-
-/// One instruction, unlike `f32::max`. A NaN in `value` is kept.
+/// The larger of two values. Unlike `f32::max`, it compiles to one instruction, and it keeps a NaN
+/// in `value`.
 #[inline(always)]
 fn larger(value: f32, bound: f32) -> f32 {
     if value < bound { bound } else { value }
@@ -91,7 +85,8 @@ fn sum(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
     reduce(values, 0.0, term, |total, term| total + term)
 }
 
-/// Folds in a fixed number of lanes, so the order is the same for every instruction set.
+/// Maps `values` through `term` and folds them with `combine`. It always uses 16 accumulators, so
+/// that rounding is the same with every instruction set.
 #[inline(always)]
 fn reduce(
     values: &[f32],
@@ -107,7 +102,8 @@ fn reduce(
             *lane = combine(*lane, term(value));
         }
     }
-    // Without this the compiler shapes the loop above around the scalar fold below.
+    // Hide the accumulators from the optimiser. Otherwise it arranges the loop above to suit the
+    // scalar fold below, which makes the loop slower.
     let lanes = std::hint::black_box(lanes);
     lanes.into_iter().chain(rest.iter().map(|&value| term(value))).fold(identity, combine)
 }
@@ -115,9 +111,11 @@ fn reduce(
 /// `e^x` as `2^n * e^r`, with `r` small enough for a short Taylor series. Saturates at `e^±87`.
 #[inline(always)]
 fn exp(x: f32) -> f32 {
-    // Adding this rounds to an integer, and leaves that integer in the low bits.
+    // Adding this constant rounds a float to an integer, and leaves that integer in the float's low
+    // bits.
     const ROUND: f32 = (3 << 22) as f32;
-    // ln 2 in two parts, of which the first multiplies by `n` exactly.
+    // ln 2 is split in two for accuracy: the first part has so few bits that its product with `n`
+    // is exact.
     const LN_2_HIGH: f32 = 355.0 / 512.0;
     const LN_2_LOW: f32 = (std::f64::consts::LN_2 - LN_2_HIGH as f64) as f32;
     let x = x.clamp(-87.0, 87.0);
@@ -129,13 +127,13 @@ fn exp(x: f32) -> f32 {
     series * f32::from_bits(rounded.to_bits().wrapping_add(127) << 23)
 }
 
-/// Abramowitz and Stegun's formula 7.1.26.
+/// The error function, by formula 7.1.26 of Abramowitz and Stegun.
 #[inline(always)]
 fn erf(x: f32) -> f32 {
     let t = (1.0 + 0.327_591_1 * x.abs()).recip();
     let tail = 1.421_413_8 + t * (-1.453_152_1 + t * 1.061_405_4);
     let series = t * (0.254_829_6 + t * (-0.284_496_72 + t * tail));
-    // The bound keeps the product from going subnormal, long after it has ceased to matter.
+    // The floor of -60 avoids slow subnormal numbers. The result is already exactly 1 there.
     (1.0 - series * exp(larger(-x * x, -60.0))).copysign(x)
 }
 

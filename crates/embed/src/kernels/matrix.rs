@@ -1,6 +1,7 @@
-//! Single-threaded matrix products over slices.
+//! A safe wrapper around the gemm crate, for single-threaded matrix products over slices.
 
-/// A view whose every element lies within `values`.
+/// A matrix that borrows its values from a slice. Every element lies within that slice, which the
+/// unsafe code in [`add_product`] relies on.
 #[derive(Clone, Copy)]
 pub(super) struct Matrix<'a> {
     values: &'a [f32],
@@ -11,7 +12,7 @@ pub(super) struct Matrix<'a> {
 }
 
 impl<'a> Matrix<'a> {
-    /// Rows that start `row_stride` values apart.
+    /// A matrix whose rows start `row_stride` values apart. Panics if it does not fit in `values`.
     pub(super) fn new(values: &'a [f32], rows: usize, columns: usize, row_stride: usize) -> Self {
         assert!(fits(values, rows, columns, row_stride), "a matrix must lie within its slice");
         Self { values, rows, columns, row_stride, column_stride: 1 }

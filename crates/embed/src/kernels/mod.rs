@@ -1,4 +1,7 @@
-//! The arithmetic of a transformer, once for the CPU and once for any device.
+//! Kernels: the operations in which a transformer spends its time.
+//!
+//! [`Kernels`] lists them, and has two implementations. [`Cpu`] is our own, and is kept because it
+//! is faster on a CPU than candle's operations. [`Portable`] uses candle's, and runs on a GPU.
 
 mod attention;
 mod cpu;
@@ -11,12 +14,15 @@ use candle_core::{Result, Tensor};
 pub(crate) use self::cpu::Cpu;
 pub(crate) use self::portable::Portable;
 
-/// How a row divides into attention heads.
+/// How one token's vector is divided into attention heads.
 #[derive(Clone, Copy)]
 pub(crate) struct Heads {
+    /// The number of query heads.
     pub(crate) queries: usize,
-    /// Divides `queries`: neighbouring query heads share one head of keys and values.
+    /// The number of key and value heads. It divides `queries`, because neighbouring query heads
+    /// share one (grouped-query attention).
     pub(crate) keys: usize,
+    /// The number of values in each head.
     pub(crate) width: usize,
 }
 
@@ -26,20 +32,17 @@ impl Heads {
     }
 }
 
-/// Which tokens of its window a token cannot see.
+/// Which tokens of its window a token may attend to.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mask {
+    /// All of them.
     None,
+    /// Itself and those before it.
     Causal,
 }
 
-/// Rotary positions: for each token, one angle for each pair of values in a head.
-pub(crate) struct Rotation {
-    pub(crate) cos: Tensor,
-    pub(crate) sin: Tensor,
-}
-
-/// Inputs and results are contiguous `f32` matrices with one row for each token.
+/// The operations of a transformer. Inputs and results are contiguous `f32` matrices with one row
+/// for each token.
 pub(crate) trait Kernels: Send + Sync {
     fn add(&self, left: &Tensor, right: &Tensor) -> Result<Tensor>;
 
@@ -63,10 +66,8 @@ pub(crate) trait Kernels: Send + Sync {
     /// `silu(gate) * up`.
     fn swiglu(&self, gate: &Tensor, up: &Tensor) -> Result<Tensor>;
 
-    /// Turns each head, pairing its first half with its second.
-    fn rotate(&self, input: &Tensor, rotation: &Rotation) -> Result<Tensor>;
-
-    /// Attention of queries to keys and values, within each of the windows that `lengths` marks out.
+    /// Scaled dot-product attention. `inputs` are the queries, keys and values of concatenated
+    /// windows whose sizes are `lengths`. A token attends only within its own window.
     fn attention(
         &self,
         inputs: [&Tensor; 3],

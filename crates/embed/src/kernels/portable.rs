@@ -1,10 +1,10 @@
 //! Kernels made of candle's own operations, which run on any device.
 
 use candle_core::{DType, Device, Result, Tensor};
-use candle_nn::{ops, rotary_emb};
+use candle_nn::ops;
 
-use super::{Heads, Kernels, Mask, Rotation};
-use crate::batch::spans;
+use super::{Heads, Kernels, Mask};
+use crate::batch::window_spans;
 
 pub(crate) struct Portable;
 
@@ -44,12 +44,6 @@ impl Kernels for Portable {
         gate.silu()? * up
     }
 
-    fn rotate(&self, input: &Tensor, Rotation { cos, sin }: &Rotation) -> Result<Tensor> {
-        let (tokens, half) = cos.dims2()?;
-        let heads = input.reshape((1, tokens, (), 2 * half))?;
-        rotary_emb::rope_thd(&heads, cos, sin)?.reshape(input.shape())
-    }
-
     fn attention(
         &self,
         inputs: [&Tensor; 3],
@@ -57,10 +51,11 @@ impl Kernels for Portable {
         lengths: &[usize],
         mask: Mask,
     ) -> Result<Tensor> {
-        let windows = spans(lengths).map(|(start, length)| {
+        let windows = window_spans(lengths).map(|(start, length)| {
             let [queries, keys, values] = inputs.map(|input| {
                 let window = input.narrow(0, start, length)?.reshape((length, (), heads.width))?;
-                // Stacks the query heads that share keys, so that the keys need no copies.
+                // Stack the query heads that share a key head, so that the keys need not be
+                // repeated.
                 window.transpose(0, 1)?.contiguous()?.reshape((heads.keys, (), heads.width))
             });
             let scores = (queries? * f64::from(heads.scale()))?.matmul(&keys?.t()?)?;
@@ -68,16 +63,17 @@ impl Kernels for Portable {
             if mask == Mask::Causal {
                 scores = scores.broadcast_add(&causal_bias(length, scores.device())?)?;
             }
-            let shares = ops::softmax_last_dim(&scores)?.reshape((heads.keys, (), length))?;
+            let weights = ops::softmax_last_dim(&scores)?.reshape((heads.keys, (), length))?;
             let attended =
-                shares.matmul(&values?)?.reshape((heads.queries, length, heads.width))?;
+                weights.matmul(&values?)?.reshape((heads.queries, length, heads.width))?;
             attended.transpose(0, 1)?.reshape((length, ()))
         });
         Tensor::cat(&windows.collect::<Result<Vec<_>>>()?, 0)
     }
 }
 
-/// Zero where a token may look, and far below any score where it may not.
+/// The matrix to add to the scores for causal attention: zero where a token may attend, and hugely
+/// negative where it may not.
 fn causal_bias(length: usize, device: &Device) -> Result<Tensor> {
     Tensor::tril2(length, DType::F32, device)?.affine(1.0, -1.0)? * 1e30
 }

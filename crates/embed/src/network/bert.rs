@@ -8,12 +8,13 @@ use serde::Deserialize;
 
 use super::config::ConfigFile;
 use super::layers::{Embedding, LayerNorm, Linear, Loaded};
-use super::{Limits, Network};
-use crate::batch::{Batch, spans};
+use super::{Dimensions, Network};
+use crate::batch::{Batch, window_spans};
 use crate::kernels::{Heads, Kernels, Mask};
 use crate::weights::Weights;
 
-/// The optional settings default as in transformers.
+/// The settings that we use from `config.json`. Optional ones have the same defaults as in Python's
+/// transformers.
 #[derive(Deserialize)]
 struct Config {
     vocab_size: NonZeroUsize,
@@ -34,8 +35,9 @@ impl Config {
 }
 
 pub(super) struct Bert {
-    limits: Limits,
-    /// RoBERTa puts its padding token at this position, and counts the others from the next.
+    dimensions: Dimensions,
+    /// RoBERTa's padding token id, or `None` for BERT. RoBERTa gives that token the position equal
+    /// to its id, and numbers the other tokens from the next position.
     padding: Option<u32>,
     words: Embedding,
     positions: Embedding,
@@ -67,7 +69,7 @@ impl Bert {
             |name, rows| Embedding::load(&weights, &format!("embeddings.{name}"), rows, width);
         let token_types = config.type_vocab_size.map_or(2, NonZeroUsize::get);
         Ok(Self {
-            limits: Limits { width, context, vocabulary: config.vocab_size.get() },
+            dimensions: Dimensions { width, context, vocabulary: config.vocab_size.get() },
             padding,
             words: table("word_embeddings", config.vocab_size.get())?,
             positions: table("position_embeddings", config.max_position_embeddings)?,
@@ -82,7 +84,7 @@ impl Bert {
 
     fn position_ids(&self, batch: &Batch) -> Vec<u32> {
         let mut positions = Vec::with_capacity(batch.ids.len());
-        for (start, length) in spans(&batch.lengths) {
+        for (start, length) in window_spans(&batch.lengths) {
             let mut next = self.padding.map_or(0, |id| id + 1);
             for &id in &batch.ids[start..start + length] {
                 if Some(id) == self.padding {
@@ -98,8 +100,8 @@ impl Bert {
 }
 
 impl Network for Bert {
-    fn limits(&self) -> Limits {
-        self.limits
+    fn dimensions(&self) -> Dimensions {
+        self.dimensions
     }
 
     fn hidden_states(&self, batch: &Batch, kernels: &dyn Kernels) -> Result<Tensor> {

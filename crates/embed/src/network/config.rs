@@ -1,4 +1,4 @@
-//! Reads `config.json`.
+//! Reads a model's `config.json`, and refuses the settings that are not implemented.
 
 use std::path::{Path, PathBuf};
 
@@ -28,8 +28,9 @@ impl ConfigFile {
         T::deserialize(&self.json).map_err(|error| self.malformed(error))
     }
 
-    /// Refuses a setting that would silently give other vectors than transformers does. One that is
-    /// absent or null has its default, which is the implemented value.
+    /// Fails unless the setting at the JSON pointer `pointer` is `implemented`, absent or null.
+    /// With any other value we would silently give different vectors from Python's transformers.
+    /// `supported` describes the implemented value, for the message.
     pub(super) fn require(
         &self,
         pointer: &str,

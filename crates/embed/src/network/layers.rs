@@ -1,4 +1,4 @@
-//! The layers with weights that the architectures are built from.
+//! The layers that the networks are built from. Each holds its weights and calls a kernel.
 
 use candle_core::{DType, Result, Tensor};
 
@@ -8,7 +8,8 @@ use crate::weights::Weights;
 
 pub(super) type Loaded<T> = std::result::Result<T, Error>;
 
-/// A table of vectors. It stays at its saved precision, because few of its rows are used at once.
+/// An embedding table. It is kept at its saved precision to save memory, and only the rows that are
+/// looked up are converted to `f32`.
 pub(super) struct Embedding(Tensor);
 
 impl Embedding {

@@ -1,4 +1,7 @@
-//! The architectures: token ids in, last hidden states out.
+//! The neural networks, which turn token ids into last hidden states.
+//!
+//! They are written here, not taken from candle-transformers, so that they can run on our faster
+//! CPU kernels.
 
 mod bert;
 mod config;
@@ -16,16 +19,19 @@ use crate::Error;
 use crate::batch::Batch;
 use crate::kernels::Kernels;
 
+/// The sizes of a network that the rest of the crate needs.
 #[derive(Clone, Copy)]
-pub(crate) struct Limits {
+pub(crate) struct Dimensions {
+    /// The number of values in a hidden state.
     pub(crate) width: usize,
     /// The most tokens in a window.
     pub(crate) context: usize,
+    /// The number of token ids that the network knows.
     pub(crate) vocabulary: usize,
 }
 
 pub(crate) trait Network: Send + Sync {
-    fn limits(&self) -> Limits;
+    fn dimensions(&self) -> Dimensions;
 
     /// One row of `width` values for each token of the batch.
     fn hidden_states(&self, batch: &Batch, kernels: &dyn Kernels) -> candle_core::Result<Tensor>;

@@ -1,19 +1,22 @@
-//! Qwen3, as an encoder: one causal pass, with no cache and no language-model head.
+//! Qwen3, used for embedding: one forward pass with causal attention. It generates no text, so it
+//! needs no key-value cache and no language-model head.
 
 use std::num::NonZeroUsize;
 use std::path::Path;
 
 use candle_core::{Device, Result, Tensor};
+use candle_nn::rotary_emb::rope_thd;
 use serde::Deserialize;
 
 use super::config::ConfigFile;
 use super::layers::{Embedding, Linear, Loaded, RmsNorm};
-use super::{Limits, Network};
+use super::{Dimensions, Network};
 use crate::batch::Batch;
-use crate::kernels::{Heads, Kernels, Mask, Rotation};
+use crate::kernels::{Heads, Kernels, Mask};
 use crate::weights::Weights;
 
-/// The optional settings default as in transformers.
+/// The settings that we use from `config.json`. Optional ones have the same defaults as in Python's
+/// transformers.
 #[derive(Deserialize)]
 struct Config {
     vocab_size: NonZeroUsize,
@@ -56,7 +59,7 @@ impl Config {
 }
 
 pub(super) struct Qwen3 {
-    limits: Limits,
+    dimensions: Dimensions,
     heads: Heads,
     rope_theta: f32,
     words: Embedding,
@@ -85,7 +88,11 @@ impl Qwen3 {
         let weights = Weights::open(folder, device)?;
         let (width, vocabulary) = (config.hidden_size.get(), config.vocab_size.get());
         Ok(Self {
-            limits: Limits { width, context: config.max_position_embeddings.get(), vocabulary },
+            dimensions: Dimensions {
+                width,
+                context: config.max_position_embeddings.get(),
+                vocabulary,
+            },
             heads,
             rope_theta: config.rope_theta(),
             words: Embedding::load(&weights, "embed_tokens", vocabulary, width)?,
@@ -115,8 +122,8 @@ impl Qwen3 {
 }
 
 impl Network for Qwen3 {
-    fn limits(&self) -> Limits {
-        self.limits
+    fn dimensions(&self) -> Dimensions {
+        self.dimensions
     }
 
     fn hidden_states(&self, batch: &Batch, kernels: &dyn Kernels) -> Result<Tensor> {
@@ -128,6 +135,22 @@ impl Network for Qwen3 {
             states = kernels.add(&states, &layer.feed_forward(&states, kernels)?)?;
         }
         self.norm.apply(&states, kernels)
+    }
+}
+
+/// The tables for rotary position embedding (RoPE). Each has a row for each token, with one angle
+/// for each pair of values in a head.
+struct Rotation {
+    cos: Tensor,
+    sin: Tensor,
+}
+
+impl Rotation {
+    /// Rotates each head of `input`, which has one row for each token.
+    fn apply(&self, input: &Tensor) -> Result<Tensor> {
+        let (tokens, pairs) = self.cos.dims2()?;
+        let heads = input.reshape((1, tokens, (), 2 * pairs))?;
+        rope_thd(&heads, &self.cos, &self.sin)?.reshape(input.shape())
     }
 }
 
@@ -149,7 +172,8 @@ impl Layer {
     fn load(weights: &Weights, layer: &str, config: &Config) -> Loaded<Self> {
         let (width, inner) = (config.hidden_size.get(), config.intermediate_size.get());
         let heads = config.heads();
-        // A product that saturates matches no tensor, so it is reported as a wrong shape.
+        // A damaged config could overflow these products. A saturated one is then reported as a
+        // tensor of the wrong shape.
         let queries = heads.queries.saturating_mul(heads.width);
         let keys = heads.keys.saturating_mul(heads.width);
         let has_bias = config.attention_bias.unwrap_or(false);
@@ -183,7 +207,7 @@ impl Layer {
     ) -> Result<Tensor> {
         let input = self.attention_norm.apply(states, kernels)?;
         let positioned = |projection: &Linear, norm: &RmsNorm| {
-            kernels.rotate(&norm.apply(&projection.apply(&input, kernels)?, kernels)?, rotation)
+            rotation.apply(&norm.apply(&projection.apply(&input, kernels)?, kernels)?)
         };
         let queries = positioned(&self.query, &self.query_norm)?;
         let keys = positioned(&self.key, &self.key_norm)?;

@@ -23,7 +23,7 @@ pub(super) fn text(length: usize, seed: u64) -> String {
     (0..length).map(|_| format!("w{} ", random.usize(..WORDS))).collect()
 }
 
-/// The files of a model, open to change before they are written.
+/// The files of a model, which a test can change before they are written.
 pub(super) struct Folder {
     pub(super) config: Value,
     pub(super) tokenizer: Value,

@@ -1,4 +1,4 @@
-//! The layouts that load, and the messages for those that do not.
+//! Checks which model folders load, and the messages for those that do not.
 
 use std::fs;
 

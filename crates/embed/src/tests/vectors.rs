@@ -1,4 +1,4 @@
-//! What the vectors depend on, and what they do not.
+//! Checks which inputs and settings change a vector, and which must not.
 
 use candle_core::Device;
 
