@@ -32,24 +32,18 @@ impl Remote {
     /// Anything else, a plain path included, is `None`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
-        if !text.contains("://") {
-            return Self::scp_like(text);
+        let Some((scheme, rest)) = text.split_once("://") else { return Self::scp_like(text) };
+        // Refuse an `@` after the host. It suggests a token with an unescaped `/`, `?` or `#`,
+        // whose first part would be taken for the host and shown in messages.
+        let after_host = rest.trim_start_matches(|c| !"/?#".contains(c));
+        if after_host.contains('@') && !scheme.eq_ignore_ascii_case("file") {
+            return None;
         }
         let mut url = Url::parse(text).ok()?;
         url.set_query(None);
         url.set_fragment(None);
         match url.scheme() {
             "file" => Self::local(url),
-            // Refuse an `@` after the host. It suggests a token with an unescaped `/`, `?` or `#`,
-            // whose first part would be taken for the host and shown in messages.
-            _ if text
-                .split_once("://")?
-                .1
-                .trim_start_matches(|c| !"/?#".contains(c))
-                .contains('@') =>
-            {
-                None
-            }
             "http" | "https" | "ssh" | "git" => Self::network(url),
             _ => None,
         }
