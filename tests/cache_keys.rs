@@ -12,6 +12,7 @@ fn every_library_in_a_key_has_its_locked_version() {
     for pair in quoted.chunks(2) {
         let named = packages.iter().filter(|package| package["name"].as_str() == Some(pair[0]));
         let locked: Vec<_> = named.filter_map(|package| package["version"].as_str()).collect();
-        assert_eq!(locked, [pair[1]], "update {} in the pipeline's cache/libraries.rs", pair[0]);
+        // Where a dependency of ours brings an older version too, ours is the last.
+        assert_eq!(locked.last(), Some(&pair[1]), "update {} in cache/libraries.rs", pair[0]);
     }
 }

@@ -1,5 +1,6 @@
 //! Reads git objects from many threads, each through a reader with its own cache.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 
 use gix::objs::{FindHeader, Kind};
@@ -70,8 +71,9 @@ impl Reader {
             return Err(Error::MissingObject(id.to_string()));
         }
         let mut buffer = Vec::new();
-        let found = self.0.objects.try_find(&id, &mut buffer);
-        let (object, place_in_pack) = require_object(id, found)?;
+        let target = &mut buffer;
+        let (object, place_in_pack) =
+            look_up(id, move || self.0.objects.try_find(&id, { target }))?;
         let damaged = |cause| Err(Error::Damaged { what: format!("object {id}"), cause });
         if object.kind != kind {
             return damaged(format!("it is a {}, not a {kind}", object.kind));
@@ -89,13 +91,18 @@ impl Reader {
 
     /// An object's size, without inflating it.
     pub(crate) fn size(&self, id: ObjectId) -> Result<u64> {
-        Ok(require_object(id, self.0.objects.try_header(&id))?.size)
+        Ok(look_up(id, || self.0.objects.try_header(&id))?.size)
     }
 }
 
 /// Turns a failed or empty look-up into an error that names the object.
-fn require_object<T>(id: ObjectId, found: gix::Result<Option<T>>) -> Result<T> {
-    found
+fn look_up<T>(id: ObjectId, find: impl FnOnce() -> gix::Result<Option<T>>) -> Result<T> {
+    // gix trusts the offsets and lengths in a pack, so damage there can make it panic.
+    catch_unwind(AssertUnwindSafe(find))
+        .map_err(|_| Error::Damaged {
+            what: format!("object {id}"),
+            cause: "its pack cannot be decoded".to_owned(),
+        })?
         .map_err(|error| Error::damaged(format!("object {id}"), &error))?
         .ok_or_else(|| Error::MissingObject(id.to_string()))
 }

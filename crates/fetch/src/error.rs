@@ -56,6 +56,9 @@ pub enum Error {
         /// The hub cache.
         cache: PathBuf,
     },
+    /// The caller asked to stop.
+    #[error("the fetch was cancelled")]
+    Cancelled,
 }
 
 impl Error {

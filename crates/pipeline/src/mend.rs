@@ -23,7 +23,7 @@ pub(crate) fn clone_again(
     let replace = || {
         let spare = tempfile::tempdir_in(cache.clones()).ok()?;
         let (old, new) = (Mirror::new(&cache.clones(), remote), Mirror::new(spare.path(), remote));
-        new.fetch(revision, &|done, total| activity.progress(done, total)).ok()?;
+        new.fetch_until(revision, &|done, total| activity.progress_or_break(done, total)).ok()?;
         old.discard().ok()?;
         fs::rename(new.path(), old.path()).ok()
     };

@@ -1,5 +1,6 @@
 //! The link to a build's caller: events go out through it, and a cancellation comes in.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::{Error, Result};
@@ -69,6 +70,12 @@ impl Activity<'_> {
 
     pub(crate) fn progress(&self, done: u64, total: u64) {
         self.monitor.send(Event::Progress { task: &self.task, done, total });
+    }
+
+    /// Reports the progress of a library's work, and tells the library whether to go on.
+    pub(crate) fn progress_or_break(&self, done: u64, total: u64) -> ControlFlow<()> {
+        self.progress(done, total);
+        if self.monitor.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 

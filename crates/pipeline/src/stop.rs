@@ -68,8 +68,9 @@ impl From<repoquarry_extract::Error> for Stop {
 
 impl From<repoquarry_fetch::Error> for Stop {
     fn from(error: repoquarry_fetch::Error) -> Self {
-        use repoquarry_fetch::Error::{Cache, Failed};
+        use repoquarry_fetch::Error::{Cache, Cancelled, Failed};
         match error {
+            Cancelled => Self::Build(Error::Cancelled),
             _ if error.is_disk_full() => Self::Build(Error::Fetch(error)),
             // libgit2 reports a damaged clone in the same way as a remote that refuses.
             Cache { .. } | Failed { .. } => Self::damage(error),

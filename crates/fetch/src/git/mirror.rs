@@ -8,6 +8,7 @@
 //! - `refs/pins/<commit>` keeps each returned commit from being garbage-collected.
 
 use std::fs::{self, File};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use git2::{ErrorCode, Oid, Reference, Repository, RepositoryInitOptions};
@@ -70,6 +71,19 @@ impl Mirror {
         &self,
         rev: Option<&str>,
         progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Result<Option<String>> {
+        self.fetch_until(rev, &|done, total| {
+            progress(done, total);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Works like [`fetch`](Self::fetch), but fails with [`Error::Cancelled`] as soon as `progress`
+    /// returns `Break`.
+    pub fn fetch_until(
+        &self,
+        rev: Option<&str>,
+        progress: &(dyn Fn(u64, u64) -> ControlFlow<()> + Sync),
     ) -> Result<Option<String>> {
         let rev = rev.filter(|rev| *rev != "HEAD");
         let _lock = self.lock()?;
@@ -149,7 +163,9 @@ impl Mirror {
             // No branch or tag has the commit, but some servers still send one that a force push
             // left behind. Others refuse with various errors, which all mean that it is missing.
             let by_id = [format!("+{rev}:{INCOMING}/commit")];
-            transfer(repository, &self.remote, &by_id, progress).map_err(|_| missing())?;
+            transfer(repository, &self.remote, &by_id, progress).map_err(|error| {
+                if matches!(error, Error::Cancelled) { error } else { missing() }
+            })?;
         }
         commit_by_id(repository, rev).ok_or_else(missing)
     }

@@ -1,5 +1,7 @@
 //! Runs one libgit2 fetch, and turns its failures into errors that say what to do.
 
+use std::cell::Cell;
+use std::ops::ControlFlow;
 use std::sync::Once;
 
 use auth_git2::GitAuthenticator;
@@ -16,7 +18,7 @@ const CONNECT_TIMEOUT_MS: i32 = 20_000;
 /// so a long silence means that the connection is lost.
 const SILENCE_TIMEOUT_MS: i32 = 120_000;
 
-pub(super) type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+pub(super) type Progress<'a> = &'a (dyn Fn(u64, u64) -> ControlFlow<()> + Sync);
 
 /// Fetches the references that `refspecs` match. The URL is not saved in the repository's
 /// configuration, because it may hold a token.
@@ -33,6 +35,7 @@ pub(super) fn transfer(
         let remedy = "give its path instead of a file:// URL, or run `git fetch --unshallow` in it";
         return Err(Error::failed(remote, "it is a shallow clone", remedy));
     }
+    let is_cancelled = Cell::new(false);
     let attempt = || {
         let config = repository.config()?;
         let authenticator =
@@ -45,8 +48,9 @@ pub(super) fn transfer(
             })
         });
         callbacks.transfer_progress(|done| {
-            progress(done.received_objects() as u64, done.total_objects() as u64);
-            true
+            let answer = progress(done.received_objects() as u64, done.total_objects() as u64);
+            is_cancelled.set(answer.is_break());
+            answer.is_continue()
         });
         let mut proxy = ProxyOptions::new();
         proxy.auto();
@@ -57,6 +61,7 @@ pub(super) fn transfer(
         source.fetch(refspecs, Some(&mut options), Some("fetch"))
     };
     match attempt() {
+        Err(_) if is_cancelled.get() => Err(Error::Cancelled),
         Err(error) if error.class() != ErrorClass::Net && says_disk_full(error.message()) => {
             Err(error).at(repository.path())
         }

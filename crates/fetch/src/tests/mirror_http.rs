@@ -39,6 +39,16 @@ fn serve_privately(origin: &Origin) -> Server {
 }
 
 #[test]
+fn a_cancelled_fetch_is_not_retried_and_does_not_spoil_the_next() {
+    let origin = Origin::new();
+    let (commit, server) = (origin.commit("1"), serve(&origin));
+    let mirror = origin.mirror_of(&format!("{}/o/n.git", server.url));
+    let cancelled = mirror.fetch_until(None, &|_, _| std::ops::ControlFlow::Break(()));
+    assert!(matches!(cancelled, Err(crate::Error::Cancelled)), "{cancelled:?}");
+    assert_eq!(fetch(&mirror, None).unwrap(), Some(commit));
+}
+
+#[test]
 fn clones_only_what_is_asked_for_and_updates() {
     let origin = Origin::new();
     let server = serve(&origin);

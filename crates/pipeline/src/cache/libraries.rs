@@ -11,20 +11,27 @@ pub(crate) type Libraries = &'static [(&'static str, &'static str)];
 pub(crate) const MINING: Libraries = &[
     ("repoquarry-extract", "0.1.0"),
     ("repoquarry-python", "0.1.0"),
+    ("encoding_rs", "0.8.44"),
+    ("gix-imara-diff", "0.3.4"),
+    ("globset", "0.4.22"),
     ("tree-sitter", "0.27.3"),
     ("tree-sitter-python", "0.25.0"),
-    ("encoding_rs", "0.8.44"),
-    ("gix", "0.91.0"),
+    ("unicode_names2", "4.0.0"),
 ];
 
 /// Finding, stripping and judging documented functions.
 pub(crate) const DOCSTRINGS: Libraries = &[
+    ("repoquarry-extract", "0.1.0"),
     ("repoquarry-filters", "0.1.0"),
     ("repoquarry-python", "0.1.0"),
+    ("encoding_rs", "0.8.44"),
+    ("globset", "0.4.22"),
+    ("regex", "1.13.2"),
+    ("ruff_python_parser", "0.0.10"),
+    ("tokenizers", "0.23.2"),
     ("tree-sitter", "0.27.3"),
     ("tree-sitter-python", "0.25.0"),
-    ("encoding_rs", "0.8.44"),
-    ("tokenizers", "0.23.2"),
+    ("unicode_names2", "4.0.0"),
     ("whatlang", "0.18.0"),
 ];
 
@@ -46,10 +53,11 @@ pub(crate) const EMBEDDING: Libraries = &[
     ("candle-core", "0.11.1"),
     ("candle-nn", "0.11.1"),
     ("gemm", "0.19.0"),
+    ("pulp", "0.22.3"),
     ("tokenizers", "0.23.2"),
 ];
 
-/// Capping, screening and encoding the tables.
+/// Capping, labelling, screening and encoding the tables.
 pub(crate) const WRITING: Libraries = &[
     ("repoquarry-dataset", "0.1.0"),
     ("repoquarry-filters", "0.1.0"),

@@ -127,7 +127,8 @@ impl Resolver<'_> {
             return Ok((Some(mirror.cached(revision).ok_or(Stop::because(cause))?), fetch));
         }
         let activity = monitor.start(format!("fetch {}", source.id));
-        let fetched = mirror.fetch(revision, &|done, total| activity.progress(done, total));
+        let fetched =
+            mirror.fetch_until(revision, &|done, total| activity.progress_or_break(done, total));
         match (fetched, self.locked_commit(source)) {
             (Ok(commit), _) => Ok((commit, fetch)),
             (Err(NoSuchRevision { .. }), Some(locked)) => Err(Stop::because(format!(
