@@ -28,8 +28,9 @@ impl Commas {
 
 /// The rest of an assert statement's test.
 pub(crate) struct Test<'a> {
+    /// Its tokens, without any at its end that only close the brackets around it.
     pub tokens: Vec<Token<'a>>,
-    /// How many of the brackets that were open at its start are still open.
+    /// How many of the brackets that were open at its start are still open after `tokens`.
     pub open: usize,
     /// Whether the text ended before a message or another statement began.
     pub ran_out: bool,
@@ -40,24 +41,29 @@ impl<'a> Test<'a> {
     /// leaves a bracket of its own open, or has more than `limit` tokens.
     pub(crate) fn read(text: &'a str, mut open: usize, limit: usize) -> Option<Self> {
         let (mut tokens, mut own, mut commas) = (Vec::with_capacity(16), 0, Commas::default());
+        let (mut ran_out, mut closers) = (true, 0);
         for token in Lexer::new(text) {
             if own + open == 0
                 && (commas.parts(&token) || token.kind == Kind::LineBreak || token.text == ";")
             {
-                return Some(Self { tokens, open, ran_out: false });
+                ran_out = false;
+                break;
             }
+            let closes_outer = own == 0 && token.text == ")";
             match token.kind {
                 Kind::Comment | Kind::LineBreak => continue,
                 Kind::Unclosed => return None,
                 _ if tokens.len() == limit => return None,
+                _ if closes_outer => open = open.checked_sub(1)?,
                 Kind::Open => own += 1,
-                Kind::Close if own > 0 => own -= 1,
-                Kind::Close => open = open.checked_sub(1)?,
+                Kind::Close => own = usize::checked_sub(own, 1)?,
                 _ => {}
             }
+            closers = if closes_outer { closers + 1 } else { 0 };
             tokens.push(token);
         }
-        (own == 0).then_some(Self { tokens, open, ran_out: true })
+        tokens.truncate(tokens.len() - closers);
+        (own == 0).then_some(Self { tokens, open: open + closers, ran_out })
     }
 }
 

@@ -1,0 +1,12 @@
+//! From the scores of rows to means, intervals and breakdowns.
+
+mod bootstrap;
+mod report;
+mod scoreboard;
+mod sums;
+
+pub use report::{
+    Difference, Estimate, FORMAT_VERSION, Group, HardRows, Metrics, Report, Resampled, RunReport,
+    SuiteReport,
+};
+pub use scoreboard::{Labels, Scoreboard};

@@ -1,0 +1,134 @@
+//! The result of scoring, in the shape of its JSON.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// The version of the JSON form of a [`Report`]. New keys do not change it.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The scores of some runs, beside the baselines.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// [`FORMAT_VERSION`] when it was written.
+    pub format_version: u32,
+    /// The bootstrap's seed.
+    pub seed: u64,
+    /// Whether missing rows were left out. Otherwise they count as wrong.
+    pub partial: bool,
+    /// The runs, in the order given.
+    pub runs: Vec<RunReport>,
+    /// The baselines, on the rows that were scored for any run.
+    pub baselines: Vec<RunReport>,
+}
+
+/// The scores of one run or baseline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RunReport {
+    /// Its name.
+    pub name: String,
+    /// The suites in which it has a prediction.
+    pub suites: BTreeMap<String, SuiteReport>,
+}
+
+/// The scores of one run on one suite.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SuiteReport {
+    /// The rows that were scored.
+    pub rows: u64,
+    /// The suite's rows without a prediction. They are among `rows` unless the report is partial.
+    pub missing: u64,
+    /// The four metrics over all of `rows`.
+    #[serde(flatten)]
+    pub metrics: Metrics,
+    /// Exact match on the hard rows, if there are any.
+    pub hard: Option<HardRows>,
+    /// Exact match by the target's role. Rows without one are under `unknown`.
+    pub by_role: BTreeMap<String, Group>,
+    /// Exact match by repository.
+    pub by_repo: BTreeMap<String, Group>,
+    /// Exact match by the year of the commit. Rows without one are under `unknown`.
+    pub by_year: BTreeMap<String, Group>,
+    /// For a run after the first: how it differs from the first, if they share rows of this suite.
+    pub difference: Option<Difference>,
+}
+
+/// The four metrics over one set of rows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Metrics {
+    /// What the bootstrap drew.
+    pub resampled: Resampled,
+    /// See [`exact_match`](crate::exact_match).
+    pub exact_match: Estimate,
+    /// See [`paper_exact_match`](crate::paper_exact_match).
+    pub paper_exact_match: Estimate,
+    /// See [`edit_similarity`](crate::edit_similarity).
+    pub edit_similarity: Estimate,
+    /// See [`bleu`](crate::bleu).
+    pub bleu: Estimate,
+}
+
+/// One metric over one set of rows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The mean over rows.
+    pub mean: f64,
+    /// The mean of the repositories' means.
+    pub repo_mean: f64,
+    /// The lower end of the 95% interval of `mean`.
+    pub low: f64,
+    /// Its upper end.
+    pub high: f64,
+}
+
+/// What a bootstrap drew from, and how many of them there were.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "unit", content = "count", rename_all = "snake_case")]
+pub enum Resampled {
+    /// Five or more repositories.
+    Repositories(usize),
+    /// Commits, for lack of repositories. With only one, `low` and `high` are both the mean.
+    Commits(usize),
+}
+
+/// Exact match on the hard rows.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HardRows {
+    /// How many were scored.
+    pub rows: u64,
+    /// What the bootstrap drew.
+    pub resampled: Resampled,
+    /// Their exact match.
+    pub exact_match: Estimate,
+}
+
+/// Exact match on the rows that share a label.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Group {
+    /// How many were scored.
+    pub rows: u64,
+    /// Their mean.
+    pub exact_match: f64,
+}
+
+/// A run's scores minus the first run's, row by row.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The first run's name.
+    pub from: String,
+    /// The rows that were scored for both.
+    pub rows: u64,
+    /// The difference in each metric.
+    #[serde(flatten)]
+    pub metrics: Metrics,
+    /// The difference on the hard rows among them, if there are any.
+    pub hard: Option<HardRows>,
+}

@@ -1,0 +1,8 @@
+//! The crate as its users call it.
+
+mod above;
+mod exact;
+mod paper;
+mod properties;
+mod scoreboard;
+mod slot;
