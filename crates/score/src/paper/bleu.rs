@@ -26,7 +26,7 @@ pub(super) fn score(guess: &str, answer: &str) -> f64 {
 }
 
 /// How many of our n-grams are among theirs, each of which counts once.
-fn shared(ours: &[&str], theirs: &[&str], n: usize) -> usize {
+fn shared<'a>(ours: &'a [&'a str], theirs: &'a [&'a str], n: usize) -> usize {
     if theirs.len() <= FEW_TOKENS {
         let mut taken = [false; FEW_TOKENS];
         let take = |gram: &&[&str]| {
@@ -37,7 +37,7 @@ fn shared(ours: &[&str], theirs: &[&str], n: usize) -> usize {
     }
     let mut left: HashMap<&[&str], usize> = HashMap::with_capacity(theirs.len());
     theirs.windows(n).for_each(|gram| *left.entry(gram).or_default() += 1);
-    let take = |gram: &&[&str]| {
+    let take = |gram: &&'a [&'a str]| {
         left.get_mut(gram).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
     };
     ours.windows(n).filter(take).count()
