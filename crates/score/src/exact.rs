@@ -9,12 +9,12 @@ use crate::syntax::Expression;
 /// Where the prediction ends depends only on the slot and on the prediction itself. Layout,
 /// comments, quote style, trailing commas and redundant brackets do not count.
 pub fn exact_match(slot: Slot, prediction: &str, target: &str) -> bool {
+    if slot.after_moved(prediction).is_some_and(|rest| trimmed(rest) == trimmed(target)) {
+        return true;
+    }
     let prediction = prediction.strip_prefix("<|fim_middle|>").unwrap_or(prediction);
     let open = usize::from(slot.open_brackets);
     let (prediction, prediction_open) = match slot.after_moved(prediction) {
-        Some(rest) if rest.trim_ascii_end().trim_start_matches([' ', '\t']) == target => {
-            return true;
-        }
         Some(rest) => (rest, open),
         // A bracket around an assert's test is redundant, but a call needs its own.
         None if open > 0 => (prediction, open - 1),
@@ -24,6 +24,11 @@ pub fn exact_match(slot: Slot, prediction: &str, target: &str) -> bool {
     // No spelling of the target takes more tokens, so the limit only saves time and memory.
     let limit = 4 * target.len() + 1024;
     read(slot.place, prediction, prediction_open, limit).is_some_and(|guess| guess.same_as(&answer))
+}
+
+/// A line break at the start stays, because it may end the statement.
+fn trimmed(text: &str) -> &str {
+    text.trim_ascii_end().trim_start_matches([' ', '\t'])
 }
 
 /// What `text` puts in the slot. Gives nothing where it breaks or stops before the target's end.
