@@ -75,6 +75,13 @@ impl Tokenizer {
         total
     }
 
+    /// The tokenizer that does the work. Only the other repoquarry crates use this, and it is not
+    /// part of the stable API.
+    #[doc(hidden)]
+    pub fn inner(&self) -> &tokenizers::Tokenizer {
+        &self.inner
+    }
+
     pub(crate) fn encode(&self, text: &str) -> usize {
         self.inner.encode_fast(text, false).map_or(0, |encoding| encoding.len())
     }
