@@ -7,10 +7,18 @@ use repoquarry_dataset::Suite;
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::row::CommitKey;
+
+fn hash(text: &str) -> u64 {
+    xxh3_64(text.as_bytes())
+}
+
 /// One commit, from its row in a commits table and the assertion rows that name it.
 pub(crate) struct Commit {
     /// A hash of `commit_sha`.
     pub(crate) sha: u64,
+    /// A hash of `committed_at`, if the commit has one.
+    committed_at: Option<u64>,
     pub(crate) cross_repo: CrossRepoSplit,
     pub(crate) in_repo: InRepoSplit,
     /// `n_new_assertions`, or `None` if no commits table has listed the commit.
@@ -21,13 +29,26 @@ pub(crate) struct Commit {
 }
 
 impl Commit {
-    pub(crate) fn new(sha: &str, cross_repo: CrossRepoSplit, in_repo: InRepoSplit) -> Self {
-        let sha = xxh3_64(sha.as_bytes());
-        Self { sha, cross_repo, in_repo, assertions: None, events_left: None, rows: 0 }
+    pub(crate) fn new(key: &CommitKey, cross_repo: CrossRepoSplit, in_repo: InRepoSplit) -> Self {
+        let (sha, committed_at) = (hash(key.sha), key.committed_at.map(hash));
+        Self {
+            sha,
+            committed_at,
+            cross_repo,
+            in_repo,
+            assertions: None,
+            events_left: None,
+            rows: 0,
+        }
     }
 
     pub(crate) fn has_sha(&self, sha: &str) -> bool {
-        self.sha == xxh3_64(sha.as_bytes())
+        self.sha == hash(sha)
+    }
+
+    /// Whether the commit has another `committed_at`. A date that either side lacks is no conflict.
+    pub(crate) fn has_other_date(&self, committed_at: Option<&str>) -> bool {
+        self.committed_at.zip(committed_at).is_some_and(|(own, other)| own != hash(other))
     }
 
     pub(crate) fn suite(&self) -> Suite {

@@ -8,9 +8,8 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Result;
-use crate::excerpt::last_lines;
 use crate::row::Assertion;
-use crate::terminal::{number, write_table};
+use crate::terminal::{number, number_and_share, write_table};
 
 /// The rows of one evaluation suite that repeat a training row: the same `test_function`, last
 /// line of `prefix`, and `target`. A row can count in both figures.
@@ -30,9 +29,10 @@ pub struct Leakage {
 
 /// Collects a 64-bit key for each row, on disk when there are many.
 pub(crate) struct LeakageMeter {
-    /// Each row's key, its suite's position in [`Suite::ALL`], and its repository's number.
+    /// Each row's key, its suite's position in [`Suite::ALL`], its repository's number, and whether
+    /// it is hard unless it repeats a training row.
     /// Sorting them puts a key's training rows before its evaluation rows.
-    rows: Spill<(u64, u8, u32)>,
+    rows: Spill<(u64, u8, u32, bool)>,
 }
 
 impl LeakageMeter {
@@ -40,13 +40,20 @@ impl LeakageMeter {
         Self { rows: Spill::new() }
     }
 
-    pub(crate) fn add(&mut self, suite: Suite, repository: usize, row: &Assertion) -> Result<()> {
-        let key = hash_all([row.test_function, last_lines(row.prefix, 0), row.target]);
-        Ok(self.rows.push(key, &(key, suite as u8, repository as u32))?)
+    pub(crate) fn add(
+        &mut self,
+        suite: Suite,
+        repository: usize,
+        row: &Assertion,
+        may_be_hard: bool,
+    ) -> Result<()> {
+        let key = row.unlabelled().repeat_key();
+        Ok(self.rows.push(key, &(key, suite as u8, repository as u32, may_be_hard))?)
     }
 
-    /// One entry for each evaluation suite that has rows.
-    pub(crate) fn finish(self) -> Result<Vec<Leakage>> {
+    /// The leakage of each evaluation suite that has rows, and the hard rows of every suite.
+    pub(crate) fn finish(self) -> Result<(Vec<Leakage>, [u64; Suite::ALL.len()])> {
+        let mut hard_rows = [0; Suite::ALL.len()];
         let mut suites = BTreeMap::new();
         for bucket in self.rows.into_buckets() {
             let mut bucket = bucket?;
@@ -54,7 +61,10 @@ impl LeakageMeter {
             for alike in bucket.chunk_by(|a, b| a.0 == b.0) {
                 let (training, evaluation) =
                     alike.split_at(alike.partition_point(|row| row.1 == Suite::Train as u8));
-                for &(_, suite, repository) in evaluation {
+                hard_rows[Suite::Train as usize] +=
+                    training.iter().filter(|row| row.3).count() as u64;
+                for &(_, suite, repository, may_be_hard) in evaluation {
+                    hard_rows[usize::from(suite)] += u64::from(may_be_hard && training.is_empty());
                     let suite = Suite::ALL[usize::from(suite)];
                     let leakage = suites.entry(suite).or_insert(Leakage {
                         suite,
@@ -72,7 +82,7 @@ impl LeakageMeter {
                 }
             }
         }
-        Ok(suites.into_values().collect())
+        Ok((suites.into_values().collect(), hard_rows))
     }
 }
 
@@ -89,7 +99,7 @@ pub(crate) fn write_leakage(out: &mut fmt::Formatter, leakage: &[Leakage]) -> fm
     writeln!(out)?;
     let headings = ["Repeats of training rows", "rows", "same repository", "another repository"];
     let rows = leakage.iter().map(|suite| {
-        let share = |n| format!("{} ({:.1}%)", number(n), 100.0 * n as f64 / suite.rows as f64);
+        let share = |n| number_and_share(n, suite.rows);
         let name = suite.suite.name().to_owned();
         [name, number(suite.rows), share(suite.within_repository), share(suite.across_repositories)]
     });

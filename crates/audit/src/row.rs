@@ -3,6 +3,8 @@
 
 use std::fmt;
 
+use repoquarry_labels::{Labels, Role};
+use repoquarry_smartcap::Caps;
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 
 use crate::Result;
@@ -15,6 +17,7 @@ pub(crate) struct CommitKey<'a> {
     pub(crate) in_repo_split: &'a str,
     pub(crate) index: i64,
     pub(crate) sha: &'a str,
+    pub(crate) committed_at: Option<&'a str>,
 }
 
 impl CommitKey<'_> {
@@ -45,6 +48,29 @@ pub(crate) struct Assertion<'a> {
     /// `anchor_sha` and `anchor_index`.
     pub(crate) anchor: Option<(&'a str, i64)>,
     pub(crate) difficulty: Option<&'a str>,
+    pub(crate) id: Option<&'a str>,
+    pub(crate) target_role: Option<&'a str>,
+    pub(crate) trivial: Option<bool>,
+    pub(crate) verbatim: Option<bool>,
+    pub(crate) copyable: Option<bool>,
+}
+
+impl Assertion<'_> {
+    /// The columns that the id and the labels follow from.
+    pub(crate) fn unlabelled(&self) -> repoquarry_labels::Assertion<'_> {
+        let mut row = repoquarry_labels::Assertion::default();
+        (row.repo_id, row.commit_sha) = (self.commit.repo_id, self.commit.sha);
+        (row.test_file, row.position) = (self.test_file, self.position);
+        (row.assertion_type, row.test_function) = (self.assertion_type, self.test_function);
+        (row.prefix, row.target) = (self.prefix, self.target);
+        row
+    }
+
+    /// The row's labels. Those that its table lacks are worked out.
+    pub(crate) fn labels(&self, caps: &Caps) -> Labels {
+        let role = self.target_role.and_then(Role::from_name);
+        self.unlabelled().complete_labels(caps, role, self.trivial, self.copyable)
+    }
 }
 
 impl fmt::Display for Assertion<'_> {

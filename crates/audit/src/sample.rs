@@ -23,6 +23,10 @@ pub struct Sample {
     pub input: String,
     /// The target, or the docstring.
     pub target: String,
+    /// The id of an assertion, if its table has labels.
+    pub id: Option<String>,
+    /// The `target_role` of an assertion, if its table has labels.
+    pub target_role: Option<String>,
 }
 
 impl Sample {
@@ -41,6 +45,8 @@ impl Sample {
             origin: join_known(origin),
             input: last_lines(row.prefix, context_lines).to_owned(),
             target: row.target.to_owned(),
+            id: row.id.map(str::to_owned),
+            target_role: row.target_role.map(str::to_owned),
         }
     }
 
@@ -53,6 +59,8 @@ impl Sample {
             origin: join_known(origin.map(Option::unwrap_or_default)),
             input: format!("{}\n\n", row.code.trim_end()),
             target: row.docstring.to_owned(),
+            id: None,
+            target_role: None,
         }
     }
 
@@ -63,10 +71,13 @@ impl Sample {
             if colour { ["\x1b[1m", "\x1b[1;7m", "\x1b[0m"] } else { [""; 3] };
         // Pagers forget colours at the end of a line.
         let target = escape_code(&self.target).replace('\n', &format!("{plain}\n{marked}"));
+        let id = self.id.as_ref().map_or_else(String::new, |id| format!("id {id}"));
+        let heading =
+            join_known([&self.origin, self.target_role.as_deref().unwrap_or_default(), &id]);
         format!(
             "{bold}[{}] {}{plain}\n{}⟦{marked}{target}{plain}⟧\n",
             self.group,
-            escape_line_keeping_tabs(&self.origin),
+            escape_line_keeping_tabs(&heading),
             escape_code(&self.input),
         )
     }
@@ -77,7 +88,7 @@ fn place(path: &str, line: Option<i64>) -> String {
 }
 
 /// Joins the parts that are not empty.
-fn join_known(parts: [&str; 4]) -> String {
+fn join_known<const N: usize>(parts: [&str; N]) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 

@@ -8,8 +8,8 @@ use crate::file::TableFile;
 use crate::row::{Assertion, CommitKey, CommitRow, Docstring};
 use crate::{Error, Result};
 
-const COMMIT_COLUMNS: [&str; 5] =
-    ["repo_id", "cross_repo_split", "in_repo_split", "commit_index", "commit_sha"];
+const COMMIT_COLUMNS: [&str; 6] =
+    ["repo_id", "cross_repo_split", "in_repo_split", "commit_index", "commit_sha", "committed_at"];
 
 pub(crate) fn assertions(
     file: &TableFile,
@@ -18,12 +18,16 @@ pub(crate) fn assertions(
     let texts = ["test_file", "assertion_type", "test_function", "prefix", "target"];
     let more_texts = ["assertion_event_type", "old_target", "anchor_sha", "difficulty"];
     let numbers = ["lineno", "col_offset", "anchor_index"];
-    batches(file, &[&COMMIT_COLUMNS, &texts, &more_texts, &numbers], |rows| {
+    let (label_texts, flags) = (["id", "target_role"], ["trivial", "verbatim", "copyable"]);
+    batches(file, &[&COMMIT_COLUMNS, &texts, &more_texts, &numbers, &label_texts, &flags], |rows| {
         let commit_key = rows.commit_key();
         let [test_file, kind, function, prefix, target] = texts.map(|name| rows.text(name));
         let [event, old_target, anchor_sha, difficulty] = more_texts.map(|name| rows.text(name));
         let [line, column, anchor_index] = numbers.map(|name| rows.integers(name));
+        let [id, target_role] = label_texts.map(|name| rows.text(name));
+        let flags = flags.map(|name| rows.batch.booleans(name));
         for at in 0..rows.batch.len() {
+            let [trivial, verbatim, copyable] = flags.map(|column| column?.get(at));
             visit(&Assertion {
                 commit: commit_key(at)?,
                 test_file: test_file.required(at)?,
@@ -36,6 +40,11 @@ pub(crate) fn assertions(
                 old_target: old_target.nullable(at),
                 anchor: anchor_sha.nullable(at).zip(anchor_index.nullable(at)),
                 difficulty: difficulty.nullable(at),
+                id: id.nullable(at),
+                target_role: target_role.nullable(at),
+                trivial,
+                verbatim,
+                copyable,
             })?;
         }
         Ok(())
@@ -132,9 +141,9 @@ impl<'a> Rows<'a> {
     }
 
     fn commit_key(self) -> impl Fn(usize) -> Result<CommitKey<'a>> {
-        let [repo_id, cross_repo, in_repo, index, sha] = COMMIT_COLUMNS;
-        let [repo_id, cross_repo, in_repo, sha] =
-            [repo_id, cross_repo, in_repo, sha].map(|name| self.text(name));
+        let [repo_id, cross_repo, in_repo, index, sha, date] = COMMIT_COLUMNS;
+        let [repo_id, cross_repo, in_repo, sha, date] =
+            [repo_id, cross_repo, in_repo, sha, date].map(|name| self.text(name));
         let index = self.integers(index);
         move |at| {
             Ok(CommitKey {
@@ -143,6 +152,7 @@ impl<'a> Rows<'a> {
                 in_repo_split: in_repo.required(at)?,
                 index: index.required(at)?,
                 sha: sha.required(at)?,
+                committed_at: date.nullable(at),
             })
         }
     }

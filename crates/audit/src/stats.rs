@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use repoquarry_dataset::Suite;
+use repoquarry_dataset::{Manifest, Suite};
 use serde::Serialize;
 
 use crate::file::TableFile;
 use crate::leakage::write_leakage;
 use crate::summary::Summary;
-use crate::terminal::{number, write_table};
+use crate::terminal::{number, number_and_share, write_table};
 use crate::{Leakage, Quantiles, Result};
 
 /// What a dataset holds, counted from its tables. It prints as a few plain tables.
@@ -34,6 +34,8 @@ pub struct Stats {
     pub docstrings: BTreeMap<String, u64>,
     /// Every table.
     pub files: Vec<FileStats>,
+    /// Rows by `target_role`.
+    pub target_roles: BTreeMap<String, u64>,
 }
 
 /// The size of one suite.
@@ -51,6 +53,9 @@ pub struct SuiteStats {
     pub assertions: u64,
     /// Its rows.
     pub rows: u64,
+    /// Its rows that ask for an expected value or an exception, are neither trivial nor copyable,
+    /// and, in an evaluation suite, do not repeat a training row.
+    pub hard_rows: u64,
 }
 
 /// The size of one table.
@@ -65,9 +70,11 @@ pub struct FileStats {
     pub bytes: u64,
 }
 
-/// Counts the dataset in `dir`. It needs no manifest.
+/// Counts the dataset in `dir`. It needs no manifest, and works out the labels that it lacks.
 pub fn stats(dir: &Path) -> Result<Stats> {
-    Ok(Summary::read(&TableFile::all_in(dir)?, 0, 0)?.stats)
+    // The tables can be counted even if the manifest is damaged, which `verify` reports.
+    let caps = Manifest::read(dir).ok().flatten().and_then(|manifest| manifest.settings.cap);
+    Ok(Summary::read(&TableFile::all_in(dir)?, caps.unwrap_or_default(), 0, 0)?.stats)
 }
 
 impl fmt::Display for Stats {
@@ -83,6 +90,8 @@ impl fmt::Display for Stats {
             write_leakage(out, &self.leakage)?;
             writeln!(out)?;
         }
+        write_hard_rows(out, &self.suites)?;
+        write_shares(out, "Target role", &self.target_roles)?;
         write_shares(out, "Assertion type", &self.assertion_types)?;
         if let (Some(prefix), Some(target)) = (self.prefix_bytes, self.target_characters) {
             let rows =
@@ -98,6 +107,19 @@ impl fmt::Display for Stats {
         let files = self.files.iter().map(|f| [f.path.clone(), number(f.rows), number(f.bytes)]);
         write_table(out, ["File", "rows", "bytes"], files)
     }
+}
+
+/// Writes the hard rows of each suite that has rows, and a blank line, unless there are none.
+fn write_hard_rows(out: &mut fmt::Formatter, suites: &[SuiteStats]) -> fmt::Result {
+    let rows = Vec::from_iter(suites.iter().filter(|suite| suite.rows > 0).map(|suite| {
+        let hard = number_and_share(suite.hard_rows, suite.rows);
+        [suite.suite.name().to_owned(), number(suite.rows), hard]
+    }));
+    if rows.is_empty() {
+        return Ok(());
+    }
+    write_table(out, ["Hard rows", "rows", "hard"], rows)?;
+    writeln!(out)
 }
 
 /// Writes counts, largest first, and a blank line, unless there are none.

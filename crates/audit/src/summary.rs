@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use repoquarry_dataset::{Suite, Table};
+use repoquarry_smartcap::Caps;
 use repoquarry_splits::CrossRepoSplit;
 
 use crate::Result;
@@ -30,11 +31,18 @@ pub(crate) struct Summary {
     pub(crate) prefix_bytes: Lengths,
     pub(crate) target_characters: Lengths,
     pub(crate) samples: Vec<Sample>,
+    /// Decides which targets are trivial, where a table does not say.
+    caps: Caps,
 }
 
 impl Summary {
     /// Reads `qna` and `commits`, or the snapshots when there are neither, and the docstrings.
-    pub(crate) fn read(files: &[TableFile], samples_per_group: usize, seed: u64) -> Result<Self> {
+    pub(crate) fn read(
+        files: &[TableFile],
+        caps: Caps,
+        samples_per_group: usize,
+        seed: u64,
+    ) -> Result<Self> {
         let has_history =
             files.iter().any(|f| matches!(f.table, Table::Qna(_) | Table::Commits(_)));
         let from_snapshots = !has_history && files.iter().any(TableFile::is_snapshot);
@@ -45,6 +53,7 @@ impl Summary {
             prefix_bytes: Lengths::default(),
             target_characters: Lengths::default(),
             samples: Vec::new(),
+            caps,
         };
         let mut leakage = LeakageMeter::new();
         let mut samplers = Suite::ALL.map(|_| Sampler::new(samples_per_group, seed));
@@ -62,7 +71,9 @@ impl Summary {
                 _ => {}
             }
         }
-        summary.stats.suites = Suite::ALL.map(|suite| summary.suite_stats(suite)).into();
+        let (leakage, hard_rows) = leakage.finish()?;
+        summary.stats.suites =
+            Suite::ALL.map(|suite| summary.suite_stats(suite, hard_rows[suite as usize])).into();
         summary.stats.prefix_bytes = summary.prefix_bytes.quantiles();
         summary.stats.target_characters = summary.target_characters.quantiles();
         let training = if from_snapshots {
@@ -71,7 +82,7 @@ impl Summary {
             Table::Qna(CrossRepoSplit::Train)
         };
         if files.iter().any(|file| file.table == training) {
-            summary.stats.leakage = leakage.finish()?;
+            summary.stats.leakage = leakage;
         }
         summary.samples =
             samplers.into_iter().chain([docstring_sampler]).flat_map(Sampler::finish).collect();
@@ -110,11 +121,13 @@ impl Summary {
             commit.rows = commit.rows.saturating_add(1);
             let suite = commit.suite();
             count(&mut self.stats.assertion_types, row.assertion_type);
+            let labels = row.labels(&self.caps);
+            count(&mut self.stats.target_roles, labels.target_role.name());
             self.prefix_bytes.add(row.prefix.len() as u64);
             self.target_characters.add(row.target.chars().count() as u64);
             samplers[suite as usize]
                 .offer(|| Sample::of_assertion(suite.name(), row, SAMPLE_CONTEXT_LINES));
-            leakage.add(suite, repository, row)
+            leakage.add(suite, repository, row, labels.is_hard(false))
         })
     }
 
@@ -126,8 +139,9 @@ impl Summary {
         })
     }
 
-    fn suite_stats(&self, suite: Suite) -> SuiteStats {
-        let mut counts = SuiteStats { suite, repositories: 0, commits: 0, assertions: 0, rows: 0 };
+    fn suite_stats(&self, suite: Suite, hard_rows: u64) -> SuiteStats {
+        let mut counts =
+            SuiteStats { suite, repositories: 0, commits: 0, assertions: 0, rows: 0, hard_rows };
         for history in &self.histories.by_number {
             let commits_before = counts.commits;
             for commit in history.commits.values().filter(|commit| commit.suite() == suite) {
@@ -150,7 +164,7 @@ fn record_commit<'a>(
     let (cross_repo, in_repo) = key.splits(file)?;
     let repository = histories.number_of(key.repo_id);
     let entry = histories.by_number[repository].commits.entry(key.index);
-    Ok((repository, entry.or_insert_with(|| Commit::new(key.sha, cross_repo, in_repo))))
+    Ok((repository, entry.or_insert_with(|| Commit::new(key, cross_repo, in_repo))))
 }
 
 /// Counts one more `name`, allocating only the first time.

@@ -52,6 +52,11 @@ pub fn number(count: u64) -> String {
     }
 }
 
+/// A count with its share of a total, such as `25 (12.5%)`.
+pub(crate) fn number_and_share(count: u64, total: u64) -> String {
+    format!("{} ({:.1}%)", number(count), 100.0 * count as f64 / total as f64)
+}
+
 /// A count with its noun, such as `1 row` or `1,200 repositories`.
 pub fn counted(count: u64, noun: &str) -> String {
     match (count, noun.strip_suffix('y')) {

@@ -5,6 +5,7 @@ mod card;
 mod credentials;
 mod digest;
 mod error;
+mod label;
 mod manifest;
 mod prefix;
 mod read;
@@ -18,9 +19,10 @@ pub use card::card;
 pub use credentials::{find_credentials, mask_credentials};
 pub use digest::sha256_file;
 pub use error::{Error, Result};
+pub use label::{committed_at, label_rows};
 pub use manifest::{Counts, Failure, FileEntry, Funnel, Manifest, Repository, Resource, Settings};
 pub use prefix::{Prefix, SharedText};
-pub use read::{Batch, FloatListColumn, IntegerColumn, TableReader, TextColumn};
+pub use read::{Batch, BooleanColumn, FloatListColumn, IntegerColumn, TableReader, TextColumn};
 pub use rows::{CommitRow, DocstringRow, QnaRow};
 // Only the other repoquarry crates use this. It is not part of the stable API.
 #[doc(hidden)]

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-/// Raise this only when a reader of the previous version would misread a new dataset.
+/// Raise this only when a reader of the previous version would misread a new dataset. New
+/// columns do not raise it, because readers ignore the columns that they do not know.
 const FORMAT_VERSION: u64 = 1;
 
 /// Counts by reason, in a fixed order.

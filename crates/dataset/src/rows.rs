@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use half::f16;
+use repoquarry_labels::{Role, RowId};
 use repoquarry_smartcap::{Candidate, Difficulty};
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 
 use crate::Prefix;
 
 /// One assertion to complete.
+///
+/// [`label_rows`](crate::label_rows) sets the fields from `id` on. Those left unset are written as
+/// nulls.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct QnaRow {
@@ -45,6 +49,18 @@ pub struct QnaRow {
     pub anchor_index: Option<i32>,
     /// The kind of expression that the target is. Only snapshot tables have it.
     pub difficulty: Option<Difficulty>,
+    /// The row's id, which is unique in its table.
+    pub id: Option<RowId>,
+    /// The commit's committer date, in UTC.
+    pub committed_at: Option<Arc<str>>,
+    /// What the target is to its assertion.
+    pub target_role: Option<Role>,
+    /// Whether the target is too short to learn from, by the smart cap's rule.
+    pub trivial: Option<bool>,
+    /// Whether the prefix and the target together are how the file starts.
+    pub verbatim: Option<bool>,
+    /// Whether the completed line stands earlier in the prefix.
+    pub copyable: Option<bool>,
 }
 
 impl Candidate for QnaRow {
@@ -89,6 +105,8 @@ pub struct CommitRow {
     pub diff_embedding: Option<Vec<f16>>,
     /// The embedding of the repository's code. Tables without embeddings leave it out.
     pub repo_state_embedding: Option<Vec<f16>>,
+    /// The committer date, as [`committed_at`](crate::committed_at) writes it.
+    pub committed_at: Option<String>,
 }
 
 /// One function with its docstring.

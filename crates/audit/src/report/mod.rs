@@ -21,7 +21,8 @@ const SAMPLES_PER_GROUP: usize = 30;
 /// dataset.
 pub fn report(locate: &dyn Fn(Table) -> Option<PathBuf>, manifest: &Manifest) -> Result<String> {
     let files = TableFile::located(locate);
-    let summary = Summary::read(&files, SAMPLES_PER_GROUP, manifest.settings.seed)?;
+    let caps = manifest.settings.cap.unwrap_or_default();
+    let summary = Summary::read(&files, caps, SAMPLES_PER_GROUP, manifest.settings.seed)?;
     // With no `<`, nothing in the data can close its element or open a comment.
     let data = page::data(&summary, manifest).replace('<', "\\u003c");
     // A checkout may have CRLF line ends. A browser removes each CR before it checks the digests

@@ -67,7 +67,7 @@ pub(super) enum Rule {
 const RULES: [(&str, &str); 15] = [
     ("files", "tables are readable, and are those of the manifest"),
     ("schema", "columns are present, of the right kind and not null"),
-    ("labels", "labels are valid and match their file"),
+    ("labels", "labels are valid, and agree with their row and file"),
     ("repository_splits", "no repository is in two splits"),
     ("commit_indexes", "commit indexes have no gap or repeat"),
     ("chronology", "train commits come first, then val, then test"),

@@ -50,7 +50,7 @@ impl HistoryCheck {
         let repository = self.repositories.number_of(key.repo_id);
         match self.repositories.by_number[repository].commits.entry(key.index) {
             Entry::Vacant(place) => {
-                let commit = place.insert(Commit::new(key.sha, cross_repo, in_repo));
+                let commit = place.insert(Commit::new(key, cross_repo, in_repo));
                 commit.assertions = Some(to_u32(new));
                 commit.events_left = row.events.map(|events| events.map(to_u32));
             }
@@ -70,7 +70,7 @@ impl HistoryCheck {
         let key = &row.commit;
         let repository = self.repositories.number_of(key.repo_id);
         let entry = self.repositories.by_number[repository].commits.entry(key.index);
-        let commit = entry.or_insert_with(|| Commit::new(key.sha, cross_repo, in_repo));
+        let commit = entry.or_insert_with(|| Commit::new(key, cross_repo, in_repo));
         commit.rows = commit.rows.saturating_add(1);
 
         let mut require = |holds: bool, what: &str| {
@@ -80,6 +80,10 @@ impl HistoryCheck {
             require(commit.assertions.is_some(), "has no commit in the commits table");
         }
         require(commit.has_sha(key.sha), "differs from its commit in commit_sha");
+        require(
+            !commit.has_other_date(key.committed_at),
+            "differs from its commit in committed_at",
+        );
         let same_splits = (commit.cross_repo, commit.in_repo) == (cross_repo, in_repo);
         require(same_splits, "is in another split than its commit");
         let left = match (row.event, &mut commit.events_left) {

@@ -5,6 +5,7 @@ mod embeddings;
 mod files;
 mod findings;
 mod history;
+mod labels;
 mod order;
 mod schema;
 mod snapshot_caps;
@@ -21,6 +22,7 @@ use self::embeddings::EmbeddingCheck;
 pub use self::findings::{Check, Verification};
 use self::findings::{Findings, Rule};
 use self::history::HistoryCheck;
+use self::labels::LabelCheck;
 use self::order::{DocstringDuplicates, OrderCheck};
 use self::snapshot_caps::SnapshotCapCheck;
 use self::snapshots::SuiteCopies;
@@ -123,6 +125,7 @@ impl<'a> Verifier<'a> {
         large_columns.extend(self.manifest.is_none().then_some("production_code_diff"));
         scan::commits(file, &large_columns, |row| {
             self.embeddings.check(file, row, findings);
+            labels::check_date(file, &row.commit, findings);
             if let Some(order) = &mut order {
                 order.check_commit(file, &row.commit, findings);
             }
@@ -143,11 +146,12 @@ impl<'a> Verifier<'a> {
         let at_anchor = file.table == Table::SnapshotQna(Suite::Train);
         let history = if file.is_snapshot() { &mut self.snapshots } else { &mut self.history };
         let mut order = self.manifest.filter(|_| !at_anchor).map(|_| OrderCheck::default());
+        let mut labels = LabelCheck::new(self.manifest);
         scan::assertions(file, |row| {
             if let Some(order) = &mut order {
                 order.check_assertion(file, row, findings);
             }
-            splits::check_event(file, row, findings);
+            labels.check(file, row, findings);
             let Some(splits) = self.splits.check(file, &row.commit, findings) else {
                 return Ok(());
             };
@@ -166,7 +170,7 @@ impl<'a> Verifier<'a> {
                 copies.add_assertion(file, suite, row);
             }
             if file.is_snapshot() == self.leakage_is_of_snapshots {
-                self.leakage.add(suite, repository, row)?;
+                self.leakage.add(suite, repository, row, false)?;
             }
             Ok(())
         })?;
@@ -212,7 +216,7 @@ impl<'a> Verifier<'a> {
         self.snapshot_caps.finish(&mut findings)?;
 
         let measured = if self.leakage_is_of_snapshots { &snapshots } else { &history };
-        let mut leakage = self.leakage.finish()?;
+        let (mut leakage, _) = self.leakage.finish()?;
         leakage
             .retain(|of| [Suite::Train, of.suite].iter().all(|s| measured.rows_read.contains(s)));
         Ok(findings.finish(manifest.is_some(), tables, leakage))

@@ -9,6 +9,7 @@ use crate::file::TableFile;
 const TEXT: &str = "string";
 const LARGE_TEXT: &str = "large_string";
 const INTEGER: &str = "int32";
+const BOOLEAN: &str = "bool";
 const VECTOR: &str = "list<halffloat>";
 
 /// Which tables must have a column.
@@ -37,12 +38,16 @@ fn columns(table: Table) -> Vec<(&'static str, &'static str, Required)> {
             &["repo_id", "cross_repo_split", "commit_sha", "in_repo_split"],
         );
         add(Required::Always, INTEGER, &["commit_index"]);
+        add(Required::Never, TEXT, &["committed_at"]);
     }
     if matches!(table, Table::Qna(_) | Table::SnapshotQna(_)) {
         let at_anchor = table == Table::SnapshotQna(Suite::Train);
         add(Required::Always, TEXT, &["test_file", "assertion_type", "test_function", "target"]);
         add(Required::Always, LARGE_TEXT, &["prefix"]);
         add(Required::WithManifest, TEXT, &["assertion_event_type", "old_target"]);
+        // Release 0.1 and the Code2LoRA scripts wrote no labels.
+        add(Required::Never, TEXT, &["id", "target_role"]);
+        add(Required::Never, BOOLEAN, &["trivial", "verbatim", "copyable"]);
         let position = if at_anchor { Required::WithManifest } else { Required::Always };
         add(position, INTEGER, &["lineno", "col_offset"]);
         if at_anchor {
@@ -74,6 +79,7 @@ fn fits(found: &str, wanted: &str, exactly: bool) -> bool {
         // pyarrow gives this type to a column with no values. Reading the rows reports the nulls.
         _ if found == "null" => true,
         VECTOR => [": halffloat", ": float", ": double"].into_iter().any(is_list_of),
+        BOOLEAN => found == BOOLEAN,
         INTEGER => values.trim_start_matches('u').starts_with("int") && !values.contains('('),
         _ => values.trim_start_matches("large_").starts_with("string"),
     }

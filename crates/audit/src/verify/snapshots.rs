@@ -45,6 +45,8 @@ pub(super) fn check_training_row(
         let anchor = history.and_then(|history| history.commits.get(&anchor_index));
         let is_listed = anchor.is_some_and(|c| c.suite() == Suite::Train && c.has_sha(anchor_sha));
         require(is_listed, "has an anchor that is not in snapshots/commits/train");
+        let has_other_date = anchor.is_some_and(|c| c.has_other_date(row.commit.committed_at));
+        require(!has_other_date, "differs from its anchor in committed_at");
     }
 }
 
@@ -114,6 +116,8 @@ impl SuiteCopies {
                 row.event.unwrap_or_default(),
                 row.old_target.unwrap_or_default(),
             ]);
+            // The other labels follow from these columns, and are checked on their own.
+            let texts = mix(texts, row.verbatim.map_or(-1, i64::from));
             add(&mut self.assertions, file, suite, &row.commit, mix(mix(texts, line), column));
         }
     }
@@ -146,7 +150,10 @@ fn add(all: &mut Fingerprints, file: &TableFile, suite: Suite, key: &CommitKey, 
         None => all.entry(key.repo_id.to_owned()).or_default(),
     };
     let fingerprint = &mut suites.entry(suite).or_default()[usize::from(file.is_snapshot())];
-    let hash = mix(hash ^ hash_all([key.sha, key.in_repo_split]), key.index);
+    let hash = mix(
+        hash ^ hash_all([key.sha, key.in_repo_split, key.committed_at.unwrap_or_default()]),
+        key.index,
+    );
     fingerprint.rows += 1;
     fingerprint.hashes = fingerprint.hashes.wrapping_add(hash);
 }

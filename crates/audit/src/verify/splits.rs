@@ -7,7 +7,7 @@ use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 
 use super::findings::{Findings, Rule};
 use crate::file::TableFile;
-use crate::row::{Assertion, CommitKey, Docstring};
+use crate::row::{CommitKey, Docstring};
 
 /// The splits in which each repository was seen, in any table.
 #[derive(Default)]
@@ -63,13 +63,5 @@ impl SplitCheck {
                 format!("{id} is in {}", names.join(" and "))
             });
         }
-    }
-}
-
-pub(super) fn check_event(file: &TableFile, row: &Assertion, findings: &mut Findings) {
-    if let Some(event) = row.event {
-        findings.require(Rule::Labels, matches!(event, "added" | "modified"), || {
-            format!("{}: {row} has assertion_event_type `{event}`", file.name)
-        });
     }
 }

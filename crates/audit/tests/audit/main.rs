@@ -4,5 +4,6 @@ mod browser;
 mod figures;
 mod fixture;
 mod foreign;
+mod labels;
 mod planted;
 mod samples;

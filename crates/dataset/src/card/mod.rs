@@ -15,6 +15,7 @@ pub fn card(manifest: &Manifest) -> String {
         sections::failures(manifest),
         sections::tables(manifest),
         sections::suites(manifest),
+        sections::labels(manifest),
         sections::funnel(manifest),
         sections::credentials(manifest),
         sections::sources(manifest),

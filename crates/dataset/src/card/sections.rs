@@ -105,6 +105,28 @@ pub(super) fn suites(manifest: &Manifest) -> Vec<String> {
     blocks
 }
 
+pub(super) fn labels(manifest: &Manifest) -> Vec<String> {
+    let has_assertions =
+        splits(manifest).iter().any(|it| matches!(it.table, Table::Qna(_) | Table::SnapshotQna(_)));
+    let meanings = [
+        ("id", "The row's name in files of predictions. It is the same under any seed or cap"),
+        ("committed_at", "The commit's committer date, in UTC"),
+        (
+            "target_role",
+            "What the target is: an `expected` value, an `exception`, a `container`, a whole \
+             `condition`, or the `actual` value where the operands are swapped",
+        ),
+        ("trivial", "Whether the target is too short to learn from"),
+        ("verbatim", "Whether `prefix + target` is how the file starts"),
+        ("copyable", "Whether the completed line already stands earlier in the prefix"),
+    ];
+    let rows = meanings.map(|(column, meaning)| [format!("`{column}`"), meaning.to_owned()]);
+    let lead = "These columns of each assertion show whether a model could guess or copy its \
+                target. `repoquarry export` turns the rows into prompts for training and \
+                evaluation, and `repoquarry score` scores a model's predictions.";
+    section("## Labels", lead, table(&["Column", "Holds"], rows).filter(|_| has_assertions))
+}
+
 pub(super) fn funnel(manifest: &Manifest) -> Vec<String> {
     let funnels = &manifest.funnels;
     if funnels.is_empty() {

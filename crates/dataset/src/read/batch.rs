@@ -2,7 +2,7 @@
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float16Type, Float32Type, Float64Type};
-use arrow_array::{Array, RecordBatch, StringViewArray, downcast_integer_array};
+use arrow_array::{Array, BooleanArray, RecordBatch, StringViewArray, downcast_integer_array};
 use arrow_schema::DataType;
 
 /// Consecutive rows of a table.
@@ -34,6 +34,12 @@ impl Batch {
         self.column(name, DataType::is_integer).map(IntegerColumn)
     }
 
+    /// A column of booleans.
+    pub fn booleans(&self, name: &str) -> Option<BooleanColumn<'_>> {
+        let array = self.column(name, |data_type| *data_type == DataType::Boolean)?;
+        Some(BooleanColumn(array.as_boolean_opt()))
+    }
+
     /// A column of lists of floats of any width.
     pub fn float_lists(&self, name: &str) -> Option<FloatListColumn<'_>> {
         use DataType::{FixedSizeList, LargeList, List};
@@ -63,6 +69,17 @@ pub struct TextColumn<'a>(Option<&'a StringViewArray>);
 impl<'a> TextColumn<'a> {
     /// The value in a row of the batch.
     pub fn get(&self, row: usize) -> Option<&'a str> {
+        self.0.filter(|array| has_value(*array, row)).map(|array| array.value(row))
+    }
+}
+
+/// The booleans of one column of a [`Batch`].
+#[derive(Clone, Copy, Debug)]
+pub struct BooleanColumn<'a>(Option<&'a BooleanArray>);
+
+impl BooleanColumn<'_> {
+    /// The value in a row of the batch.
+    pub fn get(&self, row: usize) -> Option<bool> {
         self.0.filter(|array| has_value(*array, row)).map(|array| array.value(row))
     }
 }

@@ -4,6 +4,6 @@ mod batch;
 mod reader;
 mod types;
 
-pub use batch::{Batch, FloatListColumn, IntegerColumn, TextColumn};
+pub use batch::{Batch, BooleanColumn, FloatListColumn, IntegerColumn, TextColumn};
 pub use reader::TableReader;
 pub(crate) use types::{is_text, type_name};

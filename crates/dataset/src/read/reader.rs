@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::ErrorKind;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -73,6 +73,26 @@ impl TableReader {
     pub fn for_each_batch<E: From<Error>>(
         &self,
         columns: &[&str],
+        visit: impl FnMut(&Batch) -> Result<ControlFlow<()>, E>,
+    ) -> Result<(), E> {
+        self.for_each_batch_in(0..u64::MAX, columns, visit)
+    }
+
+    /// The rows of each row group, numbered from 0. Threads that read different row groups repeat
+    /// none of each other's work.
+    pub fn row_groups(&self) -> impl Iterator<Item = Range<u64>> {
+        self.metadata.metadata().row_groups().iter().scan(0_u64, |end, row_group| {
+            let start = *end;
+            *end = start.saturating_add(row_group.num_rows().try_into().unwrap_or(0));
+            Some(start..*end)
+        })
+    }
+
+    /// Like [`for_each_batch`](Self::for_each_batch), for a range of the rows.
+    pub fn for_each_batch_in<E: From<Error>>(
+        &self,
+        rows: Range<u64>,
+        columns: &[&str],
         mut visit: impl FnMut(&Batch) -> Result<ControlFlow<()>, E>,
     ) -> Result<(), E> {
         let fields = self.declared.fields();
@@ -80,10 +100,22 @@ impl TableReader {
         let mask = ProjectionMask::roots(self.metadata.parquet_schema(), wanted);
         // Each call opens the file again, so that several threads can read one table.
         let file = open_file(&self.path)?;
-        for (index, row_group) in self.metadata.metadata().row_groups().iter().enumerate() {
+        for (index, group) in self.row_groups().enumerate() {
+            let wanted = rows.start.max(group.start)..rows.end.min(group.end);
+            if wanted.is_empty() {
+                continue;
+            }
+            let row_group = self.metadata.metadata().row_group(index);
             let file = file.try_clone().map_err(|cause| Error::read(&self.path, cause))?;
             let mut batches = decode(&self.path, || {
-                ParquetRecordBatchReaderBuilder::new_with_metadata(file, self.metadata.clone())
+                let mut builder =
+                    ParquetRecordBatchReaderBuilder::new_with_metadata(file, self.metadata.clone());
+                if wanted != group {
+                    builder = builder
+                        .with_offset((wanted.start - group.start) as usize)
+                        .with_limit((wanted.end - wanted.start) as usize);
+                }
+                builder
                     .with_row_groups(vec![index])
                     .with_projection(mask.clone())
                     .with_batch_size(batch_rows(row_group, &mask))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::builder::{BinaryViewBuilder, Float16Builder, ListBuilder};
-use arrow_array::{ArrayRef, Int32Array, StringArray};
+use arrow_array::{ArrayRef, BooleanArray, Int32Array, StringArray};
 use arrow_buffer::Buffer;
 use arrow_schema::{ArrowError, DataType, Field};
 use bytes::Bytes;
@@ -17,6 +17,7 @@ pub enum Column<R> {
     NullableText(&'static str, fn(&R) -> Option<&str>),
     Integer(&'static str, fn(&R) -> i32),
     NullableInteger(&'static str, fn(&R) -> Option<i32>),
+    NullableBoolean(&'static str, fn(&R) -> Option<bool>),
     /// Text too large to copy. The second function moves it out of the row.
     LargeText(&'static str, fn(&R) -> &str, fn(&mut R) -> Prefix),
     Embedding(&'static str, fn(&R) -> Option<&[f16]>),
@@ -30,6 +31,7 @@ impl<R> Column<R> {
             Self::NullableText(name, _) => Field::new(name, DataType::Utf8, true),
             Self::Integer(name, _) => Field::new(name, DataType::Int32, false),
             Self::NullableInteger(name, _) => Field::new(name, DataType::Int32, true),
+            Self::NullableBoolean(name, _) => Field::new(name, DataType::Boolean, true),
             Self::LargeText(name, ..) => Field::new(name, DataType::LargeUtf8, false),
             Self::Embedding(name, _) => Field::new_list(name, element(), true),
         }
@@ -50,7 +52,7 @@ impl<R> Column<R> {
             + match self {
                 Self::Text(_, get) | Self::LargeText(_, get, _) => get(row).len(),
                 Self::NullableText(_, get) => get(row).map_or(0, str::len),
-                Self::Integer(..) | Self::NullableInteger(..) => 0,
+                Self::Integer(..) | Self::NullableInteger(..) | Self::NullableBoolean(..) => 0,
                 Self::Embedding(_, get) => get(row).map_or(0, size_of_val),
             }
     }
@@ -61,6 +63,9 @@ impl<R> Column<R> {
             Self::NullableText(_, get) => Arc::new(StringArray::from_iter(rows.iter().map(get))),
             Self::Integer(_, get) => Arc::new(Int32Array::from_iter_values(rows.iter().map(get))),
             Self::NullableInteger(_, get) => Arc::new(Int32Array::from_iter(rows.iter().map(get))),
+            Self::NullableBoolean(_, get) => {
+                Arc::new(BooleanArray::from_iter(rows.iter().map(get)))
+            }
             Self::LargeText(_, _, take) => views(rows.iter_mut().map(take))?,
             Self::Embedding(_, get) => {
                 let mut lists = ListBuilder::new(Float16Builder::new()).with_field(element());

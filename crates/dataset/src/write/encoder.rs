@@ -23,9 +23,9 @@ pub(crate) const ROW_GROUP_BYTES: usize = 100_000_000;
 const ROW_GROUP_ENCODED_BYTES: usize = 24 << 20;
 /// This names no library version, so that an upgrade need not change a dataset's digests.
 const CREATED_BY: &str = "repoquarry version 1";
-/// Columns whose values are long and seldom repeat.
-const LONG_TEXT: [&str; 5] =
-    ["prefix", "production_code_diff", "code", "docstring", "docstring_indented"];
+/// The values of these columns seldom repeat, so a dictionary or statistics would not help.
+const DISTINCT_TEXT: [&str; 6] =
+    ["id", "prefix", "production_code_diff", "code", "docstring", "docstring_indented"];
 
 pub(crate) struct ParquetEncoder {
     writer: ArrowWriter<HashingWriter<BufWriter<File>>>,
@@ -85,7 +85,7 @@ fn properties(declared: &Schema, parquet_schema: &SchemaDescriptor) -> WriterPro
         builder = builder.set_writer_version(WriterVersion::PARQUET_2_0);
     }
     for column in parquet_schema.columns() {
-        if LONG_TEXT.contains(&column.name()) || column.max_rep_level() > 0 {
+        if DISTINCT_TEXT.contains(&column.name()) || column.max_rep_level() > 0 {
             builder = builder
                 .set_column_dictionary_enabled(column.path().clone(), false)
                 .set_column_statistics_enabled(column.path().clone(), EnabledStatistics::None);

@@ -2,11 +2,12 @@
 
 use std::mem::take;
 
+use repoquarry_labels::{Role, RowId};
 use repoquarry_smartcap::Difficulty;
 use repoquarry_splits::CrossRepoSplit;
 
 use super::column::Column::{
-    self, Embedding, Integer, LargeText, NullableInteger, NullableText, Text,
+    self, Embedding, Integer, LargeText, NullableBoolean, NullableInteger, NullableText, Text,
 };
 use crate::{CommitRow, DocstringRow, Prefix, QnaRow, Table};
 
@@ -54,11 +55,20 @@ impl Columns for QnaRow {
             NullableInteger("anchor_index", |row| row.anchor_index),
             NullableText("difficulty", |row| row.difficulty.map(Difficulty::name)),
         ];
+        let label_columns: [Column<Self>; _] = [
+            NullableText("id", |row| row.id.as_ref().map(RowId::as_str)),
+            NullableText("committed_at", |row| row.committed_at.as_deref()),
+            NullableText("target_role", |row| row.target_role.map(Role::name)),
+            NullableBoolean("trivial", |row| row.trivial),
+            NullableBoolean("verbatim", |row| row.verbatim),
+            NullableBoolean("copyable", |row| row.copyable),
+        ];
         match table {
             Table::Qna(_) => {}
             Table::SnapshotQna(_) => columns.extend(snapshot_columns),
             _ => return None,
         }
+        columns.extend(label_columns);
         Some(columns)
     }
 
@@ -98,6 +108,7 @@ impl Columns for CommitRow {
                 embeddings,
                 Embedding("repo_state_embedding", |row| row.repo_state_embedding.as_deref()),
             ),
+            (true, NullableText("committed_at", |row| row.committed_at.as_deref())),
         ];
         Some(columns.into_iter().filter_map(|(wanted, column)| wanted.then_some(column)).collect())
     }

@@ -71,6 +71,7 @@ pub(crate) fn try_values(path: &Path, name: &str) -> Result<Vec<String>, Error> 
         values.extend((0..batch.len()).map(|row| {
             (batch.text(name).and_then(|column| column.get(row)).map(str::to_owned))
                 .or_else(|| Some(batch.integers(name)?.get(row)?.to_string()))
+                .or_else(|| Some(batch.booleans(name)?.get(row)?.to_string()))
                 .or_else(|| Some(format!("{:?}", batch.float_lists(name)?.get(row)?)))
                 .unwrap_or_else(|| "null".to_owned())
         }));

@@ -3,6 +3,7 @@
 mod cap;
 mod card;
 mod fixture;
+mod label;
 mod manifest;
 mod read;
 mod write;

@@ -43,8 +43,11 @@ fn empty_tables_have_their_schemas() {
         in_repo_split:string test_file:string lineno:int32 col_offset:int32 assertion_type:string \
         test_function:string prefix:large_string target:string assertion_event_type:string \
         old_target:string";
-    assert_eq!(qna(QNA), plain);
-    let snapshot = format!("{plain} anchor_sha:string anchor_index:int32 difficulty:string");
+    let labels =
+        "id:string committed_at:string target_role:string trivial:bool verbatim:bool copyable:bool";
+    assert_eq!(qna(QNA), format!("{plain} {labels}"));
+    let snapshot =
+        format!("{plain} anchor_sha:string anchor_index:int32 difficulty:string {labels}");
     assert_eq!(qna(Table::SnapshotQna(Suite::IrVal)), snapshot);
 
     let commits = |table, embed| schema(&write::<CommitRow>(folder.path(), table, embed, []).0);
@@ -53,11 +56,13 @@ fn empty_tables_have_their_schemas() {
     let counts = "n_new_assertions:int32 n_added_assertions:int32 n_modified_assertions:int32";
     assert_eq!(
         commits(Table::Commits(CrossRepoSplit::Val), false),
-        format!("{start} production_code_diff:large_string {counts}")
+        format!("{start} production_code_diff:large_string {counts} committed_at:string")
     );
     assert_eq!(
         commits(Table::SnapshotCommits(Suite::Train), true),
-        format!("{start} {counts} repo_state_embedding:list<element: halffloat>")
+        format!(
+            "{start} {counts} repo_state_embedding:list<element: halffloat> committed_at:string"
+        )
     );
 
     let pairs = |table| schema(&write::<DocstringRow>(folder.path(), table, false, []).0);
