@@ -1,0 +1,21 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod export;
+mod input;
+mod manifest;
+mod output;
+mod progress;
+mod prompt;
+mod select;
+mod settings;
+mod stored;
+mod suites;
+
+pub use error::{Error, Result};
+pub use export::export;
+pub use manifest::{Manifest, SuiteSummary};
+pub use progress::{OnProgress, Progress, Stage};
+pub use repoquarry_labels::Role;
+pub use settings::{Format, Settings, Source};
+pub use suites::{LabelledRow, Suites};

@@ -1,0 +1,107 @@
+//! `export.json`: what an export holds and how it was made.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use repoquarry_dataset::Counts;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result, Settings};
+
+/// Raise this only when a reader of the previous version would misread a new export.
+const FORMAT_VERSION: u64 = 1;
+
+/// The description of one export. It holds no local path and no time of day.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manifest {
+    format_version: u64,
+    /// The name and version of the library that wrote the export.
+    pub generator: String,
+    /// The settings in effect.
+    pub settings: Settings,
+    /// The SHA-256 of each of the tokenizer's files.
+    pub tokenizer_sha256: Vec<String>,
+    /// The SHA-256 of each of the dataset's tables that were exported, by its path in the dataset.
+    pub dataset_sha256: BTreeMap<String, String>,
+    /// Each suite that has a file, in order.
+    pub suites: Vec<SuiteSummary>,
+    /// The commonest training target of each assertion type, which is a baseline of `score`.
+    pub commonest_targets: BTreeMap<String, String>,
+    /// The SHA-256 of each of the export's other files, by its path from the export's folder.
+    pub files: BTreeMap<String, String>,
+}
+
+/// What became of the rows of one suite.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SuiteSummary {
+    /// The suite's name.
+    pub name: String,
+    /// The rows that were written.
+    pub rows: u64,
+    /// The rows that were left out, by reason: `not_hard`, `before_since`, `long_completion`,
+    /// `over_per_commit`, `over_per_repo` or `empty_prompt`.
+    pub left_out: Counts,
+    /// How many written rows have a prompt that lacks the start of their prefix.
+    pub cut_prompts: u64,
+    /// How many written rows have a completion that is longer than the harness's tasks generate.
+    pub over_generation_limit: u64,
+}
+
+impl SuiteSummary {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.rows += other.rows;
+        self.cut_prompts += other.cut_prompts;
+        self.over_generation_limit += other.over_generation_limit;
+        for (reason, rows) in other.left_out {
+            *self.left_out.entry(reason).or_default() += rows;
+        }
+    }
+}
+
+impl Manifest {
+    /// The name of the manifest's file in an export's folder.
+    pub const FILE: &str = "export.json";
+
+    pub(crate) fn new(settings: &Settings) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            generator: concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION")).to_owned(),
+            settings: settings.clone(),
+            tokenizer_sha256: Vec::new(),
+            dataset_sha256: BTreeMap::new(),
+            suites: Vec::new(),
+            commonest_targets: BTreeMap::new(),
+            files: BTreeMap::new(),
+        }
+    }
+
+    /// The text of `export.json`.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("every key is a string") + "\n"
+    }
+
+    /// The manifest of the export in a folder, if it has one.
+    pub fn read(export: &Path) -> Result<Option<Self>> {
+        let path = export.join(Self::FILE);
+        let bytes = match std::fs::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(Error::reading(&path))?,
+        };
+        let malformed = |cause| Error::malformed(&path, cause);
+        let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(malformed)?;
+        if let Some(found) = json["format_version"].as_u64().filter(|&found| found > FORMAT_VERSION)
+        {
+            let supported = FORMAT_VERSION;
+            return Err(repoquarry_dataset::Error::NewerFormat { path, found, supported }.into());
+        }
+        serde_json::from_value(json).map(Some).map_err(malformed)
+    }
+
+    /// The suites that have rows.
+    pub(crate) fn suites_with_rows(&self) -> impl Iterator<Item = &SuiteSummary> {
+        self.suites.iter().filter(|suite| suite.rows > 0)
+    }
+}

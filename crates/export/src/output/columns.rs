@@ -1,0 +1,55 @@
+//! The columns of an export.
+
+use crate::Source;
+use crate::input::Example;
+
+/// One row of an export.
+pub(crate) struct Pair<'a> {
+    pub(crate) example: &'a Example<'a>,
+    pub(crate) prompt: &'a str,
+    pub(crate) completion: &'a str,
+    pub(crate) slot: Option<String>,
+    pub(crate) target_above: Option<String>,
+}
+
+/// A column's name, and a function that gets its value from a row.
+#[derive(Clone, Copy)]
+pub(crate) enum Column {
+    Text(&'static str, for<'a> fn(&'a Pair) -> Option<&'a str>),
+    Flag(&'static str, fn(&Pair) -> Option<bool>),
+}
+
+impl Column {
+    pub(super) fn name(self) -> &'static str {
+        let (Self::Text(name, _) | Self::Flag(name, _)) = self;
+        name
+    }
+}
+
+/// TRL gives its own meaning to columns named `text`, `messages` and `labels`, so none may be.
+pub(super) fn columns(source: Source) -> Vec<Column> {
+    use Column::{Flag, Text};
+
+    let mut columns = vec![
+        Text("id", |row| Some(row.example.id)),
+        Text("prompt", |row| Some(row.prompt)),
+        Text("completion", |row| Some(row.completion)),
+        Text("repo_id", |row| row.example.repo_id),
+        Text("commit_sha", |row| row.example.commit_sha),
+    ];
+    match source {
+        Source::Docstrings => columns.push(Text("source", |row| row.example.source)),
+        Source::Qna | Source::Snapshots => columns.extend([
+            Text("assertion_type", |row| Some(row.example.assertion?.assertion_type)),
+            Text("committed_at", |row| row.example.assertion?.committed_at),
+            Text("target_role", |row| Some(row.example.assertion?.labels.target_role.name())),
+            Flag("trivial", |row| Some(row.example.assertion?.labels.trivial)),
+            Flag("verbatim", |row| row.example.assertion?.verbatim),
+            Flag("copyable", |row| Some(row.example.assertion?.labels.copyable)),
+            Flag("hard", |row| Some(row.example.assertion?.hard)),
+            Text("slot", |row| row.slot.as_deref()),
+            Text("target_above", |row| row.target_above.as_deref()),
+        ]),
+    }
+    columns
+}

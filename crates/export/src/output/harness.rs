@@ -1,0 +1,113 @@
+//! The tasks for lm-evaluation-harness. They hold no path and no text from the dataset.
+
+use crate::Settings;
+use crate::input::TRAIN;
+
+pub(super) const FOLDER: &str = "lm_eval";
+const MODULE: &str = "lm_eval/repoquarry_tasks.py";
+
+/// How many tokens a model may generate, unless completions are limited.
+const DEFAULT_GENERATION_LIMIT: usize = 256;
+/// A right answer may be laid out on more lines than the target, and must be seen to end.
+const GENERATION_MARGIN: usize = 32;
+
+/// A right answer may take several lines, so generation stops only where a new statement clearly
+/// starts. Some services take only the first four of these.
+const STOPS: [&str; 7] = [
+    "\n    assert ",
+    "\n        self.assert",
+    "\ndef ",
+    "\n    def ",
+    "\n        assert ",
+    "\nassert ",
+    "\nclass ",
+];
+
+/// The stop sequences of one suite. One that stands in a completion, inside a string of several
+/// lines, is not used, because no model could then give that answer.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stops {
+    is_in_completion: [bool; STOPS.len()],
+}
+
+impl Stops {
+    /// Makes sure that generation does not stop within this completion.
+    pub(crate) fn allow(&mut self, completion: &str) {
+        if completion.contains('\n') {
+            self.merge(Self { is_in_completion: STOPS.map(|stop| completion.contains(stop)) });
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        for (own, other) in self.is_in_completion.iter_mut().zip(other.is_in_completion) {
+            *own |= other;
+        }
+    }
+
+    /// A JSON array, which is also YAML.
+    fn to_yaml(self) -> String {
+        let usable = STOPS.into_iter().zip(self.is_in_completion).filter(|(_, found)| !found);
+        serde_json::Value::from_iter(usable.map(|(stop, _)| stop)).to_string()
+    }
+}
+
+/// How many tokens the tasks let a model generate.
+pub(crate) fn generation_limit(settings: &Settings) -> usize {
+    let with_margin = |most: usize| most.saturating_add(GENERATION_MARGIN);
+    settings.completion_tokens.map_or(DEFAULT_GENERATION_LIMIT, with_margin)
+}
+
+/// The names of all the files that these suites can give.
+pub(super) fn file_names(suites: &[&str]) -> impl Iterator<Item = String> {
+    let evaluated = suites.iter().filter(|&&suite| suite != TRAIN);
+    evaluated.map(|suite| task_file(suite)).chain([MODULE.to_owned()])
+}
+
+/// The name and text of each file, for one task per suite.
+pub(crate) fn files(tasks: &[(&str, Stops)], settings: &Settings) -> Vec<(String, String)> {
+    let mut files = Vec::from_iter(
+        tasks.iter().map(|&(suite, stops)| (task_file(suite), task(suite, stops, settings))),
+    );
+    if !files.is_empty() {
+        // A checkout may have CRLF line ends, which must not change the export's bytes.
+        files.push((MODULE.to_owned(), include_str!("repoquarry_tasks.py").replace('\r', "")));
+    }
+    files
+}
+
+fn task_file(suite: &str) -> String {
+    format!("{FOLDER}/repoquarry_{suite}.yaml")
+}
+
+fn task(suite: &str, stops: Stops, settings: &Settings) -> String {
+    let (rows_file, until) = (settings.format.file_of(suite), stops.to_yaml());
+    let limit = generation_limit(settings);
+    format!(
+        r#"# plain_text_match is only a rough figure. For exact_match, run the harness with --log_samples
+# and --output_path RESULTS, and then run `repoquarry score` on this export and RESULTS.
+task: repoquarry_{suite}
+task_alias: repoquarry_{suite} (for exact_match, run repoquarry score)
+tag: repoquarry
+custom_dataset: !function repoquarry_tasks.load
+dataset_kwargs:
+  rows_file: {rows_file}
+test_split: {suite}
+output_type: generate_until
+doc_to_text: prompt
+doc_to_target: completion
+target_delimiter: ""
+num_fewshot: 0
+generation_kwargs:
+  until: {until}
+  max_gen_toks: {limit}
+  do_sample: false
+process_results: !function repoquarry_tasks.judge
+metric_list:
+  - metric: plain_text_match
+    aggregation: mean
+    higher_is_better: true
+metadata:
+  version: 1
+"#
+    )
+}

@@ -1,0 +1,174 @@
+//! Decides which rows are left out of an export, and why.
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::input::{Dataset, Example, Part, TRAIN};
+use crate::progress::Meter;
+use crate::prompt::{ModelTokenizer, Prompter};
+use crate::{Error, OnProgress, Result, Settings, Stage};
+
+/// Why a row is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reason {
+    NotHard,
+    BeforeSince,
+    LongCompletion,
+    OverPerCommit,
+    OverPerRepo,
+    EmptyPrompt,
+}
+
+impl Reason {
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::NotHard => "not_hard",
+            Self::BeforeSince => "before_since",
+            Self::LongCompletion => "long_completion",
+            Self::OverPerCommit => "over_per_commit",
+            Self::OverPerRepo => "over_per_repo",
+            Self::EmptyPrompt => "empty_prompt",
+        }
+    }
+}
+
+/// Applies the filters, which judge each row on its own.
+pub(crate) fn filter(
+    settings: &Settings,
+    part: &Part,
+    example: &Example,
+    completion_tokens: impl FnOnce() -> usize,
+) -> Result<Option<Reason>> {
+    if let Some(assertion) = example.assertion.filter(|_| part.suite != TRAIN) {
+        if settings.hard && !assertion.hard {
+            return Ok(Some(Reason::NotHard));
+        }
+        if let Some(since) = settings.since.as_deref() {
+            let undated = || {
+                let cause = "the dataset's rows have no `committed_at`; build it again with this \
+                             release of repoquarry";
+                Error::setting("--since", cause)
+            };
+            if assertion.committed_at.ok_or_else(undated)? < since {
+                return Ok(Some(Reason::BeforeSince));
+            }
+        }
+    }
+    let is_long = settings.completion_tokens.is_some_and(|most| completion_tokens() > most);
+    Ok(is_long.then_some(Reason::LongCompletion))
+}
+
+/// The rows that `per_commit` and `per_repo` leave out, among those that pass the filters.
+pub(crate) struct Sample {
+    /// By part, then by row of the part. A list ends after the last row that is left out.
+    left_out: Vec<Vec<Option<Reason>>>,
+}
+
+/// An evaluation row that passed the filters. The hashes depend on the seed.
+#[derive(Clone, Copy)]
+struct Candidate {
+    repository_hash: u64,
+    commit_hash: u64,
+    id_hash: u64,
+    part: u32,
+    row: u32,
+}
+
+impl Sample {
+    pub(crate) fn draw(
+        dataset: &Dataset,
+        tokenizer: &ModelTokenizer,
+        settings: &Settings,
+        on_progress: OnProgress,
+    ) -> Result<Self> {
+        let parts = &dataset.tables.parts;
+        let mut sample = Self { left_out: vec![Vec::new(); parts.len()] };
+        if settings.per_commit.is_none() && settings.per_repo.is_none() {
+            return Ok(sample);
+        }
+        let total = parts.iter().filter(|part| part.suite != TRAIN).map(|part| part.rows).sum();
+        let meter = Meter::start(Stage::Sampling, total, on_progress)?;
+        for suite in dataset.tables.suites().filter(|&suite| suite != TRAIN) {
+            let numbers = (0..parts.len()).into_par_iter().filter(|&at| parts[at].suite == suite);
+            let by_part =
+                numbers.map(|part| candidates(dataset, part, tokenizer, settings, &meter));
+            let mut candidates = by_part.collect::<Result<Vec<_>>>()?.concat();
+            if let Some(most) = settings.per_commit {
+                sample.keep_first_of_each_commit(&mut candidates, most);
+            }
+            if let Some(most) = settings.per_repo {
+                sample.keep_some_of_each_repository(&mut candidates, most);
+            }
+        }
+        Ok(sample)
+    }
+
+    pub(crate) fn reason_to_leave_out(&self, part: usize, row: usize) -> Option<Reason> {
+        *self.left_out[part].get(row)?
+    }
+
+    fn keep_first_of_each_commit(&mut self, candidates: &mut Vec<Candidate>, most: usize) {
+        let mut seen = HashMap::<u64, usize>::default();
+        candidates.retain(|candidate| {
+            let rows = seen.entry(candidate.commit_hash).or_default();
+            *rows += 1;
+            if *rows > most {
+                self.leave_out(candidate, Reason::OverPerCommit);
+            }
+            *rows <= most
+        });
+    }
+
+    /// Takes one random row from each commit in turn, then a second from each, and so on.
+    fn keep_some_of_each_repository(&mut self, candidates: &mut [Candidate], most: usize) {
+        candidates.sort_by_key(|it| (it.repository_hash, it.commit_hash, it.id_hash));
+        for repository in candidates.chunk_by(|a, b| a.repository_hash == b.repository_hash) {
+            let commits = repository.chunk_by(|a, b| a.commit_hash == b.commit_hash);
+            let mut turns = Vec::from_iter(commits.flat_map(|commit| commit.iter().enumerate()));
+            turns.sort_by_key(|&(turn, _)| turn);
+            for (_, candidate) in turns.into_iter().skip(most) {
+                self.leave_out(candidate, Reason::OverPerRepo);
+            }
+        }
+    }
+
+    fn leave_out(&mut self, candidate: &Candidate, reason: Reason) {
+        let (reasons, row) = (&mut self.left_out[candidate.part as usize], candidate.row as usize);
+        reasons.resize(reasons.len().max(row + 1), None);
+        reasons[row] = Some(reason);
+    }
+}
+
+fn candidates(
+    dataset: &Dataset,
+    part_number: usize,
+    tokenizer: &ModelTokenizer,
+    settings: &Settings,
+    meter: &Meter,
+) -> Result<Vec<Candidate>> {
+    let hash =
+        |text: Option<&str>, seed| xxh3_64_with_seed(text.unwrap_or_default().as_bytes(), seed);
+    let part = &dataset.tables.parts[part_number];
+    let mut prompter = Prompter::new(tokenizer);
+    let (mut candidates, mut row) = (Vec::new(), 0);
+    dataset.for_each_example(part, meter, |example| {
+        let completion_tokens = || {
+            let divided = prompter.divide(example.prefix, example.target);
+            prompter.count(&divided.completion)
+        };
+        if filter(settings, part, example, completion_tokens)?.is_none() {
+            let repository_hash = hash(example.repo_id, settings.seed);
+            candidates.push(Candidate {
+                repository_hash,
+                commit_hash: hash(example.commit_sha, repository_hash),
+                id_hash: hash(Some(example.id), settings.seed),
+                part: part_number as u32,
+                row,
+            });
+        }
+        row += 1;
+        Ok(())
+    })?;
+    Ok(candidates)
+}

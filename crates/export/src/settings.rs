@@ -1,0 +1,157 @@
+//! What to export, and in what form.
+
+use std::str::FromStr;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// The settings of an export. Each field is named after its flag.
+///
+/// `hard`, `since`, `per_commit` and `per_repo` apply to the evaluation suites, in that order.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The tokenizer's name on the hub, if it has one. It is only recorded.
+    pub tokenizer_name: Option<String>,
+    /// The most tokens in a prompt, not counting special tokens. The default is 4,096.
+    pub prompt_tokens: usize,
+    /// Leaves out the rows whose completion has more tokens than this.
+    pub completion_tokens: Option<usize>,
+    /// Keeps only hard rows.
+    pub hard: bool,
+    /// Keeps only rows that were committed on this day or later, in UTC, such as `2025-04-01`.
+    pub since: Option<String>,
+    /// Keeps only this many rows of each commit, the first ones.
+    pub per_commit: Option<usize>,
+    /// Keeps only a sample of this many rows of each repository, spread over its commits.
+    pub per_repo: Option<usize>,
+    /// The seed of that sample. The default is 3407.
+    pub seed: u64,
+    /// The tables to export.
+    pub from: Source,
+    /// The format of the suites' files.
+    pub format: Format,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            tokenizer_name: None,
+            prompt_tokens: 4096,
+            completion_tokens: None,
+            hard: false,
+            since: None,
+            per_commit: None,
+            per_repo: None,
+            seed: 3407,
+            from: Source::default(),
+            format: Format::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// Checks what can be checked without a dataset. [`export`](crate::export) does so too.
+    pub fn check(&self) -> Result<()> {
+        let limits = [
+            ("--prompt-tokens", Some(self.prompt_tokens)),
+            ("--completion-tokens", self.completion_tokens),
+            ("--per-commit", self.per_commit),
+            ("--per-repo", self.per_repo),
+        ];
+        if let Some((flag, _)) = limits.into_iter().find(|(_, limit)| *limit == Some(0)) {
+            return Err(Error::setting(flag, "0 would leave no rows; give 1 or more"));
+        }
+        // Dates are compared as text, so only one way of writing them will do.
+        if let Some(day) = &self.since
+            && !day.parse::<Date>().is_ok_and(|date| date.to_string() == *day)
+        {
+            return Err(Error::setting(
+                "--since",
+                format!("{day:?} is not a day such as 2025-04-01"),
+            ));
+        }
+        for (flag, is_set) in [("--hard", self.hard), ("--since", self.since.is_some())] {
+            if is_set && self.from == Source::Docstrings {
+                return Err(Error::setting(flag, "docstrings have no labels; leave the flag out"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The tables of a dataset that an export is made from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Source {
+    /// The assertions of each commit.
+    #[default]
+    Qna,
+    /// The same evaluation rows, with training rows from one state of each repository.
+    Snapshots,
+    /// Functions, with their docstrings as completions.
+    Docstrings,
+}
+
+impl Source {
+    /// Its name as a value of `--from`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Qna => "qna",
+            Self::Snapshots => "snapshots",
+            Self::Docstrings => "docstrings",
+        }
+    }
+}
+
+impl FromStr for Source {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let known = [Self::Qna, Self::Snapshots, Self::Docstrings];
+        let unknown =
+            || Error::setting("--from", format!("{name:?} is not qna, snapshots or docstrings"));
+        known.into_iter().find(|source| source.name() == name).ok_or_else(unknown)
+    }
+}
+
+/// The format of the files that hold an export's rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// Parquet, compressed with zstd.
+    #[default]
+    Parquet,
+    /// JSON Lines.
+    Jsonl,
+}
+
+impl Format {
+    pub(crate) const ALL: [Self; 2] = [Self::Parquet, Self::Jsonl];
+
+    /// Its name as a value of `--format`, which is also its files' extension.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Parquet => "parquet",
+            Self::Jsonl => "jsonl",
+        }
+    }
+
+    pub(crate) fn file_of(self, suite: &str) -> String {
+        format!("{suite}.{}", self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let unknown = || Error::setting("--format", format!("{name:?} is not parquet or jsonl"));
+        Self::ALL.into_iter().find(|format| format.name() == name).ok_or_else(unknown)
+    }
+}

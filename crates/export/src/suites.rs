@@ -1,0 +1,140 @@
+//! Reads the labelled rows of a dataset or an export, for scoring.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use repoquarry_labels::Role;
+use repoquarry_score::{Slot, target_above};
+
+use crate::input::{Dataset, Example, SUITES};
+use crate::progress::{Meter, ignore_progress};
+use crate::{Error, Manifest, Result, Source, Stage, stored};
+
+/// What scoring needs to know about one assertion.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LabelledRow {
+    /// The row's id.
+    pub id: String,
+    /// The repository's name.
+    pub repo_id: String,
+    /// The commit's id.
+    pub commit_sha: String,
+    /// `assert`, or the name of the call.
+    pub assertion_type: String,
+    /// The target, without the text that an export moves to the start of its completion.
+    pub target: String,
+    /// The place that a prediction fills. In an export it is the place at the end of the prompt.
+    pub slot: Slot,
+    /// The target of the nearest assertion above, if there is one.
+    pub target_above: Option<String>,
+    /// What the target is to its assertion.
+    pub target_role: Role,
+    /// Whether a model can neither guess, copy nor recall the target.
+    pub hard: bool,
+    /// The committer date in UTC, if the dataset has it.
+    pub committed_at: Option<String>,
+}
+
+/// The suites of a dataset or an export. Labels that a dataset lacks are worked out.
+pub struct Suites(Folder);
+
+enum Folder {
+    Dataset(Dataset),
+    Export(PathBuf, Manifest),
+}
+
+impl Suites {
+    /// Opens an export, or a dataset's `qna` tables, or its snapshots if it has no `qna`. For a
+    /// dataset this reads the training rows.
+    pub fn open(dir: &Path) -> Result<Self> {
+        if let Some(manifest) = Manifest::read(dir)? {
+            if manifest.settings.from == Source::Docstrings {
+                return Err(Error::NotAssertions { dir: dir.to_owned() });
+            }
+            return Ok(Self(Folder::Export(dir.to_owned(), manifest)));
+        }
+        let mut dataset = match Dataset::open(dir, Source::Qna) {
+            Err(Error::NoTables { .. }) if dir.join("snapshots/qna").is_dir() => {
+                Dataset::open(dir, Source::Snapshots)?
+            }
+            opened => opened?,
+        };
+        dataset.read_training(dir, &ignore_progress)?;
+        Ok(Self(Folder::Dataset(dataset)))
+    }
+
+    /// Whether the folder is an export, where a prediction continues `prompt` and not `prefix`.
+    pub fn is_export(&self) -> bool {
+        matches!(self.0, Folder::Export(..))
+    }
+
+    /// The name of each suite that has rows, in order, and how many it has.
+    pub fn sizes(&self) -> Vec<(&'static str, u64)> {
+        let sizes = SUITES.into_iter().map(|suite| (suite, self.rows_of(suite)));
+        sizes.filter(|&(_, rows)| rows > 0).collect()
+    }
+
+    /// The commonest target of each assertion type among all the dataset's training rows.
+    pub fn commonest_targets(&self) -> &BTreeMap<String, String> {
+        match &self.0 {
+            Folder::Dataset(dataset) => &dataset.training.commonest_targets,
+            Folder::Export(_, manifest) => &manifest.commonest_targets,
+        }
+    }
+
+    /// Visits a suite's rows a few thousand at a time, from all threads and in no fixed order. An
+    /// error from `visit` stops the reading.
+    pub fn for_each_batch<E: From<Error> + Send>(
+        &self,
+        suite: &str,
+        visit: impl Fn(Vec<LabelledRow>) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let dataset = match &self.0 {
+            _ if self.rows_of(suite) == 0 => return Ok(()),
+            Folder::Export(dir, manifest) => {
+                let format = manifest.settings.format;
+                let path = dir.join(format.file_of(suite));
+                return stored::for_each_batch(&path, format, self.rows_of(suite), visit);
+            }
+            Folder::Dataset(dataset) => dataset,
+        };
+        let meter = Meter::start(Stage::Writing, 0, &ignore_progress)?;
+        Vec::from_iter(dataset.tables.parts_of(suite)).into_par_iter().try_for_each(|part| {
+            let mut rows = Vec::with_capacity(part.rows as usize);
+            dataset.for_each_example(part, &meter, |example| {
+                rows.extend(labelled_row(example));
+                Ok(())
+            })?;
+            visit(rows)
+        })
+    }
+
+    fn rows_of(&self, suite: &str) -> u64 {
+        match &self.0 {
+            Folder::Dataset(dataset) => dataset.tables.rows_of(suite),
+            Folder::Export(_, manifest) => {
+                manifest.suites.iter().find(|it| it.name == suite).map_or(0, |it| it.rows)
+            }
+        }
+    }
+}
+
+/// Returns `None` for a docstring.
+fn labelled_row(example: &Example) -> Option<LabelledRow> {
+    let assertion = example.assertion?;
+    let slot = Slot::of(assertion.assertion_type, example.prefix);
+    Some(LabelledRow {
+        id: example.id.to_owned(),
+        repo_id: example.repo_id?.to_owned(),
+        commit_sha: example.commit_sha?.to_owned(),
+        assertion_type: assertion.assertion_type.to_owned(),
+        target: slot.target_in(example.target).to_owned(),
+        slot,
+        target_above: target_above(assertion.assertion_type, example.prefix),
+        target_role: assertion.labels.target_role,
+        hard: assertion.hard,
+        committed_at: assertion.committed_at.map(str::to_owned),
+    })
+}

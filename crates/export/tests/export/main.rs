@@ -1,0 +1,8 @@
+//! The crate as its users call it, on generated datasets and tokenizers.
+
+mod fixture;
+mod folder;
+mod prompts;
+mod reading;
+mod selection;
+mod tokenizer;
