@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::excerpt::last_lines;
 use crate::row::{Assertion, Docstring};
-use crate::text::{harmless, harmless_line, last_lines};
+use crate::terminal::{escape_code, escape_line_keeping_tabs};
 
 /// One row, as the input that a model sees and the target that it must write.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -22,6 +23,10 @@ pub struct Sample {
     pub input: String,
     /// The target, or the docstring.
     pub target: String,
+    /// The id of an assertion, if its table has labels.
+    pub id: Option<String>,
+    /// The `target_role` of an assertion, if its table has labels.
+    pub target_role: Option<String>,
 }
 
 impl Sample {
@@ -40,6 +45,8 @@ impl Sample {
             origin: join_known(origin),
             input: last_lines(row.prefix, context_lines).to_owned(),
             target: row.target.to_owned(),
+            id: row.id.map(str::to_owned),
+            target_role: row.target_role.map(str::to_owned),
         }
     }
 
@@ -52,6 +59,8 @@ impl Sample {
             origin: join_known(origin.map(Option::unwrap_or_default)),
             input: format!("{}\n\n", row.code.trim_end()),
             target: row.docstring.to_owned(),
+            id: None,
+            target_role: None,
         }
     }
 
@@ -61,12 +70,15 @@ impl Sample {
         let [bold, marked, plain] =
             if colour { ["\x1b[1m", "\x1b[1;7m", "\x1b[0m"] } else { [""; 3] };
         // Pagers forget colours at the end of a line.
-        let target = harmless(&self.target).replace('\n', &format!("{plain}\n{marked}"));
+        let target = escape_code(&self.target).replace('\n', &format!("{plain}\n{marked}"));
+        let id = self.id.as_ref().map_or_else(String::new, |id| format!("id {id}"));
+        let heading =
+            join_known([&self.origin, self.target_role.as_deref().unwrap_or_default(), &id]);
         format!(
             "{bold}[{}] {}{plain}\n{}⟦{marked}{target}{plain}⟧\n",
             self.group,
-            harmless_line(&self.origin),
-            harmless(&self.input),
+            escape_line_keeping_tabs(&heading),
+            escape_code(&self.input),
         )
     }
 }
@@ -75,11 +87,12 @@ fn place(path: &str, line: Option<i64>) -> String {
     line.map_or_else(|| path.to_owned(), |line| format!("{path}:{line}"))
 }
 
-fn join_known(parts: [&str; 4]) -> String {
+/// Joins the parts that are not empty.
+fn join_known<const N: usize>(parts: [&str; N]) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
-/// A uniform sample of a stream: the rows whose positions hash lowest.
+/// Draws a uniform sample from a stream, by keeping the rows whose positions have the lowest hashes.
 pub(crate) struct Sampler {
     size: usize,
     seed: u64,
@@ -92,7 +105,7 @@ impl Sampler {
         Self { size, seed, seen: 0, kept: BTreeMap::new() }
     }
 
-    /// Calls `sample` only for a row that is among the chosen so far.
+    /// Offers the next row. `sample` is called only if the row is kept for now.
     pub(crate) fn offer(&mut self, sample: impl FnOnce() -> Sample) {
         self.seen += 1;
         let rank = xxh3_64_with_seed(&self.seen.to_le_bytes(), self.seed);

@@ -1,17 +1,17 @@
-//! The figures of a dataset.
+//! The statistics of a dataset, and how they are printed.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use repoquarry_dataset::Suite;
+use repoquarry_dataset::{Manifest, Suite};
 use serde::Serialize;
 
 use crate::file::TableFile;
 use crate::leakage::write_leakage;
 use crate::summary::Summary;
-use crate::text::{columns, grouped};
+use crate::terminal::{number, number_and_share, write_table};
 use crate::{Leakage, Quantiles, Result};
 
 /// What a dataset holds, counted from its tables. It prints as a few plain tables.
@@ -24,16 +24,18 @@ pub struct Stats {
     pub suites: Vec<SuiteStats>,
     /// Rows by `assertion_type`.
     pub assertion_types: BTreeMap<String, u64>,
-    /// Lengths of `prefix`; none without rows.
+    /// Lengths of `prefix`, or `None` if there are no rows.
     pub prefix_bytes: Option<Quantiles>,
-    /// Lengths of `target`; none without rows.
+    /// Lengths of `target`, or `None` if there are no rows.
     pub target_characters: Option<Quantiles>,
-    /// One entry for each evaluation suite that has rows; none without the training table.
+    /// One entry for each evaluation suite that has rows. It is empty without the training table.
     pub leakage: Vec<Leakage>,
     /// Docstring pairs by `source`.
     pub docstrings: BTreeMap<String, u64>,
     /// Every table.
     pub files: Vec<FileStats>,
+    /// Rows by `target_role`.
+    pub target_roles: BTreeMap<String, u64>,
 }
 
 /// The size of one suite.
@@ -51,13 +53,16 @@ pub struct SuiteStats {
     pub assertions: u64,
     /// Its rows.
     pub rows: u64,
+    /// Its rows that ask for an expected value or an exception, are neither trivial nor copyable,
+    /// and, in an evaluation suite, do not repeat a training row.
+    pub hard_rows: u64,
 }
 
 /// The size of one table.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FileStats {
-    /// From the dataset's folder, with `/` between parts.
+    /// The path from the dataset's folder, with `/` between parts.
     pub path: String,
     /// Its rows.
     pub rows: u64,
@@ -65,9 +70,11 @@ pub struct FileStats {
     pub bytes: u64,
 }
 
-/// Counts the dataset in `dir`. It needs no manifest.
+/// Counts the dataset in `dir`. It needs no manifest, and works out the labels that it lacks.
 pub fn stats(dir: &Path) -> Result<Stats> {
-    Ok(Summary::read(&TableFile::all_in(dir)?, 0, 0)?.stats)
+    // The tables can be counted even if the manifest is damaged, which `verify` reports.
+    let caps = Manifest::read(dir).ok().flatten().and_then(|manifest| manifest.settings.cap);
+    Ok(Summary::read(&TableFile::all_in(dir)?, caps.unwrap_or_default(), 0, 0)?.stats)
 }
 
 impl fmt::Display for Stats {
@@ -76,28 +83,43 @@ impl fmt::Display for Stats {
             let title = if self.from_snapshots { "Snapshot suite" } else { "Suite" };
             let rows = self.suites.iter().map(|suite| {
                 let counts = [suite.repositories, suite.commits, suite.assertions, suite.rows];
-                let [repositories, commits, assertions, rows] = counts.map(grouped);
+                let [repositories, commits, assertions, rows] = counts.map(number);
                 [suite.suite.name().to_owned(), repositories, commits, assertions, rows]
             });
-            columns(out, [title, "repositories", "commits", "before the cap", "rows"], rows)?;
+            write_table(out, [title, "repositories", "commits", "before the cap", "rows"], rows)?;
             write_leakage(out, &self.leakage)?;
             writeln!(out)?;
         }
+        write_hard_rows(out, &self.suites)?;
+        write_shares(out, "Target role", &self.target_roles)?;
         write_shares(out, "Assertion type", &self.assertion_types)?;
         if let (Some(prefix), Some(target)) = (self.prefix_bytes, self.target_characters) {
             let rows =
                 [("prefix, bytes", prefix), ("target, characters", target)].map(|(name, q)| {
                     let [min, median, p90, p99, max] =
-                        [q.min, q.median, q.p90, q.p99, q.max].map(grouped);
+                        [q.min, q.median, q.p90, q.p99, q.max].map(number);
                     [name.to_owned(), min, median, p90, p99, max]
                 });
-            columns(out, ["Length", "min", "median", "90%", "99%", "max"], rows)?;
+            write_table(out, ["Length", "min", "median", "90%", "99%", "max"], rows)?;
             writeln!(out)?;
         }
         write_shares(out, "Docstring source", &self.docstrings)?;
-        let files = self.files.iter().map(|f| [f.path.clone(), grouped(f.rows), grouped(f.bytes)]);
-        columns(out, ["File", "rows", "bytes"], files)
+        let files = self.files.iter().map(|f| [f.path.clone(), number(f.rows), number(f.bytes)]);
+        write_table(out, ["File", "rows", "bytes"], files)
     }
+}
+
+/// Writes the hard rows of each suite that has rows, and a blank line, unless there are none.
+fn write_hard_rows(out: &mut fmt::Formatter, suites: &[SuiteStats]) -> fmt::Result {
+    let rows = Vec::from_iter(suites.iter().filter(|suite| suite.rows > 0).map(|suite| {
+        let hard = number_and_share(suite.hard_rows, suite.rows);
+        [suite.suite.name().to_owned(), number(suite.rows), hard]
+    }));
+    if rows.is_empty() {
+        return Ok(());
+    }
+    write_table(out, ["Hard rows", "rows", "hard"], rows)?;
+    writeln!(out)
 }
 
 /// Writes counts, largest first, and a blank line, unless there are none.
@@ -113,8 +135,8 @@ fn write_shares(
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|&(_, count)| Reverse(count));
     let rows = counts.into_iter().map(|(name, &count)| {
-        [name.clone(), grouped(count), format!("{:.1}%", 100.0 * count as f64 / total)]
+        [name.clone(), number(count), format!("{:.1}%", 100.0 * count as f64 / total)]
     });
-    columns(out, [title, "rows", "share"], rows)?;
+    write_table(out, [title, "rows", "share"], rows)?;
     writeln!(out)
 }

@@ -1,75 +1,89 @@
-//! Split labels: each is valid and fits its file, and a repository has only one.
+//! Checks the labels of assertions, by working them out again from the row's other columns.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 
-use repoquarry_dataset::Suite;
-use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
+use jiff::Timestamp;
+use repoquarry_dataset::{Manifest, committed_at};
+use repoquarry_labels::{Role, is_copyable};
+use repoquarry_smartcap::Caps;
 
 use super::findings::{Findings, Rule};
 use crate::file::TableFile;
-use crate::row::{Assertion, Docstring, Labels};
+use crate::row::{Assertion, CommitKey};
 
-/// The splits in which each repository was met, in any table.
-#[derive(Default)]
-pub(super) struct LabelCheck(BTreeMap<String, BTreeSet<CrossRepoSplit>>);
+/// Checks the rows of one table. A table may lack a label, but then every row must lack it.
+pub(super) struct LabelCheck {
+    caps: Caps,
+    /// Which labels the table's first row has.
+    first_row_has: Option<[bool; 5]>,
+    /// The latest `committed_at`, so that the rows of a commit need only one check of it.
+    checked_date: String,
+}
 
 impl LabelCheck {
-    /// The row's splits, if they are valid. A row in the wrong file counts as its file has it,
-    /// since that is how a loader will use it.
-    pub(super) fn check(
-        &mut self,
-        file: &TableFile,
-        row: &Labels,
-        findings: &mut Findings,
-    ) -> Option<(CrossRepoSplit, InRepoSplit)> {
-        let labelled = row.splits(file).ok();
-        let fits = labelled.is_some_and(|(cross, within)| file.holds(Suite::of(cross, within)));
-        findings.require(Rule::Labels, fits, || {
-            let (cross, within) = (row.cross_repo_split, row.in_repo_split);
-            format!("{}: {row} has cross_repo_split `{cross}`, in_repo_split `{within}`", file.name)
-        });
-        let cross_repo = file.cross_repo_split();
-        self.meet(row.repo_id, cross_repo);
-        Some((cross_repo, row.in_repo_split.parse().ok()?))
+    pub(super) fn new(manifest: Option<&Manifest>) -> Self {
+        let caps = manifest.and_then(|manifest| manifest.settings.cap).unwrap_or_default();
+        Self { caps, first_row_has: None, checked_date: String::new() }
     }
 
-    pub(super) fn check_docstring(
-        &mut self,
-        file: &TableFile,
-        row: &Docstring,
-        findings: &mut Findings,
-    ) {
-        let Some(label) = row.cross_repo_split else { return };
-        let split = label.parse().ok();
-        findings.require(Rule::Labels, split.is_some(), || {
-            format!("{}: row {} has cross_repo_split `{label}`", file.name, row.number)
-        });
-        if let (Some(repo_id), Some(split)) = (row.repo_id, split) {
-            self.meet(repo_id, split);
-        }
-    }
-
-    fn meet(&mut self, repo_id: &str, split: CrossRepoSplit) {
-        match self.0.get_mut(repo_id) {
-            Some(splits) => drop(splits.insert(split)),
-            None => drop(self.0.insert(repo_id.to_owned(), [split].into())),
-        }
-    }
-
-    pub(super) fn finish(self, findings: &mut Findings) {
-        for (id, splits) in self.0 {
-            findings.require(Rule::RepositorySplits, splits.len() == 1, || {
-                let names = Vec::from_iter(splits.into_iter().map(CrossRepoSplit::name));
-                format!("{id} is in {}", names.join(" and "))
+    pub(super) fn check(&mut self, file: &TableFile, row: &Assertion, findings: &mut Findings) {
+        let name = &file.name;
+        if let Some(event) = row.event {
+            findings.require(Rule::Labels, matches!(event, "added" | "modified"), || {
+                format!("{name}: {row} has assertion_event_type `{event}`")
             });
+        }
+        if let Some(date) = row.commit.committed_at.filter(|&date| date != self.checked_date) {
+            check_date(file, &row.commit, findings);
+            date.clone_into(&mut self.checked_date);
+        }
+        let has = [
+            row.id.is_some(),
+            row.target_role.is_some(),
+            row.trivial.is_some(),
+            row.verbatim.is_some(),
+            row.copyable.is_some(),
+        ];
+        findings.require(Rule::Labels, has == *self.first_row_has.get_or_insert(has), || {
+            format!("{name}: {row} and the table's first row differ in which labels are null")
+        });
+
+        let mut compare = |column: &str,
+                           is_right: bool,
+                           found: &dyn Display,
+                           right: &dyn Display| {
+            findings.require(Rule::Labels, is_right, || {
+                format!("{name}: {row} has {column} `{found}`; its other columns give `{right}`")
+            });
+        };
+        // Rows that differ have different ids, so right ids are also unique.
+        if let Some(found) = row.id {
+            let right = row.unlabelled().id();
+            compare("id", found == right.as_str(), &found, &right);
+        }
+        if let Some(found) = row.target_role {
+            let right = Role::of(row.assertion_type, row.prefix, row.target).name();
+            compare("target_role", found == right, &found, &right);
+        }
+        if let Some(found) = row.trivial {
+            let right = self.caps.is_trivial(row.target);
+            compare("trivial", found == right, &found, &right);
+        }
+        if let Some(found) = row.copyable {
+            let right = is_copyable(row.prefix, row.target);
+            compare("copyable", found == right, &found, &right);
         }
     }
 }
 
-pub(super) fn check_event(file: &TableFile, row: &Assertion, findings: &mut Findings) {
-    if let Some(event) = row.event {
-        findings.require(Rule::Labels, matches!(event, "added" | "modified"), || {
-            format!("{}: {row} has assertion_event_type `{event}`", file.name)
-        });
-    }
+/// Checks that `committed_at` is written the way a build writes it, so that it sorts as text.
+pub(super) fn check_date(file: &TableFile, commit: &CommitKey, findings: &mut Findings) {
+    let Some(date) = commit.committed_at else { return };
+    let rewritten = date.parse().ok().map(Timestamp::as_second).and_then(committed_at);
+    findings.require(Rule::Labels, rewritten.as_deref() == Some(date), || {
+        format!(
+            "{}: {commit} has committed_at `{date}`, not a UTC time such as 2025-04-01T09:30:00Z",
+            file.name
+        )
+    });
 }

@@ -10,6 +10,7 @@ mod order;
 mod schema;
 mod snapshot_caps;
 mod snapshots;
+mod splits;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -25,6 +26,7 @@ use self::labels::LabelCheck;
 use self::order::{DocstringDuplicates, OrderCheck};
 use self::snapshot_caps::SnapshotCapCheck;
 use self::snapshots::SuiteCopies;
+use self::splits::SplitCheck;
 use crate::file::TableFile;
 use crate::leakage::LeakageMeter;
 use crate::scan;
@@ -42,10 +44,10 @@ pub fn verify(dir: &Path) -> Result<Verification> {
     let manifest = files::read_manifest(dir, &mut findings)?;
     let manifest = manifest.as_ref();
     if let Some(manifest) = manifest {
-        files::compare(&files, manifest, &mut findings);
+        files::compare_files(&files, manifest, &mut findings);
     }
 
-    // Rows are joined to commits as they pass, so commits come first.
+    // Each assertion is checked against its commit, so the commits tables are read first.
     files.sort_by_key(|file| !matches!(file.table, Table::Commits(_) | Table::SnapshotCommits(_)));
     let mut verifier = Verifier::new(&files, manifest, findings);
     for file in &files {
@@ -66,13 +68,14 @@ pub fn verify(dir: &Path) -> Result<Verification> {
 struct Verifier<'a> {
     manifest: Option<&'a Manifest>,
     findings: Findings,
-    labels: LabelCheck,
-    /// Of `commits` and `qna`.
+    splits: SplitCheck,
+    /// Checks `commits` with `qna`.
     history: HistoryCheck,
+    /// Checks `snapshots/commits` with `snapshots/qna`.
     snapshots: HistoryCheck,
     caps: CapCheck,
     snapshot_caps: SnapshotCapCheck,
-    /// None unless there are both snapshots and tables to compare them with.
+    /// This is `None` unless there are both snapshots and tables to compare them with.
     copies: Option<SuiteCopies>,
     embeddings: EmbeddingCheck,
     leakage: LeakageMeter,
@@ -86,7 +89,7 @@ impl<'a> Verifier<'a> {
         Self {
             manifest,
             findings,
-            labels: LabelCheck::default(),
+            splits: SplitCheck::default(),
             history: HistoryCheck::new(false),
             snapshots: HistoryCheck::new(true),
             caps: CapCheck::new(manifest),
@@ -118,14 +121,15 @@ impl<'a> Verifier<'a> {
         let history = if file.is_snapshot() { &mut self.snapshots } else { &mut self.history };
         let mut order = self.manifest.map(|_| OrderCheck::default());
         let mut large_columns = vec!["diff_embedding", "repo_state_embedding"];
-        // With no digest, only reading the diffs shows that they are not damaged.
+        // Without a manifest there is no digest, so only reading the diffs can show damage in them.
         large_columns.extend(self.manifest.is_none().then_some("production_code_diff"));
         scan::commits(file, &large_columns, |row| {
             self.embeddings.check(file, row, findings);
+            labels::check_date(file, &row.commit, findings);
             if let Some(order) = &mut order {
                 order.check_commit(file, &row.commit, findings);
             }
-            if let Some(splits) = self.labels.check(file, &row.commit, findings) {
+            if let Some(splits) = self.splits.check(file, &row.commit, findings) {
                 history.add_commit(file, row, splits, findings);
                 if let Some(copies) = &mut self.copies {
                     copies.add_commit(file, Suite::of(splits.0, splits.1), row);
@@ -142,16 +146,17 @@ impl<'a> Verifier<'a> {
         let at_anchor = file.table == Table::SnapshotQna(Suite::Train);
         let history = if file.is_snapshot() { &mut self.snapshots } else { &mut self.history };
         let mut order = self.manifest.filter(|_| !at_anchor).map(|_| OrderCheck::default());
+        let mut labels = LabelCheck::new(self.manifest);
         scan::assertions(file, |row| {
             if let Some(order) = &mut order {
                 order.check_assertion(file, row, findings);
             }
-            labels::check_event(file, row, findings);
-            let Some(splits) = self.labels.check(file, &row.commit, findings) else {
+            labels.check(file, row, findings);
+            let Some(splits) = self.splits.check(file, &row.commit, findings) else {
                 return Ok(());
             };
             let suite = Suite::of(splits.0, splits.1);
-            let repository = history.ledger.number(row.commit.repo_id);
+            let repository = history.repositories.number_of(row.commit.repo_id);
             if at_anchor {
                 snapshots::check_training_row(file, row, history, findings);
                 self.snapshot_caps.add(file, row, findings)?;
@@ -165,7 +170,7 @@ impl<'a> Verifier<'a> {
                 copies.add_assertion(file, suite, row);
             }
             if file.is_snapshot() == self.leakage_is_of_snapshots {
-                self.leakage.add(suite, repository, row)?;
+                self.leakage.add(suite, repository, row, false)?;
             }
             Ok(())
         })?;
@@ -177,7 +182,7 @@ impl<'a> Verifier<'a> {
         let mut duplicates = self.manifest.map(|_| DocstringDuplicates::new());
         let mut sources = BTreeMap::new();
         scan::docstrings(file, |row| {
-            self.labels.check_docstring(file, row, &mut self.findings);
+            self.splits.check_docstring(file, row, &mut self.findings);
             count(&mut sources, row.source);
             duplicates.as_mut().map_or(Ok(()), |duplicates| duplicates.add(row))
         })?;
@@ -193,16 +198,16 @@ impl<'a> Verifier<'a> {
             Some(manifest) => manifest.settings.cap.is_some(),
             None => history.lacks_training_rows(),
         };
-        self.labels.finish(&mut findings);
+        self.splits.finish(&mut findings);
         history.finish(manifest, is_capped, &mut findings);
         snapshots.finish(manifest, is_capped, &mut findings);
         if let Some(manifest) = manifest {
             files::compare_counts(&history, manifest, &mut findings);
         }
         if is_capped {
-            self.caps.finish(&history.ledger, &mut findings)?;
+            self.caps.finish(&history.repositories, &mut findings)?;
         } else {
-            findings.withdraw(Rule::Caps);
+            findings.mark_skipped(Rule::Caps);
         }
         snapshots::check_anchors(&history, &snapshots, &mut findings);
         if let Some(copies) = self.copies {
@@ -211,7 +216,7 @@ impl<'a> Verifier<'a> {
         self.snapshot_caps.finish(&mut findings)?;
 
         let measured = if self.leakage_is_of_snapshots { &snapshots } else { &history };
-        let mut leakage = self.leakage.finish()?;
+        let (mut leakage, _) = self.leakage.finish()?;
         leakage
             .retain(|of| [Suite::Train, of.suite].iter().all(|s| measured.rows_read.contains(s)));
         Ok(findings.finish(manifest.is_some(), tables, leakage))

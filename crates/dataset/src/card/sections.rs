@@ -4,7 +4,7 @@ use super::markdown::{number, table, text};
 use super::{entry, splits};
 use crate::{Counts, Funnel, Manifest, Repository, Resource, Suite, Table};
 
-/// A heading and a paragraph over a table, or nothing without the table.
+/// A heading, a paragraph and a table. The whole section is left out if there is no table.
 fn section(heading: &str, lead: &str, table: Option<String>) -> Vec<String> {
     table.map_or_else(Vec::new, |table| vec![heading.to_owned(), lead.to_owned(), table])
 }
@@ -103,6 +103,28 @@ pub(super) fn suites(manifest: &Manifest) -> Vec<String> {
         section("## Suites", &lead, table(&["Suite", "Split of `qna`", "Filter", "Rows"], rows));
     blocks.extend(table(&["Assertions left out", "Rows"], count_rows(&manifest.dropped)));
     blocks
+}
+
+pub(super) fn labels(manifest: &Manifest) -> Vec<String> {
+    let has_assertions =
+        splits(manifest).iter().any(|it| matches!(it.table, Table::Qna(_) | Table::SnapshotQna(_)));
+    let meanings = [
+        ("id", "The row's name in files of predictions. It is the same under any seed or cap"),
+        ("committed_at", "The commit's committer date, in UTC"),
+        (
+            "target_role",
+            "What the target is: an `expected` value, an `exception`, a `container`, a whole \
+             `condition`, or the `actual` value where the operands are swapped",
+        ),
+        ("trivial", "Whether the target is too short to learn from"),
+        ("verbatim", "Whether `prefix + target` is how the file starts"),
+        ("copyable", "Whether the completed line already stands earlier in the prefix"),
+    ];
+    let rows = meanings.map(|(column, meaning)| [format!("`{column}`"), meaning.to_owned()]);
+    let lead = "These columns of each assertion show whether a model could guess or copy its \
+                target. `repoquarry export` turns the rows into prompts for training and \
+                evaluation, and `repoquarry score` scores a model's predictions.";
+    section("## Labels", lead, table(&["Column", "Holds"], rows).filter(|_| has_assertions))
 }
 
 pub(super) fn funnel(manifest: &Manifest) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::builder::{BinaryViewBuilder, Float16Builder, ListBuilder};
-use arrow_array::{ArrayRef, Int32Array, StringArray};
+use arrow_array::{ArrayRef, BooleanArray, Int32Array, StringArray};
 use arrow_buffer::Buffer;
 use arrow_schema::{ArrowError, DataType, Field};
 use bytes::Bytes;
@@ -11,12 +11,13 @@ use half::f16;
 
 use crate::{Prefix, SharedText};
 
-/// A column's name, and the way to its value in a row.
+/// A column's name, and a function that gets its value from a row.
 pub enum Column<R> {
     Text(&'static str, fn(&R) -> &str),
     NullableText(&'static str, fn(&R) -> Option<&str>),
     Integer(&'static str, fn(&R) -> i32),
     NullableInteger(&'static str, fn(&R) -> Option<i32>),
+    NullableBoolean(&'static str, fn(&R) -> Option<bool>),
     /// Text too large to copy. The second function moves it out of the row.
     LargeText(&'static str, fn(&R) -> &str, fn(&mut R) -> Prefix),
     Embedding(&'static str, fn(&R) -> Option<&[f16]>),
@@ -30,13 +31,14 @@ impl<R> Column<R> {
             Self::NullableText(name, _) => Field::new(name, DataType::Utf8, true),
             Self::Integer(name, _) => Field::new(name, DataType::Int32, false),
             Self::NullableInteger(name, _) => Field::new(name, DataType::Int32, true),
+            Self::NullableBoolean(name, _) => Field::new(name, DataType::Boolean, true),
             Self::LargeText(name, ..) => Field::new(name, DataType::LargeUtf8, false),
             Self::Embedding(name, _) => Field::new_list(name, element(), true),
         }
     }
 
-    /// The field of [`Self::array`]. Views are binary because Arrow would check every string
-    /// view as UTF-8, which for prefixes reads the same file once more for each row.
+    /// The field of the array that [`Self::array`] makes. Large text is passed as binary, because
+    /// Arrow checks that strings are UTF-8, which would scan the same file again for each prefix.
     pub(super) fn in_memory(&self) -> Field {
         match self {
             Self::LargeText(..) => self.declared().with_data_type(DataType::BinaryView),
@@ -50,7 +52,7 @@ impl<R> Column<R> {
             + match self {
                 Self::Text(_, get) | Self::LargeText(_, get, _) => get(row).len(),
                 Self::NullableText(_, get) => get(row).map_or(0, str::len),
-                Self::Integer(..) | Self::NullableInteger(..) => 0,
+                Self::Integer(..) | Self::NullableInteger(..) | Self::NullableBoolean(..) => 0,
                 Self::Embedding(_, get) => get(row).map_or(0, size_of_val),
             }
     }
@@ -61,6 +63,9 @@ impl<R> Column<R> {
             Self::NullableText(_, get) => Arc::new(StringArray::from_iter(rows.iter().map(get))),
             Self::Integer(_, get) => Arc::new(Int32Array::from_iter_values(rows.iter().map(get))),
             Self::NullableInteger(_, get) => Arc::new(Int32Array::from_iter(rows.iter().map(get))),
+            Self::NullableBoolean(_, get) => {
+                Arc::new(BooleanArray::from_iter(rows.iter().map(get)))
+            }
             Self::LargeText(_, _, take) => views(rows.iter_mut().map(take))?,
             Self::Embedding(_, get) => {
                 let mut lists = ListBuilder::new(Float16Builder::new()).with_field(element());
@@ -78,16 +83,17 @@ fn element() -> Field {
     Field::new("element", DataType::Float16, true)
 }
 
+/// Makes an array that points into the shared texts instead of copying them.
 fn views(prefixes: impl Iterator<Item = Prefix>) -> Result<ArrayRef, ArrowError> {
     let mut views = BinaryViewBuilder::new();
     let (mut text, mut block) = (SharedText::default(), 0);
     for prefix in prefixes {
         if !text.is_same(&prefix.text) {
             text = prefix.text.clone();
-            // A view reaches no further than a 32-bit length.
-            let reach = text.len().min(i32::MAX as usize);
-            block =
-                views.append_block(Buffer::from(Bytes::from_owner(text.clone()).slice(..reach)));
+            // Arrow stores the length of a view in 32 bits.
+            let viewable_len = text.len().min(i32::MAX as usize);
+            block = views
+                .append_block(Buffer::from(Bytes::from_owner(text.clone()).slice(..viewable_len)));
         }
         views.try_append_view(block, 0, prefix.len() as u32)?;
     }

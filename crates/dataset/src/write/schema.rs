@@ -2,11 +2,12 @@
 
 use std::mem::take;
 
+use repoquarry_labels::{Role, RowId};
 use repoquarry_smartcap::Difficulty;
 use repoquarry_splits::CrossRepoSplit;
 
 use super::column::Column::{
-    self, Embedding, Integer, LargeText, NullableInteger, NullableText, Text,
+    self, Embedding, Integer, LargeText, NullableBoolean, NullableInteger, NullableText, Text,
 };
 use crate::{CommitRow, DocstringRow, Prefix, QnaRow, Table};
 
@@ -17,13 +18,13 @@ impl Row for QnaRow {}
 impl Row for CommitRow {}
 impl Row for DocstringRow {}
 
-/// The part of [`Row`] that other crates cannot name.
+/// The methods of [`Row`]. Other crates cannot name this trait, so they cannot implement `Row`.
 pub trait Columns: Sized {
-    /// None when the table holds another kind of row.
+    /// The table's columns, or `None` if it holds another kind of row.
     fn columns(table: Table, embeddings: bool) -> Option<Vec<Column<Self>>>;
 
-    /// The value that can keep more text alive than it shows.
-    fn view(&mut self) -> Option<&mut Prefix> {
+    /// The row's prefix, if it has one, which may keep a longer text in memory.
+    fn shared_prefix(&mut self) -> Option<&mut Prefix> {
         None
     }
 }
@@ -49,27 +50,36 @@ impl Columns for QnaRow {
             }),
             NullableText("old_target", |row| row.old_target.as_deref()),
         ];
-        let of_snapshots: [Column<Self>; _] = [
+        let snapshot_columns: [Column<Self>; _] = [
             NullableText("anchor_sha", |row| row.anchor_sha.as_deref()),
             NullableInteger("anchor_index", |row| row.anchor_index),
             NullableText("difficulty", |row| row.difficulty.map(Difficulty::name)),
         ];
+        let label_columns: [Column<Self>; _] = [
+            NullableText("id", |row| row.id.as_ref().map(RowId::as_str)),
+            NullableText("committed_at", |row| row.committed_at.as_deref()),
+            NullableText("target_role", |row| row.target_role.map(Role::name)),
+            NullableBoolean("trivial", |row| row.trivial),
+            NullableBoolean("verbatim", |row| row.verbatim),
+            NullableBoolean("copyable", |row| row.copyable),
+        ];
         match table {
             Table::Qna(_) => {}
-            Table::SnapshotQna(_) => columns.extend(of_snapshots),
+            Table::SnapshotQna(_) => columns.extend(snapshot_columns),
             _ => return None,
         }
+        columns.extend(label_columns);
         Some(columns)
     }
 
-    fn view(&mut self) -> Option<&mut Prefix> {
+    fn shared_prefix(&mut self) -> Option<&mut Prefix> {
         Some(&mut self.prefix)
     }
 }
 
 impl Columns for CommitRow {
     fn columns(table: Table, embeddings: bool) -> Option<Vec<Column<Self>>> {
-        let diffs = match table {
+        let has_diffs = match table {
             Table::Commits(_) => true,
             Table::SnapshotCommits(_) => false,
             _ => return None,
@@ -86,15 +96,19 @@ impl Columns for CommitRow {
             (true, Text("commit_sha", |row| &row.commit_sha)),
             (true, Text("commit_timestamp", |row| &row.commit_timestamp)),
             (true, Text("in_repo_split", |row| row.in_repo_split.name())),
-            (diffs, diff),
+            (has_diffs, diff),
             (true, Integer("n_new_assertions", |row| row.n_new_assertions)),
             (true, Integer("n_added_assertions", |row| row.n_added_assertions)),
             (true, Integer("n_modified_assertions", |row| row.n_modified_assertions)),
-            (embeddings && diffs, Embedding("diff_embedding", |row| row.diff_embedding.as_deref())),
+            (
+                embeddings && has_diffs,
+                Embedding("diff_embedding", |row| row.diff_embedding.as_deref()),
+            ),
             (
                 embeddings,
                 Embedding("repo_state_embedding", |row| row.repo_state_embedding.as_deref()),
             ),
+            (true, NullableText("committed_at", |row| row.committed_at.as_deref())),
         ];
         Some(columns.into_iter().filter_map(|(wanted, column)| wanted.then_some(column)).collect())
     }
@@ -114,13 +128,13 @@ impl Columns for DocstringRow {
             NullableInteger("lineno", |row| row.lineno),
             NullableText("cross_repo_split", |row| row.cross_repo_split.map(CrossRepoSplit::name)),
         ];
-        let of_rejects: [Column<Self>; _] = [
+        let rejection_columns: [Column<Self>; _] = [
             NullableText("reason", |row| row.reason.as_deref()),
             NullableText("matched", |row| row.matched.as_deref()),
         ];
         match table {
             Table::Docstrings => {}
-            Table::RejectedDocstrings => columns.extend(of_rejects),
+            Table::RejectedDocstrings => columns.extend(rejection_columns),
             _ => return None,
         }
         Some(columns)
