@@ -5,6 +5,7 @@ mod assertions;
 mod commands;
 mod damage;
 mod docstrings;
+mod evaluation;
 mod failures;
 mod hub;
 mod imports;

@@ -18,7 +18,7 @@ use clap::Parser;
     bin_name = "cargo xtask",
     after_help = "\
 Every command of repoquarry works too: build-dataset, graph, init, clean, smartcap, verify, stats,
-show and completions.
+show, export, score and completions.
 
 Examples:
   cargo xtask build-dataset

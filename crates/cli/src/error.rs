@@ -78,6 +78,33 @@ impl From<repoquarry_audit::Error> for Error {
     }
 }
 
+impl From<repoquarry_export::Error> for Error {
+    fn from(error: repoquarry_export::Error) -> Self {
+        use repoquarry_export::Error::{
+            Cancelled, InTheWay, NoTables, NotAssertions, Setting, Tokenizer,
+        };
+        match error {
+            Cancelled => Self::Cancelled(error.to_string()),
+            Setting { .. } | NoTables { .. } | NotAssertions { .. } | InTheWay { .. } | Tokenizer(_) => {
+                Self::Usage(error.to_string())
+            }
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<repoquarry_evaluate::Error> for Error {
+    fn from(error: repoquarry_evaluate::Error) -> Self {
+        use repoquarry_evaluate::Error::{Cancelled, Rows, Write};
+        match error {
+            Rows(error) => error.into(),
+            Cancelled => Self::Cancelled(error.to_string()),
+            Write { .. } => Self::Failed(error.to_string()),
+            _ => Self::Usage(error.to_string()),
+        }
+    }
+}
+
 /// For `smartcap`, where a table that cannot be used is a wrong argument.
 impl From<repoquarry_dataset::Error> for Error {
     fn from(error: repoquarry_dataset::Error) -> Self {

@@ -14,6 +14,9 @@ pub struct KeptCommit {
     pub diff: String,
     /// The files with new assertions, sorted by path.
     pub files: Vec<TestFile>,
+    /// Its committer date, in seconds since 1970.
+    #[serde(default)]
+    pub committer_time: i64,
 }
 
 /// One version of a test file, and its new assertions.
@@ -22,7 +25,7 @@ pub struct KeptCommit {
 pub struct TestFile {
     /// Its path, with `\xNN` for bytes that are not UTF-8.
     pub path: String,
-    /// Its decoded text, at least as far as the last target. The prefix of a row is
+    /// Its decoded text, at least to the end of the last target. The prefix of a row is
     /// `text[..row.prefix_len]`.
     pub text: String,
     /// Its rows, sorted by line and column.

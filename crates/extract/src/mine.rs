@@ -149,7 +149,8 @@ impl Miner<'_> {
             if !files.is_empty() {
                 let (sha, timestamp) =
                     (changes.commit.id.to_string(), changes.commit.authored.iso_8601());
-                let commit = KeptCommit { sha, timestamp, diff: String::new(), files };
+                let committer_time = changes.commit.committed.instant.as_second();
+let commit = KeptCommit { sha, timestamp, committer_time, diff: String::new(), files };
                 found.push((commit, self.state.take_production_changes()));
             }
         }
@@ -178,8 +179,8 @@ impl Miner<'_> {
         for ((file, (version, mut text)), rows) in tests().zip(new).zip(rows) {
             let path = path_text(&file.change.path);
             version.report(&mut self.state.skipped, &sha, &path);
-            if let Some(end) = rows.iter().map(|row| row.prefix_len).max() {
-                text.truncate(end);
+            if let Some(end) = rows.iter().map(|row| row.prefix_len + row.target.len()).max() {
+                text.truncate(text.ceil_char_boundary(end));
                 files.push(TestFile { path: path.into_owned(), text, rows });
             }
             if file.change.new.is_some() {

@@ -32,7 +32,7 @@ pub enum Error {
     Slurm(String),
     #[error("cannot start threads: {0}; try a lower --jobs")]
     Threads(String),
-    /// The disk filled up during a download.
+    /// A download failed. That stops a build only when the disk is full.
     #[error(transparent)]
     Fetch(repoquarry_fetch::Error),
     #[error(transparent)]

@@ -39,6 +39,9 @@ mod graph;
 
 mod build;
 
+// What `export` shares with a build.
+mod tokenizer;
+
 pub use build::{Build, Outcome};
 pub use cache::clean;
 pub use error::{Error, Result};
@@ -47,3 +50,4 @@ pub use graph::{Graph, Node};
 pub use repoquarry_extract::RuleSet;
 pub use repoquarry_recipe::{Executor, Options, Part, RECIPE_TEMPLATE, Recipe, SlurmOptions};
 pub use run::run_tasks;
+pub use tokenizer::{FoundTokenizer, find_tokenizer};

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::loaded::LoadedRecipe;
 use crate::mentions::{self, Mention};
 use crate::options::{Executor, Options, Part};
-use crate::paths::{Base, default_cache_dir};
+use crate::paths::{Base, default_cache_dir, working_folder};
 use crate::recipe::Recipe;
 use crate::{imports, pins, repeats, settings};
 
@@ -118,13 +118,6 @@ impl From<Mention> for RepositorySource {
     fn from(Mention { repo, until, .. }: Mention) -> Self {
         Self { id: repo.id, place: repo.place, revision: repo.revision, until }
     }
-}
-
-fn working_folder() -> Result<PathBuf> {
-    std::env::current_dir().map_err(|cause| Error::Input {
-        path: ".".into(),
-        cause: format!("{cause}; change to a folder that exists"),
-    })
 }
 
 fn has_sources(Options { sample, repos, repos_from, imports, .. }: &Options) -> bool {

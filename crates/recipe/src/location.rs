@@ -3,7 +3,8 @@
 use repoquarry_fetch::Hub;
 
 use crate::config::Location;
-use crate::paths::{Base, canonical, is_plainly_a_path};
+use crate::error::Error;
+use crate::paths::{Base, canonical, is_plainly_a_path, working_folder};
 use crate::text::quote;
 
 const FILE_EXTENSIONS: [&str; 10] =
@@ -34,6 +35,17 @@ pub(crate) fn parse(text: &str, revision: Option<&str>, base: &Base) -> Result<L
         return Ok(Location::Hub { name: name.to_owned(), revision });
     };
     Err(format!("{} {cause}", quote(text)))
+}
+
+impl Location {
+    /// Reads the value of `--tokenizer`. The word `none` gives `None`.
+    pub fn of_tokenizer(text: &str) -> Result<Option<Self>, Error> {
+        tokenizer_flag(text, &Base::new(&working_folder()?))
+    }
+}
+
+pub(crate) fn tokenizer_flag(text: &str, here: &Base) -> Result<Option<Location>, Error> {
+    tokenizer(text, here).map_err(|cause| Error::Options(format!("--tokenizer: {cause}")))
 }
 
 /// Reads the location of a tokenizer, which may also be the word `sample` or `none`.

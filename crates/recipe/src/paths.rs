@@ -61,3 +61,10 @@ pub fn default_cache_dir() -> Result<PathBuf> {
     })?;
     Ok(folders.cache_dir().join("repoquarry"))
 }
+
+pub(crate) fn working_folder() -> Result<PathBuf> {
+    std::env::current_dir().map_err(|cause| Error::Input {
+        path: ".".into(),
+        cause: format!("{cause}; change to a folder that exists"),
+    })
+}

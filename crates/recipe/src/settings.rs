@@ -72,8 +72,7 @@ pub(crate) fn tokenizer(
     is_only_the_sample: bool,
 ) -> Result<Option<Location>> {
     match (&options.tokenizer, &recipe.keys.tokenizer) {
-        (Some(text), _) => location::tokenizer(text, here)
-            .map_err(|cause| Error::Options(format!("--tokenizer: {cause}"))),
+        (Some(text), _) => location::tokenizer_flag(text, here),
         (None, Some(text)) => location::tokenizer(text, &recipe.base())
             .map_err(|cause| recipe.error(&["tokenizer"], cause)),
         (None, None) if is_only_the_sample => Ok(Some(Location::Sample)),

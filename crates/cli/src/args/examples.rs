@@ -5,6 +5,8 @@ Examples:
   repoquarry build-dataset --sample
   repoquarry build-dataset pallets/click tkem/cachetools
   repoquarry show dataset
+  repoquarry export dataset bench --tokenizer Qwen/Qwen2.5-Coder-1.5B
+  repoquarry score bench base-results tuned-results
   repoquarry help build-dataset
 
 Exit status: 0 all done, 1 something failed, 2 bad usage or recipe.";
@@ -68,6 +70,27 @@ Examples:
   repoquarry show dataset --suite cr_test -n 3
   repoquarry show dataset --repo pallets/click --context 20
   repoquarry show dataset --docstrings --color always | less -R";
+
+pub(super) const EXPORT: &str = "\
+OUT gets a file for each suite, a card for `load_dataset`, and lm-evaluation-harness tasks in lm_eval/.
+
+Examples:
+  repoquarry export dataset bench --tokenizer Qwen/Qwen2.5-Coder-1.5B
+  # A quick benchmark: 50 hard rows of each repository, with short prompts
+  repoquarry export dataset quick --tokenizer ./my-model --prompt-tokens 1024 --hard --per-repo 50
+  # Functions, with their docstrings as completions
+  repoquarry export dataset pairs --tokenizer ./my-model --from docstrings --format jsonl";
+
+pub(super) const SCORE: &str = "\
+Each FILE is JSON Lines, CSV or Parquet with `id` and `prediction`, or the samples that
+lm-evaluation-harness writes with --log_samples, or a folder of such files. A prediction is the
+model's raw continuation of the prompt.
+
+Examples:
+  repoquarry score bench predictions.jsonl
+  # Two models, with the paired difference between them
+  repoquarry score bench base=results/base tuned=results/tuned
+  repoquarry score dataset some-rows.csv --partial --json --rows scored.jsonl";
 
 pub(super) const COMPLETIONS: &str = "\
 Examples:

@@ -1,6 +1,7 @@
 //! The command line. Doc comments here are the text of `--help`.
 
 mod build;
+mod evaluation;
 mod examples;
 mod tables;
 
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 
 pub(crate) use self::build::{BuildArgs, Request};
+pub(crate) use self::evaluation::{ExportArgs, ScoreArgs};
 pub(crate) use self::tables::{AuditArgs, Color, ShowArgs, SmartcapArgs};
 
 /// Turns Python git repositories into training datasets for code models
@@ -59,6 +61,12 @@ pub(crate) enum Command {
     /// Print sample rows, with the target marked
     #[command(after_help = examples::SHOW)]
     Show(ShowArgs),
+    /// Write a dataset as prompts and completions, for trainers and evaluation harnesses
+    #[command(after_help = examples::EXPORT)]
+    Export(ExportArgs),
+    /// Score models' predictions, with intervals and baselines
+    #[command(after_help = examples::SCORE)]
+    Score(ScoreArgs),
     /// Print a shell's completion script
     #[command(after_help = examples::COMPLETIONS)]
     Completions {

@@ -16,7 +16,7 @@ use crate::summary::Summary;
 /// Returns whether everything was built or, in a dry run, whether it could be.
 pub(super) fn build_dataset(args: BuildArgs) -> Result<bool, Error> {
     let build = checked_build(args.execution.added_to(args.request.into_options()))?;
-    let detail = if args.quiet { Detail::Quiet } else { Detail::Normal };
+    let detail = Detail::of(args.quiet);
     if args.dry_run {
         return describe(&build, detail, Tasks::dry_run);
     }

@@ -1,6 +1,7 @@
 //! What each command does.
 
 mod build;
+mod evaluation;
 mod setup;
 mod tables;
 
@@ -26,6 +27,8 @@ pub(crate) fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Verify(args) => tables::verify(&args),
         Command::Stats(args) => tables::stats(&args).map(worked),
         Command::Show(args) => tables::show(&args).map(worked),
+        Command::Export(args) => evaluation::export(&args).map(worked),
+        Command::Score(args) => evaluation::score(&args).map(worked),
     }?;
     Ok(if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

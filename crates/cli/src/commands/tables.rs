@@ -1,15 +1,13 @@
 //! The commands that read tables that already exist.
 
-use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use repoquarry_audit::terminal::{number, steers_terminal, table};
-use serde::Serialize;
+use repoquarry_audit::terminal::{number, table};
 
 use crate::args::{AuditArgs, Color, ShowArgs, SmartcapArgs};
 use crate::error::Error;
-use crate::output::{print, tell};
+use crate::output::{print, print_result, tell};
 use crate::text::shown;
 
 pub(super) fn smartcap(args: &SmartcapArgs) -> Result<(), Error> {
@@ -60,7 +58,8 @@ pub(super) fn show(args: &ShowArgs) -> Result<(), Error> {
     print(samples.iter().map(|sample| sample.render(colour)).collect::<Vec<_>>().join("\n"))
 }
 
-fn folder(dir: &Path) -> Result<&Path, Error> {
+/// Refuses a path that is not a folder, before a library blames what is in it.
+pub(super) fn folder(dir: &Path) -> Result<&Path, Error> {
     match dir.read_dir() {
         Ok(_) => Ok(dir),
         Err(cause) => Err(Error::Usage(format!(
@@ -68,20 +67,4 @@ fn folder(dir: &Path) -> Result<&Path, Error> {
             shown(dir)
         ))),
     }
-}
-
-fn print_result(result: &(impl Display + Serialize), as_json: bool) -> Result<(), Error> {
-    if !as_json {
-        return print(result);
-    }
-    let json = serde_json::to_string_pretty(result).expect("every key is a string");
-    // serde_json escapes only ASCII's controls. The others can only be inside strings.
-    let mut safe = String::with_capacity(json.len());
-    for c in json.chars() {
-        match c != '\n' && steers_terminal(c) {
-            true => safe += &format!("\\u{:04x}", u32::from(c)),
-            false => safe.push(c),
-        }
-    }
-    print(safe + "\n")
 }

@@ -3,6 +3,7 @@
 mod bars;
 mod lines;
 mod stage;
+mod steps;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,7 @@ use repoquarry_pipeline::{Event, Observer};
 use self::bars::Bars;
 use self::lines::Lines;
 use self::stage::Stage;
+pub(crate) use self::steps::watch_steps;
 use crate::output;
 
 /// Bars are drawn at this pace and not for each event, so that 5,000 quick tasks cost nothing.
@@ -29,6 +31,12 @@ pub(crate) enum Detail {
     Normal,
     /// Shows the start of each task too, so that the log of a killed job says what it was doing.
     EveryTask,
+}
+
+impl Detail {
+    pub(crate) fn of(is_quiet: bool) -> Self {
+        if is_quiet { Self::Quiet } else { Self::Normal }
+    }
 }
 
 /// Runs `work` and shows its events.

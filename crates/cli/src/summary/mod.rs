@@ -1,6 +1,7 @@
 //! What a build prints last. Its length does not grow with the number of repositories.
 
 mod counts;
+mod export;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use repoquarry_audit::terminal::{counted, number, table};
 use repoquarry_dataset::Manifest;
 use repoquarry_pipeline::Outcome;
 
+pub(crate) use self::export::of_export;
 use crate::text::{shown, time};
 
 pub(crate) struct Summary<'a> {

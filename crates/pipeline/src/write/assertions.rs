@@ -3,7 +3,7 @@
 use std::mem::take;
 use std::path::Path;
 
-use repoquarry_dataset::{CommitRow, QnaRow, Suite, Table};
+use repoquarry_dataset::{CommitRow, QnaRow, Suite, Table, label_rows};
 use repoquarry_extract::KeptCommit;
 use repoquarry_recipe::{Part, Settings};
 use repoquarry_screen::Screens;
@@ -81,16 +81,15 @@ impl Writer<'_> {
             }
             (shared.anchor_sha, shared.anchor_index) = anchor.clone().unzip();
 
+            let time = commit.committer_time;
             let rows = assertion_rows(take(&mut commit.files), &shared);
             let vectors = vectors.as_mut().and_then(Iterator::next).transpose()?;
             self.commit(commit_row(commit, &shared, &rows, vectors), is_anchor)?;
-            self.rows(rows, &shared)?;
+            self.rows(rows, &shared, time)?;
             if let Some(files) = planned.result(&Anchor).filter(|_| is_anchor) {
                 let rows = assertion_rows(files.records()?.collect::<Result<_>>()?, &shared);
                 let rows = snapshots::training_rows(rows, self.settings, &mut self.written.dropped);
-                let rows =
-                    screening::assertions(&self.screens, rows, "snapshots_qna", &mut self.written);
-                for row in rows {
+                for row in self.screen_and_label(rows, "snapshots_qna", time) {
                     self.rows.push(Table::SnapshotQna(Suite::Train), row)?;
                 }
             }
@@ -112,8 +111,8 @@ impl Writer<'_> {
         self.commits.push(table, row)
     }
 
-    /// Caps, screens and writes the rows of one commit. The snapshots get a copy of evaluation rows.
-    fn rows(&mut self, mut rows: Vec<QnaRow>, shared: &QnaRow) -> Result<()> {
+    /// Caps, screens, labels and writes the rows of one commit. The snapshots get a copy of evaluation rows.
+    fn rows(&mut self, mut rows: Vec<QnaRow>, shared: &QnaRow, committer_time: i64) -> Result<()> {
         let suite = Suite::of(shared.cross_repo_split, shared.in_repo_split);
         let (table, copy) = (Table::Qna(shared.cross_repo_split), Table::SnapshotQna(suite));
         let (has_qna, is_copied) =
@@ -133,7 +132,7 @@ impl Writer<'_> {
             rows = chosen.kept.into_iter().map(|index| take(&mut rows[index])).collect();
         }
         let name = if has_qna { "qna" } else { "snapshots_qna" };
-        let rows = screening::assertions(&self.screens, rows, name, &mut self.written);
+        let rows = self.screen_and_label(rows, name, committer_time);
         if has_qna {
             count(&mut self.written.suites, suite.name(), rows.len());
             count(&mut self.written.rows, &shared.repo_id, rows.len());
@@ -147,5 +146,11 @@ impl Writer<'_> {
             self.rows.push(table, row)?;
         }
         Ok(())
+    }
+
+    fn screen_and_label(&mut self, rows: Vec<QnaRow>, table: &str, committer_time: i64) -> Vec<QnaRow> {
+        let mut rows = screening::assertions(&self.screens, rows, table, &mut self.written);
+        label_rows(&mut rows, committer_time, &self.settings.cap.unwrap_or_default());
+        rows
     }
 }

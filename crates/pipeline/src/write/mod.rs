@@ -1,6 +1,6 @@
 //! The fifth stage: turns the results of tasks into Parquet tables in the staging folder.
 //!
-//! Each row is given its splits, is capped, passes the screens, and is written.
+//! Each row is given its splits, is capped, passes the screens, is labelled, and is written.
 
 mod assertions;
 mod docstrings;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use half::f16;
-use repoquarry_dataset::{CommitRow, Prefix, QnaRow, SharedText};
+use repoquarry_dataset::{CommitRow, Prefix, QnaRow, SharedText, committed_at};
 use repoquarry_extract::{KeptCommit, TestFile};
 
 use crate::tasks::Vectors;
@@ -39,6 +39,7 @@ pub(super) fn commit_row(
     (row.repo_id, row.cross_repo_split) = (shared.repo_id.to_string(), shared.cross_repo_split);
     (row.commit_index, row.in_repo_split) = (shared.commit_index, shared.in_repo_split);
     (row.commit_sha, row.commit_timestamp) = (commit.sha, commit.timestamp);
+    row.committed_at = committed_at(commit.committer_time);
     row.production_code_diff = commit.diff;
     row.n_new_assertions = rows.len() as i32;
     (row.n_added_assertions, row.n_modified_assertions) =

@@ -35,7 +35,11 @@ pub(super) fn training_rows(
             count(dropped, "snapshot_outside_function", 1);
             return None;
         };
-        (row.prefix, row.difficulty) = (prefix.into(), Some(difficulty(&row)));
+        // A prefix that lost nothing stays a view of its file, so that the row can count as verbatim.
+        if prefix != *row.prefix {
+            row.prefix = prefix.into();
+        }
+        row.difficulty = Some(difficulty(&row));
         Some(row)
     };
     chosen.into_iter().filter_map(restructure).collect()

@@ -1,0 +1,121 @@
+//! The flags of the commands that lead from a dataset to a score.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use repoquarry_evaluate::{Options, Run};
+use repoquarry_export::{Format, Settings, Source};
+
+use super::positive;
+
+const SELECTION: &str = "Choosing evaluation rows";
+
+#[derive(Debug, Args)]
+pub(crate) struct ExportArgs {
+    /// The dataset's folder
+    pub(crate) dir: PathBuf,
+    /// The folder to write
+    pub(crate) out: PathBuf,
+    /// The tokenizer of the model that will read the prompts
+    #[arg(long, value_name = "NAME|PATH")]
+    pub(crate) tokenizer: String,
+    /// The most tokens in a prompt; a longer prefix loses its start
+    #[arg(long, value_name = "N", value_parser = positive)]
+    #[arg(default_value_t = Settings::default().prompt_tokens)]
+    prompt_tokens: usize,
+    /// Leave out rows whose completion has more tokens
+    #[arg(long, value_name = "N", value_parser = positive)]
+    completion_tokens: Option<usize>,
+    /// The tables to export
+    #[arg(long, value_name = "TABLES", default_value = "qna")]
+    #[arg(value_parser = one_of::<Source>(&["qna", "snapshots", "docstrings"]))]
+    from: Source,
+    /// The format of the suites' files
+    #[arg(long, default_value = "parquet", value_parser = one_of::<Format>(&["parquet", "jsonl"]))]
+    format: Format,
+    /// Use only a tokenizer that is on disk already
+    #[arg(long)]
+    pub(crate) offline: bool,
+    /// Print no progress
+    #[arg(long, short)]
+    pub(crate) quiet: bool,
+
+    /// Only rows that cannot be guessed, copied or recalled from training
+    #[arg(long, help_heading = SELECTION)]
+    hard: bool,
+    /// Only rows committed on this day or later, such as 2025-04-01
+    #[arg(long, value_name = "DATE", help_heading = SELECTION)]
+    since: Option<String>,
+    /// The first N rows of each commit; the Code2LoRA paper scores 8
+    #[arg(long, value_name = "N", value_parser = positive, help_heading = SELECTION)]
+    per_commit: Option<usize>,
+    /// A sample of N rows of each repository, spread over its commits
+    #[arg(long, value_name = "N", value_parser = positive, help_heading = SELECTION)]
+    per_repo: Option<usize>,
+    /// The seed of that sample
+    #[arg(long, value_name = "N", default_value_t = Settings::default().seed, help_heading = SELECTION)]
+    seed: u64,
+}
+
+impl ExportArgs {
+    pub(crate) fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.prompt_tokens = self.prompt_tokens;
+        settings.completion_tokens = self.completion_tokens;
+        settings.from = self.from;
+        settings.format = self.format;
+        settings.hard = self.hard;
+        settings.since.clone_from(&self.since);
+        settings.per_commit = self.per_commit;
+        settings.per_repo = self.per_repo;
+        settings.seed = self.seed;
+        settings
+    }
+}
+
+fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = repoquarry_export::Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ScoreArgs {
+    /// The dataset or export that the predictions are for
+    pub(crate) dir: PathBuf,
+    /// One model's predictions, as a file or a folder; NAME= in front names the run
+    #[arg(value_name = "FILE", required = true)]
+    runs: Vec<OsString>,
+    /// Score only the rows that have a prediction; otherwise the rest count as wrong
+    #[arg(long)]
+    partial: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+    /// Also write each row's scores to this file, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    rows: Option<PathBuf>,
+    /// The seed of the bootstrap that gives the intervals
+    #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
+    seed: u64,
+    /// Print no progress
+    #[arg(long, short)]
+    pub(crate) quiet: bool,
+}
+
+impl ScoreArgs {
+    pub(crate) fn runs(&self) -> Vec<Run> {
+        self.runs.iter().map(Run::from_argument).collect()
+    }
+
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.partial = self.partial;
+        options.seed = self.seed;
+        options.rows_file.clone_from(&self.rows);
+        options
+    }
+}

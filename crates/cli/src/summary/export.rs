@@ -1,0 +1,33 @@
+//! What an export prints last.
+
+use std::collections::BTreeSet;
+use std::path::{MAIN_SEPARATOR_STR, Path};
+
+use repoquarry_audit::terminal::{counted, number, table};
+use repoquarry_export::Manifest;
+
+use crate::text::shown;
+
+/// Tabulates each suite's rows, its cut prompts, and what was left out for each reason.
+pub(crate) fn of_export(manifest: &Manifest, out: &Path) -> String {
+    let suites = &manifest.suites;
+    let reasons = BTreeSet::from_iter(suites.iter().flat_map(|suite| suite.left_out.keys()));
+    let mut headings = ["Suite", "rows", "with a cut prompt"].map(str::to_owned).to_vec();
+    headings.extend(reasons.iter().map(|reason| format!("left out: {reason}")));
+    let mut rows = vec![headings];
+    for suite in suites {
+        let left_out = reasons.iter().map(|&it| suite.left_out.get(it).copied().unwrap_or(0));
+        let counts = [suite.rows, suite.cut_prompts].into_iter().chain(left_out).map(number);
+        rows.push([suite.name.clone()].into_iter().chain(counts).collect());
+    }
+
+    let mut text = table(&rows) + "\n";
+    if let too_long @ 1.. = suites.iter().map(|suite| suite.over_generation_limit).sum() {
+        text += &format!(
+            "The completion of {} is longer than the harness's tasks generate. \
+             --completion-tokens leaves such rows out.\n",
+            counted(too_long, "row")
+        );
+    }
+    text + &format!("Wrote {}{MAIN_SEPARATOR_STR}\n", shown(out).trim_end_matches('/'))
+}
