@@ -1,0 +1,158 @@
+//! Scores runs against a dataset or an export, from start to end.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use rayon::prelude::*;
+use repoquarry_audit::terminal::counted;
+use repoquarry_score::{Report, RunReport, Scoreboard};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::marking::Marks;
+use crate::options::{Options, Progress, Stage, Watcher};
+use crate::predictions::Part;
+use crate::rows::{BASELINES, Rows};
+use crate::{Run, rows_file};
+
+const BATCH_ROWS: usize = 1 << 14;
+
+/// The scores of some runs. It serializes as the JSON of `repoquarry score --json`, and displays as
+/// that command's tables.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The means, intervals and breakdowns.
+    #[serde(flatten)]
+    pub report: Report,
+    /// Sentences on what the scores do not show, such as files that were passed over.
+    pub notes: Vec<String>,
+}
+
+/// Scores the runs against the dataset or export in `folder`, on the current rayon pool.
+///
+/// `progress` is called often, from any of the pool's threads but never from two at once. When it
+/// returns `Break`, the work stops with [`Error::Cancelled`].
+pub fn evaluate(
+    folder: impl AsRef<Path>,
+    runs: &[Run],
+    options: &Options,
+    progress: impl Fn(Progress<'_>) -> ControlFlow<()> + Sync,
+) -> Result<Evaluation> {
+    let watcher = Watcher(&progress);
+    let names = distinct_names(runs)?;
+    let mut notes = Vec::new();
+    let parts = runs.iter().map(|run| Part::all_of(run, &mut notes)).collect::<Result<Vec<_>>>()?;
+    if let Some(path) = &options.rows_file {
+        refuse_to_overwrite(path, &parts)?;
+    }
+
+    watcher.tell(Stage::Opening, 0, None)?;
+    let mut rows = Rows::open(folder.as_ref())?;
+    let mut marks = Vec::new();
+    for (name, parts) in names.iter().zip(&parts) {
+        let run = Marks::of(name, parts, &mut rows, watcher)?;
+        notes.extend(run.notes(name));
+        marks.push(run);
+    }
+
+    let board = add_up(
+        Scoreboard::new(&names, &BASELINES, options.partial),
+        &rows,
+        &marks,
+        options,
+        watcher,
+    )?;
+    let report = board.report(options.seed);
+    notes.extend(notes_on_rows(&rows, &report));
+    if let Some(path) = &options.rows_file {
+        let scored = |run: &RunReport, marks: &Marks| {
+            let is_scored = |place: &usize| match options.partial {
+                true => marks.get(*place).is_some(),
+                false => run.suites.contains_key(rows.all[*place].commit.suite),
+            };
+            (0..rows.all.len()).filter(is_scored).collect()
+        };
+        let runs = report
+            .runs
+            .iter()
+            .zip(&marks)
+            .map(|(run, marks)| (&*run.name, marks, scored(run, marks)));
+        rows_file::write(path, &rows, runs, watcher)?;
+    }
+    Ok(Evaluation { report, notes })
+}
+
+fn distinct_names(runs: &[Run]) -> Result<Vec<&str>> {
+    let names: Vec<_> = runs.iter().map(Run::name).collect();
+    match (0..names.len()).find(|at| names[..*at].contains(&names[*at])) {
+        _ if names.is_empty() => {
+            Err(Error::Usage("there is no run to score; give at least one".into()))
+        }
+        Some(at) => Err(Error::Usage(format!(
+            "two runs are named {:?}; give each a name of its own, as in NAME=FILE",
+            names[at]
+        ))),
+        None => Ok(names),
+    }
+}
+
+fn refuse_to_overwrite(rows_file: &Path, parts: &[Vec<Part<'_>>]) -> Result<()> {
+    let Ok(target) = rows_file.canonicalize() else { return Ok(()) };
+    let mut inputs = parts.iter().flatten().filter_map(Part::path);
+    if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+        return Err(Error::Usage(format!(
+            "{} is among the predictions; write the rows to a file outside them",
+            rows_file.display()
+        )));
+    }
+    Ok(())
+}
+
+/// Puts the rows of each suite that has a prediction on the board, with their baselines.
+fn add_up(
+    mut board: Scoreboard,
+    rows: &Rows,
+    marks: &[Marks],
+    options: &Options,
+    watcher: Watcher<'_>,
+) -> Result<Scoreboard> {
+    let is_predicted = |place: &usize| marks.iter().any(|run| run.get(*place).is_some());
+    let suite = |place: usize| rows.all[place].commit.suite;
+    let mut suites = BTreeSet::new();
+    suites.extend((0..rows.all.len()).filter(is_predicted).map(suite));
+    let places = Vec::from_iter((0..rows.all.len()).filter(|place| suites.contains(suite(*place))));
+
+    let (mut done, mut runs) = (0, Vec::new());
+    for batch in places.chunks(BATCH_ROWS) {
+        let baselines =
+            batch.par_iter().map(|place| match options.partial && !is_predicted(place) {
+                true => Default::default(),
+                false => rows.baselines(&rows.all[*place]),
+            });
+        for (place, baselines) in batch.iter().zip(baselines.collect::<Vec<_>>()) {
+            runs.clear();
+            runs.extend(marks.iter().map(|run| run.get(*place)));
+            board.add(&rows.all[*place].labels(), &runs, &baselines);
+        }
+        done += batch.len();
+        watcher.tell(Stage::Summing, done, Some(places.len()))?;
+    }
+    Ok(board)
+}
+
+fn notes_on_rows(rows: &Rows, report: &Report) -> Vec<String> {
+    let mut notes = Vec::new();
+    if report.runs.iter().any(|run| run.suites.contains_key("train")) {
+        notes.push("The suite train holds training rows, which a tuned model has seen.".to_owned());
+    }
+    if !rows.has_training_rows() {
+        notes.push(format!("There are no training rows, so {} predicts nothing.", BASELINES[0]));
+    }
+    if rows.repeated > 0 {
+        let repeats = counted(rows.repeated, "row");
+        notes.push(format!("Rows that repeat another row's id were left out: {repeats}."));
+    }
+    notes
+}

@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod evaluation;
+mod marking;
+mod options;
+mod predictions;
+mod rows;
+mod rows_file;
+mod run;
+mod text;
+
+pub use error::{Error, Place, Result};
+pub use evaluation::{Evaluation, evaluate};
+pub use options::{Options, Progress, Stage};
+pub use run::Run;

@@ -1,0 +1,164 @@
+//! The rows that predictions are scored against, without their prefixes.
+//!
+//! These are held in memory and the predictions stream past, because a raw prediction is much
+//! longer than a target. A suite is read only once an id is not among the rows read so far.
+
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use foldhash::HashSet;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use repoquarry_export::{LabelledRow, Role, Suites};
+use repoquarry_score::{Labels, Scores, Slot};
+
+use crate::error::Result;
+use crate::options::{Stage, Watcher};
+
+/// The names of the baselines, in the order of [`Rows::baselines`].
+pub(crate) const BASELINES: [&str; 2] = ["commonest_target", "target_above"];
+
+pub(crate) struct Row {
+    /// The id, the target and the target above, in one allocation.
+    texts: Box<str>,
+    id_end: usize,
+    target_end: usize,
+    assertion_type: Arc<str>,
+    pub commit: Arc<Commit>,
+    pub slot: Slot,
+    role: Role,
+    hard: bool,
+}
+
+/// What the rows of one commit share.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Commit {
+    pub suite: &'static str,
+    repo_id: String,
+    sha: String,
+    year: Option<u16>,
+}
+
+impl Row {
+    pub(crate) fn id(&self) -> &str {
+        &self.texts[..self.id_end]
+    }
+
+    pub(crate) fn target(&self) -> &str {
+        &self.texts[self.id_end..self.target_end]
+    }
+
+    pub(crate) fn labels(&self) -> Labels<'_> {
+        let Commit { suite, repo_id, sha, year } = &*self.commit;
+        let mut labels = Labels::new(suite, repo_id, sha);
+        (labels.role, labels.year, labels.hard) = (Some(self.role.name()), *year, self.hard);
+        labels
+    }
+}
+
+pub(crate) struct Rows {
+    pub folder: PathBuf,
+    suites: Suites,
+    /// The suites still to read, with their sizes. The likeliest to be needed is last.
+    unread: Vec<(&'static str, u64)>,
+    pub all: Vec<Row>,
+    /// Places in `all`, by the hash of the id.
+    by_id: HashTable<usize>,
+    hasher: RandomState,
+    /// How many rows were left out because another has their id.
+    pub repeated: u64,
+}
+
+impl Rows {
+    pub(crate) fn open(folder: &Path) -> Result<Self> {
+        let suites = Suites::open(folder)?;
+        let mut unread = suites.sizes();
+        unread.sort_by_key(|(suite, _)| {
+            (*suite != "train", suite.ends_with("test"), !suite.starts_with("ir"))
+        });
+        let (all, by_id, hasher) = Default::default();
+        Ok(Self { folder: folder.to_owned(), suites, unread, all, by_id, hasher, repeated: 0 })
+    }
+
+    /// The place in `all` of the row with this id, if its suite has been read.
+    pub(crate) fn find(&self, id: &str) -> Option<usize> {
+        self.by_id.find(self.hasher.hash_one(id), |place| self.all[*place].id() == id).copied()
+    }
+
+    /// Reads one more suite, and says whether there was one.
+    pub(crate) fn read_another_suite(&mut self, watcher: Watcher<'_>) -> Result<bool> {
+        let Some((suite, size)) = self.unread.pop() else { return Ok(false) };
+        let (start, size) = (self.all.len(), size as usize);
+        let all = Mutex::new(&mut self.all);
+        self.suites.for_each_batch(suite, |batch| {
+            let mut batch = compact(suite, batch);
+            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
+            all.append(&mut batch);
+            watcher.tell(Stage::Reading(suite), all.len() - start, Some(size))
+        })?;
+
+        let Self { all, by_id, hasher, repeated, .. } = self;
+        by_id.reserve(all.len() - start, |place| hasher.hash_one(all[*place].id()));
+        let mut place = start;
+        while let Some(row) = all.get(place) {
+            let has_id = |other: &usize| all[*other].id() == row.id();
+            match by_id
+                .entry(hasher.hash_one(row.id()), has_id, |other| hasher.hash_one(all[*other].id()))
+            {
+                Entry::Vacant(entry) => {
+                    entry.insert(place);
+                    place += 1;
+                }
+                Entry::Occupied(_) => {
+                    all.swap_remove(place);
+                    *repeated += 1;
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// The scores of the two baselines on a row. One that has nothing to predict is wrong.
+    pub(crate) fn baselines(&self, row: &Row) -> [Scores; 2] {
+        let commonest = self.suites.commonest_targets().get(&*row.assertion_type);
+        let guesses = [commonest.map_or("", String::as_str), &row.texts[row.target_end..]];
+        // Targets continue the whole prefix, whatever an export has moved.
+        guesses.map(|guess| Scores::of(row.slot.with_moved(""), guess, row.target()))
+    }
+
+    pub(crate) fn has_training_rows(&self) -> bool {
+        !self.suites.commonest_targets().is_empty()
+    }
+}
+
+/// The rows of a batch, with one copy of what they share.
+fn compact(suite: &'static str, batch: Vec<LabelledRow>) -> Vec<Row> {
+    let mut types: HashSet<Arc<str>> = HashSet::default();
+    let mut last_commit: Option<Arc<Commit>> = None;
+    let compact_row = |row: LabelledRow| {
+        let year = row.committed_at.and_then(|date| date.get(..4)?.parse().ok());
+        let commit = Commit { suite, repo_id: row.repo_id, sha: row.commit_sha, year };
+        let commit =
+            last_commit.take().filter(|last| **last == commit).unwrap_or_else(|| commit.into());
+        let assertion_type = types.get(&*row.assertion_type).cloned().unwrap_or_else(|| {
+            let new: Arc<str> = row.assertion_type.into();
+            types.insert(new.clone());
+            new
+        });
+        Row {
+            texts: [&*row.id, &*row.target, row.target_above.as_deref().unwrap_or("")]
+                .concat()
+                .into(),
+            id_end: row.id.len(),
+            target_end: row.id.len() + row.target.len(),
+            assertion_type,
+            commit: last_commit.insert(commit).clone(),
+            slot: row.slot,
+            role: row.target_role,
+            hard: row.hard,
+        }
+    };
+    batch.into_iter().map(compact_row).collect()
+}

@@ -1,0 +1,214 @@
+//! The result as tables for a terminal of 100 columns.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Formatter};
+
+use repoquarry_audit::terminal::{counted, escape_line, number, table};
+use repoquarry_score::{Estimate, Group, HardRows, Metrics, Resampled, SuiteReport};
+
+use crate::Evaluation;
+
+const WIDTH: usize = 100;
+/// Longer names lose their middle.
+const MAX_NAME: usize = 24;
+const MAX_LABEL: usize = 34;
+/// The repositories that are shown, largest first.
+const MAX_REPOSITORIES: usize = 15;
+const SUITE_ORDER: [&str; 6] = ["cr_test", "ood_test", "ir_test", "cr_val", "ir_val", "train"];
+
+type Groups = fn(&SuiteReport) -> &BTreeMap<String, Group>;
+
+/// A run or baseline on one suite.
+struct Entrant<'a> {
+    name: String,
+    scores: &'a SuiteReport,
+}
+
+impl fmt::Display for Evaluation {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let report = &self.report;
+        let suites: BTreeSet<_> = report.runs.iter().flat_map(|run| run.suites.keys()).collect();
+        let mut suites = Vec::from_iter(suites);
+        suites.sort_by_key(|suite| SUITE_ORDER.iter().position(|known| known == suite));
+        for suite in suites {
+            let entrants = report.runs.iter().chain(&report.baselines).filter_map(|run| {
+                Some(Entrant {
+                    name: shortened(&run.name, MAX_NAME),
+                    scores: run.suites.get(suite)?,
+                })
+            });
+            write_suite(out, suite, &Vec::from_iter(entrants), report.partial)?;
+        }
+        let baselines = report.baselines.iter().map(|baseline| baseline.name.as_str());
+        let baselines = Vec::from_iter(baselines).join(" and ");
+        paragraph(
+            out,
+            &format!("Scores are in percent. {baselines} are baselines that need no model."),
+        )?;
+        self.notes.iter().try_for_each(|note| paragraph(out, note))
+    }
+}
+
+fn write_suite(
+    out: &mut Formatter<'_>,
+    suite: &str,
+    entrants: &[Entrant<'_>],
+    partial: bool,
+) -> fmt::Result {
+    let Some(widest) =
+        entrants.iter().map(|entrant| entrant.scores).max_by_key(|scores| scores.rows)
+    else {
+        return Ok(());
+    };
+    let repositories = counted(widest.by_repo.len() as u64, "repository");
+    writeln!(
+        out,
+        "== {}: {} of {repositories} ==",
+        escape_line(suite),
+        counted(widest.rows, "row")
+    )?;
+    paragraph(
+        out,
+        match widest.metrics.resampled {
+            Resampled::Repositories(_) => "Intervals come from drawing repositories.",
+            Resampled::Commits(1) => "There are no intervals, because all rows are of one commit.",
+            Resampled::Commits(_) => {
+                "With under five repositories, intervals come from drawing commits, and say nothing \
+                 about other repositories."
+            }
+        },
+    )?;
+    for Entrant { name, scores } in entrants.iter().filter(|entrant| entrant.scores.missing > 0) {
+        let missing = counted(scores.missing, "row");
+        let fate = match partial {
+            true => "Missing rows are left out.",
+            false => "Missing rows count as wrong; --partial leaves them out.",
+        };
+        paragraph(out, &format!("{name} is missing {missing}. {fate}"))?;
+    }
+    writeln!(out)?;
+
+    let own = entrants
+        .iter()
+        .map(|Entrant { name, scores }| (name.as_str(), scores.rows, &scores.metrics, scores.hard));
+    write_scores(out, ["All rows", "Hard rows"], own.collect(), false)?;
+    let differences = entrants.iter().filter_map(|Entrant { name, scores }| {
+        let difference = scores.difference.as_ref()?;
+        Some((name.as_str(), difference.rows, &difference.metrics, difference.hard))
+    });
+    // Only a suite that the first run has holds differences, so that run is the first entrant.
+    let title = format!("Minus {}", shortened(&entrants[0].name, MAX_NAME - 6));
+    write_scores(out, [&title, "The same, on hard rows"], differences.collect(), true)?;
+
+    write_breakdown(out, "role", entrants, |scores| &scores.by_role, usize::MAX)?;
+    write_breakdown(out, "year", entrants, |scores| &scores.by_year, usize::MAX)?;
+    write_breakdown(out, "repository", entrants, |scores| &scores.by_repo, MAX_REPOSITORIES)
+}
+
+/// A table for all rows and one for hard rows, each unless it would be empty.
+fn write_scores(
+    out: &mut Formatter<'_>,
+    titles: [&str; 2],
+    lines: Vec<(&str, u64, &Metrics, Option<HardRows>)>,
+    signed: bool,
+) -> fmt::Result {
+    const HEADINGS: [&str; 7] =
+        ["rows", "exact", "95% interval", "repo mean", "paper exact", "edit sim", "BLEU"];
+    let headings = |title: &str, count: usize| {
+        Vec::from_iter([title].iter().chain(&HEADINGS[..count]).map(|text| (*text).to_owned()))
+    };
+    let percent = |share: f64| match signed {
+        true => format!("{:+.1}", 100.0 * share),
+        false => format!("{:.1}", 100.0 * share),
+    };
+    let cells = |name: &str, rows, resampled, exact: Estimate| {
+        let interval = match resampled {
+            Resampled::Commits(1) => "-".to_owned(),
+            _ => format!("{} to {}", percent(exact.low), percent(exact.high)),
+        };
+        vec![name.to_owned(), number(rows), percent(exact.mean), interval, percent(exact.repo_mean)]
+    };
+    let (mut all, mut hard) = (vec![headings(titles[0], 7)], vec![headings(titles[1], 4)]);
+    for (name, rows, metrics, hard_rows) in lines {
+        let mut line = cells(name, rows, metrics.resampled, metrics.exact_match);
+        let paper = [metrics.paper_exact_match, metrics.edit_similarity, metrics.bleu];
+        line.extend(paper.map(|estimate| percent(estimate.mean)));
+        all.push(line);
+        hard.extend(hard_rows.map(|hard| cells(name, hard.rows, hard.resampled, hard.exact_match)));
+    }
+    let mut tables = [all, hard].into_iter().filter(|lines| lines.len() > 1);
+    tables.try_for_each(|lines| writeln!(out, "{}", table(&lines)))
+}
+
+/// Exact match with a line for each group and a column for each entrant, in as many tables as the
+/// width takes.
+fn write_breakdown(
+    out: &mut Formatter<'_>,
+    label: &str,
+    entrants: &[Entrant<'_>],
+    groups: Groups,
+    most: usize,
+) -> fmt::Result {
+    let mut sizes: BTreeMap<&str, u64> = BTreeMap::new();
+    for (name, group) in entrants.iter().flat_map(|entrant| groups(entrant.scores)) {
+        let size = sizes.entry(name).or_default();
+        *size = group.rows.max(*size);
+    }
+    let mut sizes = Vec::from_iter(sizes);
+    if sizes.len() < 2 {
+        return Ok(());
+    }
+    if label != "year" {
+        sizes.sort_by_key(|(_, rows)| std::cmp::Reverse(*rows));
+    }
+    let hidden = sizes.len().saturating_sub(most);
+    sizes.truncate(most);
+
+    let mut margin = vec![vec![format!("Exact by {label}"), "rows".to_owned()]];
+    margin.extend(sizes.iter().map(|(name, rows)| vec![shortened(name, MAX_LABEL), number(*rows)]));
+    let mut lines = margin.clone();
+    for Entrant { name, scores } in entrants {
+        let width = table(&lines).lines().next().map_or(0, |line| line.chars().count());
+        if width + 2 + name.chars().count().max("100.0".len()) > WIDTH {
+            writeln!(out, "{}", table(&std::mem::replace(&mut lines, margin.clone())))?;
+        }
+        lines[0].push(name.clone());
+        for (line, (group, _)) in lines[1..].iter_mut().zip(&sizes) {
+            let group = groups(scores).get(*group);
+            line.push(
+                group.map_or("-".to_owned(), |group| format!("{:.1}", 100.0 * group.exact_match)),
+            );
+        }
+    }
+    write!(out, "{}", table(&lines))?;
+    if hidden > 0 {
+        writeln!(out, "and {} more, which --json lists", number(hidden as u64))?;
+    }
+    writeln!(out)
+}
+
+/// The text, escaped, with `…` for as much of its middle as makes it longer than `most`.
+fn shortened(text: &str, most: usize) -> String {
+    let characters: Vec<char> = escape_line(text).chars().collect();
+    if characters.len() <= most {
+        return String::from_iter(characters);
+    }
+    let (start, end) = (&characters[..(most - 1) / 2], &characters[characters.len() - most / 2..]);
+    start.iter().chain(&['…']).chain(end).collect()
+}
+
+/// Writes the text in lines that fit the terminal.
+fn paragraph(out: &mut Formatter<'_>, text: &str) -> fmt::Result {
+    let mut column = 0;
+    for word in escape_line(text).split(' ') {
+        let length = word.chars().count();
+        let gap = match column {
+            0 => "",
+            _ if column + 1 + length > WIDTH => "\n",
+            _ => " ",
+        };
+        column = length + if gap == " " { column + 1 } else { 0 };
+        write!(out, "{gap}{word}")?;
+    }
+    writeln!(out)
+}

@@ -1,0 +1,6 @@
+//! The crate as its users call it.
+
+mod files;
+mod fixture;
+mod harness;
+mod results;
