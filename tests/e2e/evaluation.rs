@@ -21,7 +21,8 @@ def test_a(self):
 /// Gives every row of an export's suite a prediction that is made from its completion.
 fn predictions(sandbox: &Sandbox, suite: &str, predict: impl Fn(&str) -> Value) -> String {
     let rows = read_rows(&sandbox.path(format!("bench/{suite}.parquet")));
-    let lines = rows.iter().map(|row| json!({"id": row["id"], "prediction": predict(&row["completion"])}));
+    let lines =
+        rows.iter().map(|row| json!({"id": row["id"], "prediction": predict(&row["completion"])}));
     lines.map(|line| format!("{line}\n")).collect()
 }
 
@@ -33,7 +34,8 @@ fn exported() -> Sandbox {
 }
 
 fn scores(sandbox: &Sandbox, arguments: &str) -> Value {
-    serde_json::from_str(&sandbox.run(&format!("score {arguments} --json")).exits(0).stdout).unwrap()
+    serde_json::from_str(&sandbox.run(&format!("score {arguments} --json")).exits(0).stdout)
+        .unwrap()
 }
 
 #[test]
@@ -67,7 +69,8 @@ fn an_export_holds_each_row_once_and_has_the_same_bytes_on_one_thread() {
     let mut sandbox = exported();
     let dataset = sandbox.build("a b c d --only qna");
     let suites = ["train", "ir_val", "ir_test", "cr_val", "cr_test"];
-    let pairs = suites.map(|suite| read_rows(&sandbox.path(format!("bench/{suite}.parquet")))).concat();
+    let pairs =
+        suites.map(|suite| read_rows(&sandbox.path(format!("bench/{suite}.parquet")))).concat();
     let rows = dataset.rows("qna");
     assert_eq!(pairs.len(), rows.len());
     for row in &rows {

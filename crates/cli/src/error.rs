@@ -85,9 +85,11 @@ impl From<repoquarry_export::Error> for Error {
         };
         match error {
             Cancelled => Self::Cancelled(error.to_string()),
-            Setting { .. } | NoTables { .. } | NotAssertions { .. } | InTheWay { .. } | Tokenizer(_) => {
-                Self::Usage(error.to_string())
-            }
+            Setting { .. }
+            | NoTables { .. }
+            | NotAssertions { .. }
+            | InTheWay { .. }
+            | Tokenizer(_) => Self::Usage(error.to_string()),
             _ => Self::Failed(error.to_string()),
         }
     }

@@ -25,7 +25,10 @@ pub(crate) fn tell(line: &str) {
 }
 
 /// Prints a result for people, or as JSON.
-pub(crate) fn print_result(result: &(impl Display + Serialize), as_json: bool) -> Result<(), Error> {
+pub(crate) fn print_result(
+    result: &(impl Display + Serialize),
+    as_json: bool,
+) -> Result<(), Error> {
     if !as_json {
         return print(result);
     }

@@ -150,7 +150,8 @@ impl Miner<'_> {
                 let (sha, timestamp) =
                     (changes.commit.id.to_string(), changes.commit.authored.iso_8601());
                 let committer_time = changes.commit.committed.instant.as_second();
-let commit = KeptCommit { sha, timestamp, committer_time, diff: String::new(), files };
+                let commit =
+                    KeptCommit { sha, timestamp, committer_time, diff: String::new(), files };
                 found.push((commit, self.state.take_production_changes()));
             }
         }

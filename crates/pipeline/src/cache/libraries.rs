@@ -9,8 +9,8 @@ pub(crate) type Libraries = &'static [(&'static str, &'static str)];
 
 /// Decoding and parsing test files, and writing diffs.
 pub(crate) const MINING: Libraries = &[
-    ("repoquarry-extract", "0.1.0"),
-    ("repoquarry-python", "0.1.0"),
+    ("repoquarry-extract", "0.1.1"),
+    ("repoquarry-python", "0.1.1"),
     ("encoding_rs", "0.8.44"),
     ("gix-imara-diff", "0.3.4"),
     ("globset", "0.4.22"),
@@ -21,9 +21,9 @@ pub(crate) const MINING: Libraries = &[
 
 /// Finding, stripping and judging documented functions.
 pub(crate) const DOCSTRINGS: Libraries = &[
-    ("repoquarry-extract", "0.1.0"),
-    ("repoquarry-filters", "0.1.0"),
-    ("repoquarry-python", "0.1.0"),
+    ("repoquarry-extract", "0.1.1"),
+    ("repoquarry-filters", "0.1.1"),
+    ("repoquarry-python", "0.1.1"),
     ("encoding_rs", "0.8.44"),
     ("globset", "0.4.22"),
     ("regex", "1.13.2"),
@@ -37,8 +37,9 @@ pub(crate) const DOCSTRINGS: Libraries = &[
 
 /// Reading the rows of an import.
 pub(crate) const TABLE_READERS: Libraries = &[
-    ("repoquarry-imports", "0.1.0"),
+    ("repoquarry-imports", "0.1.1"),
     ("csv", "1.4.0"),
+    ("csv-core", "0.1.13"),
     ("parquet", "60.2.0"),
     ("serde_json", "1.0.157"),
 ];
@@ -48,23 +49,25 @@ pub(crate) const LICENSES: Libraries = &[("repoquarry-screen", "0.1.0"), ("spdx"
 
 /// Loading a tokenizer or model, and making vectors.
 pub(crate) const EMBEDDING: Libraries = &[
-    ("repoquarry-embed", "0.1.0"),
+    ("repoquarry-embed", "0.1.1"),
     ("repoquarry-screen", "0.1.0"),
     ("candle-core", "0.11.1"),
     ("candle-nn", "0.11.1"),
     ("gemm", "0.19.0"),
+    ("gemm-f32", "0.19.0"),
     ("pulp", "0.22.3"),
     ("tokenizers", "0.23.2"),
 ];
 
 /// Capping, labelling, screening and encoding the tables.
 pub(crate) const WRITING: Libraries = &[
-    ("repoquarry-dataset", "0.1.0"),
-    ("repoquarry-filters", "0.1.0"),
-    ("repoquarry-python", "0.1.0"),
+    ("repoquarry-dataset", "0.1.1"),
+    ("repoquarry-filters", "0.1.1"),
+    ("repoquarry-labels", "0.1.0"),
+    ("repoquarry-python", "0.1.1"),
     ("repoquarry-screen", "0.1.0"),
-    ("repoquarry-smartcap", "0.1.0"),
-    ("repoquarry-splits", "0.1.0"),
+    ("repoquarry-smartcap", "0.1.1"),
+    ("repoquarry-splits", "0.1.1"),
     ("parquet", "60.2.0"),
     ("zstd-sys", "2.2.1+zstd.1.6.0"),
 ];

@@ -148,7 +148,12 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn screen_and_label(&mut self, rows: Vec<QnaRow>, table: &str, committer_time: i64) -> Vec<QnaRow> {
+    fn screen_and_label(
+        &mut self,
+        rows: Vec<QnaRow>,
+        table: &str,
+        committer_time: i64,
+    ) -> Vec<QnaRow> {
         let mut rows = screening::assertions(&self.screens, rows, table, &mut self.written);
         label_rows(&mut rows, committer_time, &self.settings.cap.unwrap_or_default());
         rows
