@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod context;
 mod error;
 mod excerpt;
 mod file;
@@ -24,5 +25,5 @@ pub use lengths::Quantiles;
 pub use report::report;
 pub use sample::Sample;
 pub use show::{Selection, show};
-pub use stats::{FileStats, Stats, SuiteStats, stats};
+pub use stats::{ContextStats, FileStats, Stats, SuiteStats, stats};
 pub use verify::{Check, Verification, verify};

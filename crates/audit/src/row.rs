@@ -53,6 +53,7 @@ pub(crate) struct Assertion<'a> {
     pub(crate) trivial: Option<bool>,
     pub(crate) verbatim: Option<bool>,
     pub(crate) copyable: Option<bool>,
+    pub(crate) context_ids: Option<Vec<&'a str>>,
 }
 
 impl Assertion<'_> {

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use repoquarry_dataset::DefinitionRow;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::excerpt::last_lines;
 use crate::row::{Assertion, Docstring};
 use crate::terminal::{escape_code, escape_line_keeping_tabs};
+
+const NAMED_DEFINITIONS: usize = 5;
 
 /// One row, as the input that a model sees and the target that it must write.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -27,6 +30,8 @@ pub struct Sample {
     pub id: Option<String>,
     /// The `target_role` of an assertion, if its table has labels.
     pub target_role: Option<String>,
+    /// The definitions that the test uses, most useful first, if the dataset has context.
+    pub context: Vec<DefinitionRow>,
 }
 
 impl Sample {
@@ -39,6 +44,11 @@ impl Sample {
             &place(row.test_file, row.position.map(|(line, _)| line)),
             row.test_function,
         ];
+        let with_only_its_id = |id: &&str| {
+            let mut definition = DefinitionRow::default();
+            (definition.definition_id, definition.repo_id) = ((*id).into(), commit.repo_id.into());
+            definition
+        };
         Self {
             group,
             repo_id: Some(commit.repo_id.to_owned()),
@@ -47,6 +57,7 @@ impl Sample {
             target: row.target.to_owned(),
             id: row.id.map(str::to_owned),
             target_role: row.target_role.map(str::to_owned),
+            context: row.context_ids.iter().flatten().map(with_only_its_id).collect(),
         }
     }
 
@@ -61,6 +72,7 @@ impl Sample {
             target: row.docstring.to_owned(),
             id: None,
             target_role: None,
+            context: Vec::new(),
         }
     }
 
@@ -75,11 +87,32 @@ impl Sample {
         let heading =
             join_known([&self.origin, self.target_role.as_deref().unwrap_or_default(), &id]);
         format!(
-            "{bold}[{}] {}{plain}\n{}⟦{marked}{target}{plain}⟧\n",
+            "{bold}[{}] {}{plain}\n{}{}⟦{marked}{target}{plain}⟧\n",
             self.group,
             escape_line_keeping_tabs(&heading),
+            self.context_line(),
             escape_code(&self.input),
         )
+    }
+
+    /// The whole text of each definition in its context, under its path and name. It is safe to print.
+    pub fn render_context(&self) -> String {
+        let block = |DefinitionRow { path, name, text, .. }: &DefinitionRow| {
+            let heading = escape_line_keeping_tabs(&format!("{path}: {name}"));
+            format!("\n# {heading}\n{}\n", escape_code(text.trim_end()))
+        };
+        self.context.iter().map(block).collect()
+    }
+
+    /// Names the first few definitions. It is empty when there are none.
+    fn context_line(&self) -> String {
+        let names = self.context.iter().take(NAMED_DEFINITIONS).map(|it| it.name.as_str());
+        let names = escape_line_keeping_tabs(&Vec::from_iter(names).join(", "));
+        match self.context.len().saturating_sub(NAMED_DEFINITIONS) {
+            _ if self.context.is_empty() => String::new(),
+            0 => format!("context: {names}\n"),
+            more => format!("context: {names} and {more} more\n"),
+        }
     }
 }
 

@@ -19,7 +19,10 @@ pub(crate) fn assertions(
     let more_texts = ["assertion_event_type", "old_target", "anchor_sha", "difficulty"];
     let numbers = ["lineno", "col_offset", "anchor_index"];
     let (label_texts, flags) = (["id", "target_role"], ["trivial", "verbatim", "copyable"]);
-    batches(file, &[&COMMIT_COLUMNS, &texts, &more_texts, &numbers, &label_texts, &flags], |rows| {
+    let lists = ["context_ids"];
+    let columns = [&COMMIT_COLUMNS[..], &texts, &more_texts, &numbers, &label_texts, &flags, &lists];
+    batches(file, &columns, |rows| {
+        let [context_ids] = lists.map(|name| rows.batch.text_lists(name));
         let commit_key = rows.commit_key();
         let [test_file, kind, function, prefix, target] = texts.map(|name| rows.text(name));
         let [event, old_target, anchor_sha, difficulty] = more_texts.map(|name| rows.text(name));
@@ -45,6 +48,7 @@ pub(crate) fn assertions(
                 trivial,
                 verbatim,
                 copyable,
+                context_ids: context_ids.and_then(|lists| lists.get(at)),
             })?;
         }
         Ok(())

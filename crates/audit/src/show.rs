@@ -5,6 +5,7 @@ use std::path::Path;
 
 use repoquarry_dataset::{Suite, Table};
 
+use crate::context::Definitions;
 use crate::file::TableFile;
 use crate::sample::{Sample, Sampler};
 use crate::scan;
@@ -85,7 +86,13 @@ pub fn show(dir: &Path, selection: &Selection) -> Result<Vec<Sample>> {
             },
             similar: most_similar(wanted, seen_ids),
         }),
-        _ => Ok(sampler.finish().collect()),
+        _ => {
+            let mut samples = Vec::from_iter(sampler.finish());
+            if let Some(definitions) = Definitions::among(&TableFile::all_in(dir)?)? {
+                definitions.complete(&mut samples)?;
+            }
+            Ok(samples)
+        }
     }
 }
 

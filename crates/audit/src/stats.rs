@@ -36,6 +36,20 @@ pub struct Stats {
     pub files: Vec<FileStats>,
     /// Rows by `target_role`.
     pub target_roles: BTreeMap<String, u64>,
+    /// The context of the rows, or `None` if the dataset was built without it.
+    pub context: Option<ContextStats>,
+}
+
+/// How many rows have context, and how large it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ContextStats {
+    /// The rows with at least one definition.
+    pub rows: u64,
+    /// How many definitions each of those rows has, or `None` if there are no such rows.
+    pub definitions: Option<Quantiles>,
+    /// How much text those definitions have together.
+    pub bytes: Option<Quantiles>,
 }
 
 /// The size of one suite.
@@ -93,13 +107,23 @@ impl fmt::Display for Stats {
         write_hard_rows(out, &self.suites)?;
         write_shares(out, "Target role", &self.target_roles)?;
         write_shares(out, "Assertion type", &self.assertion_types)?;
-        if let (Some(prefix), Some(target)) = (self.prefix_bytes, self.target_characters) {
-            let rows =
-                [("prefix, bytes", prefix), ("target, characters", target)].map(|(name, q)| {
-                    let [min, median, p90, p99, max] =
-                        [q.min, q.median, q.p90, q.p99, q.max].map(number);
-                    [name.to_owned(), min, median, p90, p99, max]
-                });
+        let context = self.context.clone().unwrap_or_default();
+        if self.context.is_some() {
+            let share = number_and_share(context.rows, self.suites.iter().map(|it| it.rows).sum());
+            writeln!(out, "Rows with context: {share}\n")?;
+        }
+        let lengths = [
+            ("prefix, bytes", self.prefix_bytes),
+            ("target, characters", self.target_characters),
+            ("context, definitions", context.definitions),
+            ("context, bytes", context.bytes),
+        ];
+        let rows = Vec::from_iter(lengths.into_iter().filter_map(|(name, quantiles)| {
+            let Quantiles { min, median, p90, p99, max } = quantiles?;
+            let [min, median, p90, p99, max] = [min, median, p90, p99, max].map(number);
+            Some([name.to_owned(), min, median, p90, p99, max])
+        }));
+        if !rows.is_empty() {
             write_table(out, ["Length", "min", "median", "90%", "99%", "max"], rows)?;
             writeln!(out)?;
         }

@@ -7,6 +7,7 @@ use repoquarry_smartcap::Caps;
 use repoquarry_splits::CrossRepoSplit;
 
 use crate::Result;
+use crate::context::{ContextMeter, Definitions};
 use crate::excerpt::start_of;
 use crate::file::TableFile;
 use crate::histories::{Commit, Histories};
@@ -33,6 +34,7 @@ pub(crate) struct Summary {
     pub(crate) samples: Vec<Sample>,
     /// Decides which targets are trivial, where a table does not say.
     caps: Caps,
+    context: Option<ContextMeter>,
 }
 
 impl Summary {
@@ -54,6 +56,7 @@ impl Summary {
             target_characters: Lengths::default(),
             samples: Vec::new(),
             caps,
+            context: Definitions::among(files)?.map(ContextMeter::new),
         };
         let mut leakage = LeakageMeter::new();
         let mut samplers = Suite::ALL.map(|_| Sampler::new(samples_per_group, seed));
@@ -86,6 +89,8 @@ impl Summary {
         }
         summary.samples =
             samplers.into_iter().chain([docstring_sampler]).flat_map(Sampler::finish).collect();
+        let context = summary.context.take().map(|meter| meter.finish(&mut summary.samples));
+        summary.stats.context = context.transpose()?;
         Ok(summary)
     }
 
@@ -123,6 +128,7 @@ impl Summary {
             count(&mut self.stats.assertion_types, row.assertion_type);
             let labels = row.labels(&self.caps);
             count(&mut self.stats.target_roles, labels.target_role.name());
+            self.context.as_mut().map_or(Ok(()), |meter| meter.add(row))?;
             self.prefix_bytes.add(row.prefix.len() as u64);
             self.target_characters.add(row.target.chars().count() as u64);
             samplers[suite as usize]

@@ -20,10 +20,10 @@ pub use error::{Error, Result};
 pub use label::{committed_at, label_rows};
 pub use manifest::{Counts, Failure, FileEntry, Funnel, Manifest, Repository, Resource, Settings};
 pub use prefix::{Prefix, SharedText};
-pub use read::{Batch, BooleanColumn, FloatListColumn, IntegerColumn, TableReader, TextColumn};
+pub use read::{Batch, BooleanColumn, DefinitionReader, FloatListColumn, IntegerColumn, TableReader, TextColumn, TextListColumn};
 // Release 0.1 offered the scanner from this crate.
 pub use repoquarry_screen::{find_credentials, mask_credentials};
-pub use rows::{CommitRow, DocstringRow, QnaRow};
+pub use rows::{CommitRow, DefinitionRow, DocstringRow, QnaRow};
 // Only the other repoquarry crates use this. It is not part of the stable API.
 #[doc(hidden)]
 pub use spill::Spill;

@@ -6,12 +6,13 @@ use half::f16;
 use repoquarry_labels::{Role, RowId};
 use repoquarry_smartcap::{Candidate, Difficulty};
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
+use serde::Serialize;
 
 use crate::Prefix;
 
 /// One assertion to complete.
 ///
-/// [`label_rows`](crate::label_rows) sets the fields from `id` on. Those left unset are written as
+/// [`label_rows`](crate::label_rows) sets the fields from `id` to `copyable`. Those left unset are written as
 /// nulls.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -61,6 +62,9 @@ pub struct QnaRow {
     pub verbatim: Option<bool>,
     /// Whether the completed line stands earlier in the prefix.
     pub copyable: Option<bool>,
+    /// The ids of the definitions that its test uses, most useful first. Only a table that was
+    /// created with context has this column.
+    pub context_ids: Option<Arc<[Arc<str>]>>,
 }
 
 impl Candidate for QnaRow {
@@ -137,4 +141,22 @@ pub struct DocstringRow {
     pub reason: Option<String>,
     /// The row that a duplicate repeats. Only the table of rejected rows has it.
     pub matched: Option<String>,
+}
+
+/// One version of a function, method, class or constant that a test uses.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct DefinitionRow {
+    /// The id by which the `context_ids` of assertions refer to it.
+    pub definition_id: String,
+    /// The repository's name.
+    pub repo_id: String,
+    /// The file's path in the repository.
+    pub path: String,
+    /// Its name within the file, such as `Parser.parse`.
+    pub name: String,
+    /// What it defines, such as `function` or `class`.
+    pub kind: String,
+    /// The source's own lines, with `...` for what is left out.
+    pub text: String,
 }

@@ -74,6 +74,8 @@ pub enum Table {
     Docstrings,
     /// The pairs that were dropped, with the reason.
     RejectedDocstrings,
+    /// The code under test, as [`DefinitionRow`](crate::DefinitionRow)s.
+    Definitions,
 }
 
 impl Table {
@@ -83,7 +85,7 @@ impl Table {
             .chain(CrossRepoSplit::ALL.map(Self::Commits))
             .chain(Suite::ALL.map(Self::SnapshotQna))
             .chain(Suite::ALL.map(Self::SnapshotCommits))
-            .chain([Self::Docstrings, Self::RejectedDocstrings])
+            .chain([Self::Docstrings, Self::RejectedDocstrings, Self::Definitions])
     }
 
     /// Its path from the dataset's folder, with `/` between parts.
@@ -107,6 +109,7 @@ impl Table {
             Self::SnapshotCommits(_) => "snapshots/commits",
             Self::Docstrings => "docstrings",
             Self::RejectedDocstrings => "docstrings-rejected",
+            Self::Definitions => "context",
         }
     }
 
@@ -116,6 +119,7 @@ impl Table {
             Self::Qna(split) | Self::Commits(split) => split.name(),
             Self::SnapshotQna(suite) | Self::SnapshotCommits(suite) => suite.name(),
             Self::Docstrings | Self::RejectedDocstrings => "train",
+            Self::Definitions => "definitions",
         }
     }
 }

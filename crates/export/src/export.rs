@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rayon::prelude::*;
-use repoquarry_dataset::sha256_file;
+use repoquarry_dataset::{Table, sha256_file};
 use repoquarry_filters::Tokenizer;
 use repoquarry_score::{Slot, target_above};
 
-use crate::input::{Dataset, TRAIN};
+use crate::input::{ContextTable, Dataset, TRAIN};
 use crate::output::{EncodedPart, Encoding, Folder, Pair, Stops, card, harness};
 use crate::progress::Meter;
-use crate::prompt::{ModelTokenizer, Prompter};
+use crate::prompt::{ModelTokenizer, Prompt, Prompter};
 use crate::select::{Reason, Sample, filter};
 use crate::{Error, Manifest, OnProgress, Result, Settings, Source, Stage, SuiteSummary};
 
@@ -37,12 +37,14 @@ pub fn export(
                      does not show that a model cannot have seen it; build with --rules strict";
         return Err(Error::setting("--since", cause));
     }
+    let context = (settings.context_tokens > 0).then(|| ContextTable::open(dataset_dir)).transpose()?;
     let tokenizer = ModelTokenizer::load(tokenizer_path)?;
     let suites = Vec::from_iter(dataset.tables.suites());
     let folder = Folder::prepare(out, &suites, settings)?;
 
     dataset.read_training(dataset_dir, on_progress)?;
     let sample = Sample::draw(&dataset, &tokenizer, settings, on_progress)?;
+    dataset.context = context;
     let encoding = Encoding::new(settings, folder.staging()).map_err(Error::writing(out))?;
     let writer = Writer { dataset: &dataset, tokenizer, settings, sample, encoding, out };
     let mut written = writer.write_suites(&suites, on_progress)?;
@@ -52,6 +54,10 @@ pub fn export(
         manifest.tokenizer_sha256.push(sha256_file(&path).map_err(Error::reading(&path))?);
     }
     manifest.dataset_sha256 = dataset.tables.digests()?;
+    if let Some(path) = dataset.context.as_ref().map(ContextTable::path) {
+        let digest = sha256_file(path).map_err(Error::reading(path))?;
+        manifest.dataset_sha256.insert(Table::Definitions.path(), digest);
+    }
     manifest.commonest_targets.clone_from(&dataset.training.commonest_targets);
     let mut tasks = Vec::new();
     for suite in suites {
@@ -128,6 +134,8 @@ impl Writer<'_> {
         let generation_limit = harness::generation_limit(self.settings);
         let mut encoder = self.encoding.start_part().map_err(failed)?;
         let mut prompter = Prompter::new(&self.tokenizer);
+        let definitions = self.dataset.context.as_ref().map(|it| it.definitions_of(&self.dataset.tables, part));
+        let blocks = definitions.transpose()?.map(|definitions| prompter.blocks(definitions));
         let (mut tally, mut left_out, mut row) = (Tally::default(), BTreeMap::new(), 0);
         self.dataset.for_each_example(part, meter, |example| {
             let divided = prompter.divide(example.prefix, example.target);
@@ -136,16 +144,18 @@ impl Writer<'_> {
                 .or(self.sample.reason_to_leave_out(number, row));
             row += 1;
             let prompt = match reason {
-                Some(_) => "",
-                None => prompter.prompt(divided.text, self.settings.prompt_tokens),
+                Some(_) => Prompt::default(),
+                None => prompter.prompt(divided.text, blocks.as_ref().zip(example.assertion), self.settings),
             };
-            if prompt.is_empty() {
+            if prompt.text.is_empty() {
                 *left_out.entry(reason.unwrap_or(Reason::EmptyPrompt)).or_default() += 1;
                 return Ok(());
             }
 
             tally.summary.rows += 1;
-            tally.summary.cut_prompts += u64::from(prompt.len() < divided.text.len());
+            tally.summary.cut_prompts += u64::from(prompt.is_cut);
+            tally.summary.with_context += u64::from(prompt.has_context);
+            let prompt = &*prompt.text;
             let mut pair = Pair { example, prompt, completion, slot: None, target_above: None };
             if let Some(assertion) = example.assertion {
                 // `score` needs these two, and the prompt may be too short to work them out from.

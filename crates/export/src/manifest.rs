@@ -48,12 +48,15 @@ pub struct SuiteSummary {
     pub cut_prompts: u64,
     /// How many written rows have a completion that is longer than the harness's tasks generate.
     pub over_generation_limit: u64,
+    /// How many written rows have at least one definition in their prompt.
+    pub with_context: u64,
 }
 
 impl SuiteSummary {
     pub(crate) fn add(&mut self, other: Self) {
         self.rows += other.rows;
         self.cut_prompts += other.cut_prompts;
+        self.with_context += other.with_context;
         self.over_generation_limit += other.over_generation_limit;
         for (reason, rows) in other.left_out {
             *self.left_out.entry(reason).or_default() += rows;

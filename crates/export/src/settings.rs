@@ -20,6 +20,8 @@ pub struct Settings {
     pub prompt_tokens: usize,
     /// Leaves out the rows whose completion has more tokens than this.
     pub completion_tokens: Option<usize>,
+    /// The most of a prompt's tokens that go to the code under test. The prefix gets what is left.
+    pub context_tokens: usize,
     /// Keeps only hard rows.
     pub hard: bool,
     /// Keeps only rows that were committed on this day or later, in UTC, such as `2025-04-01`.
@@ -42,6 +44,7 @@ impl Default for Settings {
             tokenizer_name: None,
             prompt_tokens: 4096,
             completion_tokens: None,
+            context_tokens: 0,
             hard: false,
             since: None,
             per_commit: None,
@@ -64,6 +67,14 @@ impl Settings {
         ];
         if let Some((flag, _)) = limits.into_iter().find(|(_, limit)| *limit == Some(0)) {
             return Err(Error::setting(flag, "0 would leave no rows; give 1 or more"));
+        }
+        if self.context_tokens >= self.prompt_tokens {
+            let cause = "it would leave no room for the test; give fewer than --prompt-tokens";
+            return Err(Error::setting("--context-tokens", cause));
+        }
+        if self.context_tokens > 0 && self.from == Source::Docstrings {
+            let cause = "docstrings have no context; leave the flag out";
+            return Err(Error::setting("--context-tokens", cause));
         }
         // Dates are compared as text, so only one way of writing them will do.
         if let Some(day) = &self.since

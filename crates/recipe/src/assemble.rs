@@ -69,6 +69,9 @@ impl Config {
         let tokenizer = settings::tokenizer(&options, &recipe, &here, is_only_the_sample)?;
         let embedding_model =
             settings::embedding_model(&options, &recipe, &here, &settings, &mut notes)?;
+        if (options.context || recipe.keys.context) && !settings.context {
+            notes.push("no context is found, since only docstrings are built".to_owned());
+        }
         notes.sort();
         notes.dedup();
 

@@ -91,6 +91,8 @@ pub struct Settings {
     pub allow_licenses: Option<Vec<String>>,
     /// Whether credentials are removed, rather than only counted.
     pub drop_credentials: bool,
+    /// Whether assertions get the code under test. It is never set when none are built.
+    pub context: bool,
     /// How text is cut up for the embedding model.
     pub embedding: EmbeddingSettings,
 }

@@ -55,6 +55,8 @@ pub struct Options {
     pub update: bool,
     /// Touches no network.
     pub offline: bool,
+    /// Adds the code under test to each assertion.
+    pub context: bool,
 }
 
 /// One of the datasets.

@@ -64,6 +64,8 @@ pub struct Recipe {
     pub vendored: Option<Vec<String>>,
     /// Removes credentials, rather than only counting them.
     pub drop_credentials: bool,
+    /// Adds the code under test to each assertion.
+    pub context: bool,
     /// A hub name, a path, `sample` or `none`.
     pub tokenizer: Option<String>,
     /// Also writes the docstring pairs that were dropped.

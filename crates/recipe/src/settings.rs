@@ -49,6 +49,7 @@ pub(crate) fn merge(options: &Options, recipe: &LoadedRecipe) -> Settings {
         keep_rejected: options.keep_rejected || keys.keep_rejected,
         allow_licenses: keys.allow_licenses.clone(),
         drop_credentials: keys.drop_credentials,
+        context: (options.context || keys.context) && only.iter().any(|&it| it != Part::Docstrings),
         embedding: keys.embedding.settings(),
     }
 }

@@ -18,6 +18,8 @@ use crate::terminal::{escape_code, escape_line_keeping_tabs, number};
 const TIMELINE_BARS: usize = 60;
 /// The most bytes shown of a sample's input or target, or of a message.
 const EXCERPT_BYTES: usize = 2000;
+/// A sample shows the text of this many definitions, and only the names of the rest.
+const SHOWN_DEFINITIONS: usize = 3;
 
 #[derive(Default, Serialize)]
 struct RepositoryRow<'a> {
@@ -166,7 +168,16 @@ fn excerpt(sample: &Sample) -> Value {
     let mut sample = sample.clone();
     repoquarry_dataset::mask_credentials(&mut sample.input);
     repoquarry_dataset::mask_credentials(&mut sample.target);
+    let context = sample.context.iter_mut().enumerate().map(|(position, definition)| {
+        repoquarry_dataset::mask_credentials(&mut definition.text);
+        let name = format!("{}: {}", definition.path, definition.name);
+        let text = if position < SHOWN_DEFINITIONS { definition.text.trim_end() } else { "" };
+        let name = escape_line_keeping_tabs(&start_of(&name, EXCERPT_BYTES));
+        json!({"name": name, "text": escape_code(&start_of(text, EXCERPT_BYTES))})
+    });
+    let context = Vec::from_iter(context);
     json!({
+        "context": context,
         "group": sample.group,
         "origin": escape_line_keeping_tabs(&start_of(&sample.origin, EXCERPT_BYTES)),
         "input": escape_code(&end_of(&sample.input, EXCERPT_BYTES)),

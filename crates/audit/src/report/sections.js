@@ -138,6 +138,10 @@ section("funnel", data.funnels.length, () => html("div", { class: "columns" }, d
 
 const groupOf = (sample) => SUITES[sample.group] ?? "Docstrings";
 
+const codeUnderTest = (context) => html("details", {},
+  html("summary", {}, `Code under test (${context.length})`),
+  html("pre", {}, context.map(({ name, text }) => (text ? `# ${name}\n${text}\n` : `# ${name}`)).join("\n")));
+
 section("samples", data.samples.length, () => browser({
   name: "samples",
   items: data.samples,
@@ -145,8 +149,9 @@ section("samples", data.samples.length, () => browser({
   views: [...new Set(data.samples.map(groupOf))].map((group) => (
     [group, (all) => all.filter((sample) => groupOf(sample) === group)])),
   perPage: 3,
-  draw: (shown) => shown.map(({ origin, input, target }) => html("article", {},
+  draw: (shown) => shown.map(({ origin, input, target, context }) => html("article", {},
     html("p", { class: "muted" }, origin),
+    context.length ? codeUnderTest(context) : [],
     html("pre", {}, input.replace(/^\n+/, ""), html("mark", {}, target)))),
 }));
 

@@ -62,9 +62,10 @@ pub(super) enum Rule {
     SnapshotSuites,
     SnapshotCaps,
     Embeddings,
+    Context,
 }
 
-const RULES: [(&str, &str); 15] = [
+const RULES: [(&str, &str); 16] = [
     ("files", "tables are readable, and are those of the manifest"),
     ("schema", "columns are present, of the right kind and not null"),
     ("labels", "labels are valid, and agree with their row and file"),
@@ -80,6 +81,7 @@ const RULES: [(&str, &str); 15] = [
     ("snapshot_suites", "snapshots hold exactly the evaluation suites"),
     ("snapshot_caps", "snapshot training rows keep to their caps"),
     ("embeddings", "vectors are finite and of one width; states are unit or zero"),
+    ("context", "each row names up to 32 definitions of its own repository"),
 ];
 
 /// The checks while they run.

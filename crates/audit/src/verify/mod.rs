@@ -1,6 +1,7 @@
 //! Reads each table once, and shows its rows to every check.
 
 mod caps;
+mod context;
 mod embeddings;
 mod files;
 mod findings;
@@ -27,6 +28,7 @@ use self::order::{DocstringDuplicates, OrderCheck};
 use self::snapshot_caps::SnapshotCapCheck;
 use self::snapshots::SuiteCopies;
 use self::splits::SplitCheck;
+use crate::context::Definitions;
 use crate::file::TableFile;
 use crate::leakage::LeakageMeter;
 use crate::scan;
@@ -78,12 +80,14 @@ struct Verifier<'a> {
     /// This is `None` unless there are both snapshots and tables to compare them with.
     copies: Option<SuiteCopies>,
     embeddings: EmbeddingCheck,
+    definitions: Option<Definitions>,
     leakage: LeakageMeter,
     leakage_is_of_snapshots: bool,
 }
 
 impl<'a> Verifier<'a> {
-    fn new(files: &[TableFile], manifest: Option<&'a Manifest>, findings: Findings) -> Self {
+    fn new(files: &[TableFile], manifest: Option<&'a Manifest>, mut findings: Findings) -> Self {
+        let definitions = Definitions::among(files).map_err(|error| findings.fault(Rule::Files, error));
         let has_qna = files.iter().any(|file| matches!(file.table, Table::Qna(_)));
         let has_history = has_qna || files.iter().any(|f| matches!(f.table, Table::Commits(_)));
         Self {
@@ -97,6 +101,7 @@ impl<'a> Verifier<'a> {
             copies: (has_history && files.iter().any(TableFile::is_snapshot))
                 .then(SuiteCopies::default),
             embeddings: EmbeddingCheck::default(),
+            definitions: definitions.unwrap_or_default(),
             leakage: LeakageMeter::new(),
             leakage_is_of_snapshots: !has_qna,
         }
@@ -152,6 +157,7 @@ impl<'a> Verifier<'a> {
                 order.check_assertion(file, row, findings);
             }
             labels.check(file, row, findings);
+            context::check(self.definitions.as_mut(), file, row, findings)?;
             let Some(splits) = self.splits.check(file, &row.commit, findings) else {
                 return Ok(());
             };

@@ -26,7 +26,9 @@ fn columns(table: Table) -> Vec<(&'static str, &'static str, Required)> {
     let mut add = |need, kind, names: &[&'static str]| {
         columns.extend(names.iter().map(|&name| (name, kind, need)));
     };
-    if matches!(table, Table::Docstrings | Table::RejectedDocstrings) {
+    if table == Table::Definitions {
+        add(Required::Always, TEXT, &["definition_id", "repo_id", "path", "name", "kind", "text"]);
+    } else if matches!(table, Table::Docstrings | Table::RejectedDocstrings) {
         add(Required::Always, TEXT, &["code", "docstring", "source"]);
         add(Required::WithManifest, TEXT, &["docstring_indented", "repo_id", "commit_sha", "path"]);
         add(Required::WithManifest, TEXT, &["function_name", "cross_repo_split"]);

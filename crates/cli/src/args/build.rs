@@ -63,6 +63,9 @@ pub(crate) struct Request {
     /// Which assertions count as new [default: strict]
     #[arg(long, help_heading = "Dataset")]
     rules: Option<RulesName>,
+    /// Add the code under test to each assertion, as it was at that commit
+    #[arg(long, help_heading = "Dataset")]
+    context: bool,
     /// Keep every training row
     #[arg(long, help_heading = "Dataset")]
     no_cap: bool,
@@ -162,6 +165,7 @@ impl Request {
             RulesName::Strict => RuleSet::Strict,
             RulesName::Paper => RuleSet::Paper,
         });
+        options.context = self.context;
         options.no_cap = self.no_cap;
         options.seed = self.seed;
         options.tokenizer = self.tokenizer;

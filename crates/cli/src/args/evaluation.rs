@@ -28,6 +28,9 @@ pub(crate) struct ExportArgs {
     /// Leave out rows whose completion has more tokens
     #[arg(long, value_name = "N", value_parser = positive)]
     completion_tokens: Option<usize>,
+    /// The most of a prompt's tokens that go to the code under test
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    context_tokens: usize,
     /// The tables to export
     #[arg(long, value_name = "TABLES", default_value = "qna")]
     #[arg(value_parser = one_of::<Source>(&["qna", "snapshots", "docstrings"]))]
@@ -64,6 +67,7 @@ impl ExportArgs {
         let mut settings = Settings::default();
         settings.prompt_tokens = self.prompt_tokens;
         settings.completion_tokens = self.completion_tokens;
+        settings.context_tokens = self.context_tokens;
         settings.from = self.from;
         settings.format = self.format;
         settings.hard = self.hard;

@@ -76,6 +76,8 @@ OUT gets a file for each suite, a card for `load_dataset`, and lm-evaluation-har
 
 Examples:
   repoquarry export dataset bench --tokenizer Qwen/Qwen2.5-Coder-1.5B
+  # With the code under test, from a dataset that was built with --context
+  repoquarry export dataset bench --tokenizer ./my-model --context-tokens 1024
   # A quick benchmark: 50 hard rows of each repository, with short prompts
   repoquarry export dataset quick --tokenizer ./my-model --prompt-tokens 1024 --hard --per-repo 50
   # Functions, with their docstrings as completions

@@ -78,6 +78,9 @@ pub(crate) struct ShowArgs {
     /// Lines of the prefix above the target's own
     #[arg(long, value_name = "LINES", default_value_t = Selection::default().context_lines)]
     context: usize,
+    /// Also print the whole code under test, in a dataset built with --context
+    #[arg(long, conflicts_with = "docstrings")]
+    pub(crate) definitions: bool,
     /// Another seed draws other rows
     #[arg(long, value_name = "N", default_value_t = Selection::default().seed)]
     seed: u64,

@@ -55,7 +55,11 @@ pub(super) fn show(args: &ShowArgs) -> Result<(), Error> {
                 && variable("TERM") != "dumb"
         }
     };
-    print(samples.iter().map(|sample| sample.render(colour)).collect::<Vec<_>>().join("\n"))
+    let render = |sample: &repoquarry_audit::Sample| match args.definitions {
+        true => sample.render(colour) + &sample.render_context(),
+        false => sample.render(colour),
+    };
+    print(samples.iter().map(render).collect::<Vec<_>>().join("\n"))
 }
 
 /// Refuses a path that is not a folder, before a library blames what is in it.

@@ -13,11 +13,14 @@ pub(crate) fn of_export(manifest: &Manifest, out: &Path) -> String {
     let suites = &manifest.suites;
     let reasons = BTreeSet::from_iter(suites.iter().flat_map(|suite| suite.left_out.keys()));
     let mut headings = ["Suite", "rows", "with a cut prompt"].map(str::to_owned).to_vec();
+    let has_context = manifest.settings.context_tokens > 0;
+    headings.extend(has_context.then(|| "with context".to_owned()));
     headings.extend(reasons.iter().map(|reason| format!("left out: {reason}")));
     let mut rows = vec![headings];
     for suite in suites {
         let left_out = reasons.iter().map(|&it| suite.left_out.get(it).copied().unwrap_or(0));
-        let counts = [suite.rows, suite.cut_prompts].into_iter().chain(left_out).map(number);
+        let counts = [suite.rows, suite.cut_prompts].into_iter();
+ let counts = counts.chain(has_context.then_some(suite.with_context)).chain(left_out).map(number);
         rows.push([suite.name.clone()].into_iter().chain(counts).collect());
     }
 

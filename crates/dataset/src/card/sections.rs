@@ -55,6 +55,7 @@ pub(super) fn tables(manifest: &Manifest) -> Vec<String> {
             }
             Table::SnapshotQna(_) => "an assertion for a model that sees one state of a repository",
             Table::SnapshotCommits(_) => "a commit of those assertions, without its diff",
+            Table::Definitions => "code under test, which the `context_ids` of assertions refer to",
             _ => "a function without its comments, and its docstring",
         };
         format!("- A row of `{}` is {meaning}.", config[0].config)

@@ -2,7 +2,7 @@
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float16Type, Float32Type, Float64Type};
-use arrow_array::{Array, BooleanArray, RecordBatch, StringViewArray, downcast_integer_array};
+use arrow_array::{Array, BooleanArray, ListArray, RecordBatch, StringViewArray, downcast_integer_array};
 use arrow_schema::DataType;
 
 /// Consecutive rows of a table.
@@ -50,6 +50,12 @@ impl Batch {
         self.column(name, holds_floats).map(FloatListColumn)
     }
 
+    /// A column of lists of strings.
+    pub fn text_lists(&self, name: &str) -> Option<TextListColumn<'_>> {
+        let lists = self.0.column_by_name(name)?.as_list_opt()?;
+        Some(TextListColumn { lists, texts: lists.values().as_string_view_opt()? })
+    }
+
     /// A column of the null type is accepted as any kind, because pyarrow gives that type to a
     /// column that holds only nulls.
     fn column(&self, name: &str, fits: impl Fn(&DataType) -> bool) -> Option<&dyn Array> {
@@ -70,6 +76,22 @@ impl<'a> TextColumn<'a> {
     /// The value in a row of the batch.
     pub fn get(&self, row: usize) -> Option<&'a str> {
         self.0.filter(|array| has_value(*array, row)).map(|array| array.value(row))
+    }
+}
+
+/// The lists of strings of one column of a [`Batch`].
+#[derive(Clone, Copy, Debug)]
+pub struct TextListColumn<'a> {
+    lists: &'a ListArray,
+    texts: &'a StringViewArray,
+}
+
+impl<'a> TextListColumn<'a> {
+    /// The list in a row of the batch. A null within it is an empty string.
+    pub fn get(&self, row: usize) -> Option<Vec<&'a str>> {
+        let offsets = has_value(self.lists, row).then(|| self.lists.value_offsets())?;
+        let text = |at: i32| TextColumn(Some(self.texts)).get(at as usize).unwrap_or_default();
+        Some((offsets[row]..offsets[row + 1]).map(text).collect())
     }
 }
 

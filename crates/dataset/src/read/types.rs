@@ -14,6 +14,9 @@ pub(crate) fn is_text(data_type: &DataType) -> bool {
 pub(super) fn in_memory(data_type: &DataType) -> DataType {
     match data_type {
         _ if is_text(data_type) => DataType::Utf8View,
+        DataType::List(item) | DataType::LargeList(item) if is_text(item.data_type()) => {
+            DataType::List((**item).clone().with_data_type(DataType::Utf8View).into())
+        }
         DataType::Dictionary(_, values) => (**values).clone(),
         _ => data_type.clone(),
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use arrow_array::builder::{BinaryViewBuilder, Float16Builder, ListBuilder};
+use arrow_array::builder::{BinaryViewBuilder, Float16Builder, ListBuilder, StringBuilder};
 use arrow_array::{ArrayRef, BooleanArray, Int32Array, StringArray};
 use arrow_buffer::Buffer;
 use arrow_schema::{ArrowError, DataType, Field};
@@ -21,6 +21,7 @@ pub enum Column<R> {
     /// Text too large to copy. The second function moves it out of the row.
     LargeText(&'static str, fn(&R) -> &str, fn(&mut R) -> Prefix),
     Embedding(&'static str, fn(&R) -> Option<&[f16]>),
+    TextList(&'static str, fn(&R) -> &[Arc<str>]),
 }
 
 impl<R> Column<R> {
@@ -33,7 +34,8 @@ impl<R> Column<R> {
             Self::NullableInteger(name, _) => Field::new(name, DataType::Int32, true),
             Self::NullableBoolean(name, _) => Field::new(name, DataType::Boolean, true),
             Self::LargeText(name, ..) => Field::new(name, DataType::LargeUtf8, false),
-            Self::Embedding(name, _) => Field::new_list(name, element(), true),
+            Self::Embedding(name, _) => Field::new_list(name, element(DataType::Float16), true),
+            Self::TextList(name, _) => Field::new_list(name, element(DataType::Utf8), false),
         }
     }
 
@@ -54,6 +56,7 @@ impl<R> Column<R> {
                 Self::NullableText(_, get) => get(row).map_or(0, str::len),
                 Self::Integer(..) | Self::NullableInteger(..) | Self::NullableBoolean(..) => 0,
                 Self::Embedding(_, get) => get(row).map_or(0, size_of_val),
+                Self::TextList(_, get) => get(row).iter().map(|text| text.len()).sum(),
             }
     }
 
@@ -68,19 +71,24 @@ impl<R> Column<R> {
             }
             Self::LargeText(_, _, take) => views(rows.iter_mut().map(take))?,
             Self::Embedding(_, get) => {
-                let mut lists = ListBuilder::new(Float16Builder::new()).with_field(element());
+                let mut lists = ListBuilder::new(Float16Builder::new()).with_field(element(DataType::Float16));
                 for vector in rows.iter().map(get) {
                     lists.values().append_slice(vector.unwrap_or_default());
                     lists.append(vector.is_some());
                 }
                 Arc::new(lists.finish())
             }
+            Self::TextList(_, get) => {
+                let mut lists = ListBuilder::new(StringBuilder::new()).with_field(element(DataType::Utf8));
+                rows.iter().for_each(|row| lists.append_value(get(row).iter().map(Some)));
+                Arc::new(lists.finish())
+            }
         })
     }
 }
 
-fn element() -> Field {
-    Field::new("element", DataType::Float16, true)
+fn element(data_type: DataType) -> Field {
+    Field::new("element", data_type, true)
 }
 
 /// Makes an array that points into the shared texts instead of copying them.

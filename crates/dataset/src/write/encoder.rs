@@ -8,7 +8,7 @@ use arrow_array::RecordBatch;
 use arrow_schema::{Schema, SchemaRef};
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::arrow::{ArrowSchemaConverter, ArrowWriter, add_encoded_arrow_schema_to_metadata};
-use parquet::basic::{Compression, Encoding, ZstdLevel};
+use parquet::basic::{Compression, Encoding, Type, ZstdLevel};
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterVersion};
@@ -24,8 +24,8 @@ const ROW_GROUP_ENCODED_BYTES: usize = 24 << 20;
 /// This names no library version, so that an upgrade need not change a dataset's digests.
 const CREATED_BY: &str = "repoquarry version 1";
 /// The values of these columns seldom repeat, so a dictionary or statistics would not help.
-const DISTINCT_TEXT: [&str; 6] =
-    ["id", "prefix", "production_code_diff", "code", "docstring", "docstring_indented"];
+const DISTINCT_TEXT: [&str; 8] =
+    ["id", "prefix", "production_code_diff", "code", "docstring", "docstring_indented", "definition_id", "text"];
 
 pub(crate) struct ParquetEncoder {
     writer: ArrowWriter<HashingWriter<BufWriter<File>>>,
@@ -85,7 +85,9 @@ fn properties(declared: &Schema, parquet_schema: &SchemaDescriptor) -> WriterPro
         builder = builder.set_writer_version(WriterVersion::PARQUET_2_0);
     }
     for column in parquet_schema.columns() {
-        if DISTINCT_TEXT.contains(&column.name()) || column.max_rep_level() > 0 {
+        let holds_numbers = column.physical_type() != Type::BYTE_ARRAY;
+        let is_vector = column.max_rep_level() > 0 && holds_numbers;
+        if DISTINCT_TEXT.contains(&column.name()) || is_vector {
             builder = builder
                 .set_column_dictionary_enabled(column.path().clone(), false)
                 .set_column_statistics_enabled(column.path().clone(), EnabledStatistics::None);

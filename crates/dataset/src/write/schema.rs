@@ -7,21 +7,29 @@ use repoquarry_smartcap::Difficulty;
 use repoquarry_splits::CrossRepoSplit;
 
 use super::column::Column::{
-    self, Embedding, Integer, LargeText, NullableBoolean, NullableInteger, NullableText, Text,
+    self, Embedding, Integer, LargeText, NullableBoolean, NullableInteger, NullableText, Text, TextList,
 };
-use crate::{CommitRow, DocstringRow, Prefix, QnaRow, Table};
+use crate::{CommitRow, DefinitionRow, DocstringRow, Prefix, QnaRow, Table};
 
-/// [`QnaRow`], [`CommitRow`] or [`DocstringRow`].
+/// [`QnaRow`], [`CommitRow`], [`DocstringRow`] or [`DefinitionRow`].
 pub trait Row: Columns + Send + 'static {}
 
 impl Row for QnaRow {}
 impl Row for CommitRow {}
 impl Row for DocstringRow {}
+impl Row for DefinitionRow {}
+
+/// The columns that a table has only when they are asked for.
+#[derive(Clone, Copy)]
+pub struct Extras {
+    pub embeddings: bool,
+    pub context: bool,
+}
 
 /// The methods of [`Row`]. Other crates cannot name this trait, so they cannot implement `Row`.
 pub trait Columns: Sized {
     /// The table's columns, or `None` if it holds another kind of row.
-    fn columns(table: Table, embeddings: bool) -> Option<Vec<Column<Self>>>;
+    fn columns(table: Table, extras: Extras) -> Option<Vec<Column<Self>>>;
 
     /// The row's prefix, if it has one, which may keep a longer text in memory.
     fn shared_prefix(&mut self) -> Option<&mut Prefix> {
@@ -30,7 +38,7 @@ pub trait Columns: Sized {
 }
 
 impl Columns for QnaRow {
-    fn columns(table: Table, _: bool) -> Option<Vec<Column<Self>>> {
+    fn columns(table: Table, extras: Extras) -> Option<Vec<Column<Self>>> {
         let mut columns: Vec<Column<Self>> = vec![
             Text("repo_id", |row| &row.repo_id),
             Text("cross_repo_split", |row| row.cross_repo_split.name()),
@@ -69,6 +77,9 @@ impl Columns for QnaRow {
             _ => return None,
         }
         columns.extend(label_columns);
+        if extras.context {
+            columns.push(TextList("context_ids", |row| row.context_ids.as_deref().unwrap_or_default()));
+        }
         Some(columns)
     }
 
@@ -78,7 +89,7 @@ impl Columns for QnaRow {
 }
 
 impl Columns for CommitRow {
-    fn columns(table: Table, embeddings: bool) -> Option<Vec<Column<Self>>> {
+    fn columns(table: Table, Extras { embeddings, .. }: Extras) -> Option<Vec<Column<Self>>> {
         let has_diffs = match table {
             Table::Commits(_) => true,
             Table::SnapshotCommits(_) => false,
@@ -115,7 +126,7 @@ impl Columns for CommitRow {
 }
 
 impl Columns for DocstringRow {
-    fn columns(table: Table, _: bool) -> Option<Vec<Column<Self>>> {
+    fn columns(table: Table, _: Extras) -> Option<Vec<Column<Self>>> {
         let mut columns: Vec<Column<Self>> = vec![
             Text("code", |row| &row.code),
             Text("docstring", |row| &row.docstring),
@@ -138,5 +149,19 @@ impl Columns for DocstringRow {
             _ => return None,
         }
         Some(columns)
+    }
+}
+
+impl Columns for DefinitionRow {
+    fn columns(table: Table, _: Extras) -> Option<Vec<Column<Self>>> {
+        let columns: Vec<Column<Self>> = vec![
+            Text("definition_id", |row| &row.definition_id),
+            Text("repo_id", |row| &row.repo_id),
+            Text("path", |row| &row.path),
+            Text("name", |row| &row.name),
+            Text("kind", |row| &row.kind),
+            Text("text", |row| &row.text),
+        ];
+        (table == Table::Definitions).then_some(columns)
     }
 }

@@ -11,6 +11,7 @@ use arrow_schema::{Schema, SchemaRef};
 use crossbeam::channel::{Receiver, Sender, bounded};
 
 use super::column::Column;
+use super::schema::Extras;
 use super::{ParquetEncoder, Row};
 use crate::{Error, FileEntry, Prefix, Result, SharedText, Table};
 
@@ -52,9 +53,18 @@ pub struct TableWriter<R: Row> {
 impl<R: Row> TableWriter<R> {
     /// Creates the table's file under `folder`. `embeddings` adds their columns to commit tables.
     pub fn create(folder: &Path, table: Table, embeddings: bool) -> Result<Self> {
+        Self::create_with(folder, table, Extras { embeddings, context: false })
+    }
+
+    /// Creates an assertion table that also has the column `context_ids`.
+    pub fn create_with_context(folder: &Path, table: Table) -> Result<Self> {
+        Self::create_with(folder, table, Extras { embeddings: false, context: true })
+    }
+
+    fn create_with(folder: &Path, table: Table, extras: Extras) -> Result<Self> {
         let path = folder.join(table.path());
         let failed = |cause| Error::write(&path, cause);
-        let columns: Arc<[_]> = R::columns(table, embeddings)
+        let columns: Arc<[_]> = R::columns(table, extras)
             .ok_or_else(|| failed(io::Error::other("that table holds another kind of row")))?
             .into();
         let declared = Schema::new(Vec::from_iter(columns.iter().map(Column::declared)));

@@ -20,20 +20,24 @@ pub(super) struct StoredLabels<'a> {
     pub(super) trivial: Option<bool>,
     pub(super) verbatim: Option<bool>,
     pub(super) copyable: Option<bool>,
+    pub(super) context_ids: Vec<&'a str>,
 }
 
 pub(super) fn for_each(
     tables: &Tables,
     part: &Part,
+    with_context: bool,
     meter: &Meter,
     mut visit: impl FnMut(&Assertion, &StoredLabels) -> Result<()>,
 ) -> Result<()> {
-    let names = [&REQUIRED[..], &POSITION, &LABEL_TEXTS, &LABEL_FLAGS].concat();
+    let mut names = [&REQUIRED[..], &POSITION, &LABEL_TEXTS, &LABEL_FLAGS].concat();
+    names.extend(with_context.then_some("context_ids"));
     tables.for_each_batch(part, &names, meter, |columns, positions| {
         let required = REQUIRED.map(|name| columns.text(name));
         let position = POSITION.map(|name| columns.batch.integers(name));
         let texts = LABEL_TEXTS.map(|name| columns.text(name));
         let flags = LABEL_FLAGS.map(|name| columns.batch.booleans(name));
+        let context = columns.batch.text_lists("context_ids");
         for &at in positions {
             let mut values = [""; REQUIRED.len()];
             for (value, column) in values.iter_mut().zip(&required) {
@@ -55,9 +59,10 @@ pub(super) fn for_each(
             let [id, committed_at, role] = texts.each_ref().map(|column| column.optional(at));
             let [trivial, verbatim, copyable] = flags.map(|column| column?.get(at));
             let target_role = role.and_then(Role::from_name);
+            let context_ids = context.and_then(|lists| lists.get(at)).unwrap_or_default();
             visit(
                 &row,
-                &StoredLabels { id, committed_at, target_role, trivial, verbatim, copyable },
+                &StoredLabels { id, committed_at, target_role, trivial, verbatim, copyable, context_ids },
             )?;
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod assertions;
 mod columns;
+mod context;
 mod docstrings;
 mod tables;
 mod training;
@@ -13,6 +14,7 @@ use repoquarry_labels::Labels;
 use repoquarry_smartcap::Caps;
 
 pub(crate) use self::columns::{Columns, for_each_batch};
+pub(crate) use self::context::ContextTable;
 use self::tables::Tables;
 pub(crate) use self::tables::{Part, SUITES, TRAIN};
 use self::training::Training;
@@ -39,6 +41,9 @@ pub(crate) struct AssertionFacts<'a> {
     pub(crate) labels: Labels,
     pub(crate) verbatim: Option<bool>,
     pub(crate) hard: bool,
+    pub(crate) test_file: &'a str,
+    /// These are read only when the export has a use for them.
+    pub(crate) context_ids: &'a [&'a str],
 }
 
 /// The tables of one [`Source`], with what is needed to label their rows.
@@ -47,6 +52,8 @@ pub(crate) struct Dataset {
     pub(crate) training: Training,
     /// Whether the manifest says that the dataset was built under the `paper` rules.
     pub(crate) has_paper_rules: bool,
+    /// The table of definitions, if the prompts are to hold context.
+    pub(crate) context: Option<ContextTable>,
     caps: Caps,
 }
 
@@ -60,6 +67,7 @@ impl Dataset {
             tables,
             training: Training::default(),
             has_paper_rules: settings.rules == "paper",
+            context: None,
             caps: settings.cap.unwrap_or_default(),
         })
     }
@@ -86,7 +94,7 @@ impl Dataset {
         if self.tables.source == Source::Docstrings {
             return docstrings::for_each(&self.tables, part, meter, visit);
         }
-        assertions::for_each(&self.tables, part, meter, |row, stored| {
+        assertions::for_each(&self.tables, part, self.context.is_some(), meter, |row, stored| {
             let labels = row.complete_labels(
                 &self.caps,
                 stored.target_role,
@@ -100,6 +108,8 @@ impl Dataset {
                 labels,
                 verbatim: stored.verbatim,
                 hard: labels.is_hard(repeats_training_row),
+                test_file: row.test_file,
+                context_ids: &stored.context_ids,
             };
             let worked_out_id;
             let id = match stored.id {

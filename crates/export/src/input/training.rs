@@ -30,7 +30,7 @@ impl Training {
         Vec::from_iter(tables.parts_of(TRAIN)).into_par_iter().try_for_each(
             |part| -> Result<()> {
                 let mut rows = Vec::new();
-                assertions::for_each(tables, part, &meter, |row, _| {
+                assertions::for_each(tables, part, false, &meter, |row, _| {
                     rows.push((row.repeat_key(), row.assertion_type.to_owned(), row.target.into()));
                     Ok(())
                 })?;

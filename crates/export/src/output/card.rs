@@ -53,9 +53,13 @@ fn introduction(manifest: &Manifest) -> String {
              `completion` is that target."
         }
     };
+    let context = match manifest.settings.context_tokens {
+        0 => String::new(),
+        tokens => format!(" Up to {tokens} tokens of the code under test come before the test."),
+    };
     format!(
         "# Prompts from a repoquarry dataset\n\n\
-         {row} No prompt has more than {} tokens. `{}` has the settings, the tokenizer's digest and \
+         {row}{context} No prompt has more than {} tokens. `{}` has the settings, the tokenizer's digest and \
          the counts. Every row keeps the licence of its repository, which the dataset's card lists.",
         manifest.settings.prompt_tokens,
         Manifest::FILE,

@@ -1,12 +1,21 @@
 //! Makes a prompt and a completion from a prefix and a target.
 
+mod context;
 mod cut;
 mod tokenizer;
 mod words;
 
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+use repoquarry_dataset::DefinitionRow;
+
+use self::context::Blocks;
 use self::cut::tail_within;
 pub(crate) use self::tokenizer::ModelTokenizer;
 use self::words::WordCounts;
+use crate::Settings;
+use crate::input::AssertionFacts;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -25,6 +34,15 @@ pub(crate) struct Divided<'a> {
     pub(crate) completion: String,
 }
 
+#[derive(Default)]
+pub(crate) struct Prompt<'a> {
+    /// It is empty if not even the prefix's last character fits.
+    pub(crate) text: Cow<'a, str>,
+    /// Whether it lacks the start of the prefix.
+    pub(crate) is_cut: bool,
+    pub(crate) has_context: bool,
+}
+
 impl<'a> Prompter<'a> {
     pub(crate) fn new(tokenizer: &'a ModelTokenizer) -> Self {
         Self { tokenizer, words: WordCounts::new(tokenizer) }
@@ -39,12 +57,35 @@ impl<'a> Prompter<'a> {
         Divided { text, moved, completion: [moved, target].concat() }
     }
 
-    /// The prompt for `text`: as much of its end as fits in `budget` tokens.
-    ///
-    /// This is the one place that spends the budget. Anything else that a prompt is to hold, such
-    /// as the code under test, takes its tokens here before the prefix gets the rest.
-    pub(crate) fn prompt<'p>(&mut self, text: &'p str, budget: usize) -> &'p str {
-        tail_within(text, budget, &mut self.words)
+    /// Prepares definitions for use in prompts.
+    pub(crate) fn blocks(&mut self, definitions: HashMap<String, DefinitionRow>) -> Blocks {
+        Blocks::new(definitions, &mut self.words)
+    }
+
+    /// The prompt for `text`: the row's context, and then as much of the text's end as still fits.
+    pub(crate) fn prompt<'p>(
+        &mut self,
+        text: &'p str,
+        context: Option<(&Blocks, AssertionFacts)>,
+        settings: &Settings,
+    ) -> Prompt<'p> {
+        let (budget, words) = (settings.prompt_tokens, &mut self.words);
+        let (context, context_tokens) = context.map_or_else(Default::default, |(blocks, row)| {
+            blocks.lay_out(row.context_ids, row.test_file, settings.context_tokens, words)
+        });
+        let mut allowed = if context.is_empty() { 0 } else { budget - context_tokens };
+        while allowed > 0 && let tail = tail_within(text, allowed, words)
+            && !tail.is_empty()
+        {
+            // Tokens can form differently where the two meet, so the whole is counted again.
+            let whole = [&context, tail].concat();
+            match words.exact_count(&whole).saturating_sub(budget) {
+                0 => return Prompt { is_cut: tail.len() < text.len(), has_context: true, text: whole.into() },
+                excess => allowed = allowed.saturating_sub(excess),
+            }
+        }
+        let tail = tail_within(text, budget, words);
+        Prompt { text: tail.into(), is_cut: tail.len() < text.len(), has_context: false }
     }
 
     /// The number of tokens in `text`.

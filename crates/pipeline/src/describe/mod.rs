@@ -63,6 +63,7 @@ fn settings(settings: &Settings, has_embeddings: bool) -> repoquarry_dataset::Se
     (described.cap, described.snapshot_cap) = (settings.cap, settings.snapshot_cap);
     let other = [
         ("allow_licenses", json!(settings.allow_licenses)),
+        ("context", json!(settings.context.then_some(true))),
         ("cross_repo_shares", json!(settings.cross_repo_shares)),
         ("docstrings", json!(settings.docstrings)),
         ("drop_credentials", json!(settings.drop_credentials)),

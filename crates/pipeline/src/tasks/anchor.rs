@@ -4,7 +4,7 @@ use repoquarry_extract::{KeptCommit, Skipped};
 use repoquarry_recipe::Part;
 use repoquarry_splits::Chronology;
 
-use super::kind::{Kind, Need, Summary, Workbench};
+use super::kind::{Kind, Need, Summary, TaskResult, Workbench};
 use super::mine::{Mine, history_inputs};
 use crate::cache::{Inputs, Writer};
 use crate::setup::Setup;
@@ -31,16 +31,22 @@ impl Kind for Anchor {
     }
 
     fn run(&self, bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
-        let (history, shares) = (bench.needed[0], bench.setup.settings.in_repo_shares);
-        if let Some(index) = Chronology::new(history.summary.kept_commits as usize, shares).anchor()
-            && let Some(anchor) = history.records::<KeptCommit>()?.nth(index)
-        {
+        if let Some(anchor) = anchor_of(bench.needed[0], bench.setup)? {
             let (repository, _) = bench.open_repository()?;
             // Mining has already counted the files that are skipped here.
             let files =
-                repository.assertions_at(&anchor?.sha, bench.rules, &mut Skipped::default())?;
+                repository.assertions_at(&anchor.sha, bench.rules, &mut Skipped::default())?;
             files.iter().try_for_each(|file| out.push(file))?;
         }
         Ok(Summary::default())
     }
+}
+
+/// Finds the anchor in a mined history. A history without training commits has none.
+pub(super) fn anchor_of(history: &TaskResult, setup: &Setup) -> Result<Option<KeptCommit>, Stop> {
+    let commits = history.summary.kept_commits as usize;
+    let Some(index) = Chronology::new(commits, setup.settings.in_repo_shares).anchor() else {
+        return Ok(None);
+    };
+    Ok(history.records()?.nth(index).transpose()?)
 }

@@ -2,7 +2,7 @@
 
 use repoquarry_extract::{Checkpoint, KeptCommit, Repository, Sink};
 
-use super::kind::{Kind, Need, Summary, TaskResult, Workbench};
+use super::kind::{Kind, Need, Summary, Workbench};
 use crate::cache::{Inputs, Writer, libraries};
 use crate::monitor::Activity;
 use crate::setup::Setup;
@@ -28,7 +28,11 @@ impl Kind for Mine {
 
     fn run(&self, bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
         let (repository, tip) = bench.open_repository()?;
-        let (summary, checkpoint) = match mined_ancestor(bench, &repository, tip)? {
+        let earlier = inputs_of_ancestor(bench, &repository, tip)?.and_then(|inputs| {
+            let checkpoint = bench.cache.get::<Checkpoint>(&checkpoint_of(&inputs))?.summary;
+            Some((bench.cache.get::<Summary>(&inputs)?, checkpoint))
+        });
+        let (summary, checkpoint) = match earlier {
             Some((earlier, checkpoint)) => {
                 out.start_with(&earlier)?;
                 (earlier.summary, checkpoint)
@@ -64,12 +68,13 @@ fn checkpoint_of(inputs: &Inputs) -> Inputs {
     inputs.clone().with("task", "checkpoint")
 }
 
-/// Finds the result and checkpoint of the newest ancestor that was mined under the same settings.
-fn mined_ancestor(
+/// Finds the newest ancestor for which this task has run under the same settings, and returns the
+/// inputs of that run. Its result is the start of this one's.
+pub(super) fn inputs_of_ancestor(
     bench: &Workbench<'_>,
     repository: &Repository,
     tip: &str,
-) -> Result<Option<(TaskResult, Checkpoint)>, Stop> {
+) -> Result<Option<Inputs>, Stop> {
     let Workbench { cache, inputs, activity, .. } = *bench;
     let runs = cache.earlier(activity.task());
     let comparable = runs.iter().filter(|earlier| inputs.changes_from(earlier) == ["commit"]);
@@ -78,10 +83,7 @@ fn mined_ancestor(
         return Ok(None);
     }
     let ancestor = repository.find_ancestor(tip, |commit, _| commits.contains(&commit))?;
-    Ok(ancestor.and_then(|commit| {
-        let base = inputs.clone().with("commit", commit);
-        Some((cache.get(&base)?, cache.get(&checkpoint_of(&base))?.summary))
-    }))
+    Ok(ancestor.map(|commit| inputs.clone().with("commit", commit)))
 }
 
 /// Writes kept commits to the cache, and counts them.

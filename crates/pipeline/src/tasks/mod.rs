@@ -4,6 +4,7 @@
 //! running, `--dry-run`, `graph` and Slurm need nothing more.
 
 mod anchor;
+mod context;
 mod docstrings;
 mod embed;
 mod import;
@@ -16,6 +17,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 pub(crate) use self::anchor::Anchor;
+pub(crate) use self::context::{AnchorContext, CommitContext, Context};
 pub(crate) use self::docstrings::{Candidate, Docstrings};
 pub(crate) use self::embed::{Embed, Vectors};
 pub(crate) use self::import::Import;
@@ -25,7 +27,7 @@ pub(crate) use self::mine::Mine;
 pub(crate) use self::task::{Task, result_of};
 
 /// Every kind of task, each after those that it needs.
-pub(crate) const KINDS: [&dyn Kind; 6] = [&License, &Mine, &Anchor, &Docstrings, &Embed, &Import];
+pub(crate) const KINDS: [&dyn Kind; 8] = [&License, &Mine, &Anchor, &Context, &AnchorContext, &Docstrings, &Embed, &Import];
 
 /// A saved plan holds each kind as its name.
 impl<'de> Deserialize<'de> for &'static dyn Kind {

@@ -3,13 +3,14 @@
 use std::mem::take;
 use std::path::Path;
 
-use repoquarry_dataset::{CommitRow, QnaRow, Suite, Table, label_rows};
+use repoquarry_dataset::{CommitRow, DefinitionRow, QnaRow, Suite, Table, TableWriter, label_rows};
 use repoquarry_extract::KeptCommit;
 use repoquarry_recipe::{Part, Settings};
 use repoquarry_screen::Screens;
 use repoquarry_smartcap::{Difficulty, cap_commit};
 use repoquarry_splits::{Chronology, CrossRepoSplit};
 
+use super::context::{Definitions, Ids};
 use super::rows::{assertion_rows, commit_row};
 use super::tables::Tables;
 use super::written::{Written, count};
@@ -17,8 +18,9 @@ use super::{screening, snapshots};
 use crate::error::Result;
 use crate::monitor::{Activity, Monitor};
 use crate::plan::{Plan, SourcePlan};
+use crate::setup::Setup;
 use crate::split::Splits;
-use crate::tasks::{Anchor, Embed, Mine, Vectors};
+use crate::tasks::{Anchor, AnchorContext, Context, Embed, Mine, Vectors};
 
 pub(super) fn write(
     plan: &Plan,
@@ -27,14 +29,22 @@ pub(super) fn write(
     folder: &Path,
     activity: &Activity<'_>,
 ) -> Result<Written> {
-    let holds_assertions = |table: &Table| matches!(table, Table::Qna(_) | Table::SnapshotQna(_));
-    let (rows, commits) = tables.into_iter().partition(holds_assertions);
+    let Setup { settings, model, .. } = &plan.setup;
+    let only = |is_wanted: fn(&Table) -> bool| tables.iter().copied().filter(is_wanted);
+    let rows = only(|table| matches!(table, Table::Qna(_) | Table::SnapshotQna(_)));
+    let commits = only(|table| matches!(table, Table::Commits(_) | Table::SnapshotCommits(_)));
+    let definitions = only(|table| *table == Table::Definitions);
     let mut writer = Writer {
-        settings: &plan.setup.settings,
+        settings,
         screens: plan.setup.screens(),
         monitor: activity.monitor,
-        rows: Tables::create(folder, rows, false)?,
-        commits: Tables::create(folder, commits, plan.setup.model.is_some())?,
+        rows: Tables::create(rows, |table| match settings.context {
+            true => TableWriter::create_with_context(folder, table),
+            false => TableWriter::create(folder, table, false),
+        })?,
+        commits: Tables::create(commits, |table| TableWriter::create(folder, table, model.is_some()))?,
+        definitions: Tables::create(definitions, |table| TableWriter::create(folder, table, false))?,
+        context: Definitions::default(),
         written: Written::default(),
     };
     if writer.settings.builds(Part::Qna) {
@@ -47,7 +57,7 @@ pub(super) fn write(
             writer.repository(&repository.id, split, planned)?;
         }
     }
-    let files = [writer.rows.finish()?, writer.commits.finish()?].concat();
+    let files = [writer.rows.finish()?, writer.commits.finish()?, writer.definitions.finish()?].concat();
     Ok(Written { files, ..writer.written })
 }
 
@@ -57,6 +67,9 @@ struct Writer<'a> {
     monitor: Monitor<'a>,
     rows: Tables<QnaRow>,
     commits: Tables<CommitRow>,
+    definitions: Tables<DefinitionRow>,
+    /// The definitions of the repository that is being written.
+    context: Definitions,
     written: Written,
 }
 
@@ -66,6 +79,9 @@ impl Writer<'_> {
         let chronology =
             Chronology::new(history.summary.kept_commits as usize, self.settings.in_repo_shares);
         let mut vectors = planned.result(&Embed).map(|it| it.records::<Vectors>()).transpose()?;
+        let mut contexts = planned.result(&Context).map(|it| it.records()).transpose()?;
+        let mut ids = Ids::new();
+        self.context = Definitions::default();
         // This holds the columns that all rows of the current commit share.
         let mut shared = QnaRow::default();
         (shared.repo_id, shared.cross_repo_split) = (id.into(), split);
@@ -82,19 +98,32 @@ impl Writer<'_> {
             (shared.anchor_sha, shared.anchor_index) = anchor.clone().unzip();
 
             let time = commit.committer_time;
-            let rows = assertion_rows(take(&mut commit.files), &shared);
+            let mut rows = assertion_rows(take(&mut commit.files), &shared);
+            if let Some(context) = contexts.as_mut().and_then(Iterator::next) {
+                self.context.attach(&mut rows, context?, &mut ids, &self.screens);
+            }
             let vectors = vectors.as_mut().and_then(Iterator::next).transpose()?;
             self.commit(commit_row(commit, &shared, &rows, vectors), is_anchor)?;
             self.rows(rows, &shared, time)?;
-            if let Some(files) = planned.result(&Anchor).filter(|_| is_anchor) {
-                let rows = assertion_rows(files.records()?.collect::<Result<_>>()?, &shared);
-                let rows = snapshots::training_rows(rows, self.settings, &mut self.written.dropped);
-                for row in self.screen_and_label(rows, "snapshots_qna", time) {
-                    self.rows.push(Table::SnapshotQna(Suite::Train), row)?;
-                }
+            if is_anchor {
+                self.training_snapshot(planned, &shared, time)?;
             }
         }
         Ok(())
+    }
+
+    /// Writes a repository's training snapshot, from the assertions at its anchor.
+    fn training_snapshot(&mut self, planned: &SourcePlan, shared: &QnaRow, committer_time: i64) -> Result<()> {
+        let Some(files) = planned.result(&Anchor) else { return Ok(()) };
+        let mut rows = assertion_rows(files.records()?.collect::<Result<_>>()?, shared);
+        if let Some(result) = planned.result(&AnchorContext)
+            && let Some(context) = result.records()?.next()
+        {
+            self.context.attach(&mut rows, context?, &mut Ids::new(), &self.screens);
+        }
+        let rows = snapshots::training_rows(rows, self.settings, &mut self.written.dropped);
+        let rows = self.finish_rows(rows, "snapshots_qna", committer_time)?;
+        rows.into_iter().try_for_each(|row| self.rows.push(Table::SnapshotQna(Suite::Train), row))
     }
 
     fn commit(&mut self, mut row: CommitRow, is_anchor: bool) -> Result<()> {
@@ -132,7 +161,7 @@ impl Writer<'_> {
             rows = chosen.kept.into_iter().map(|index| take(&mut rows[index])).collect();
         }
         let name = if has_qna { "qna" } else { "snapshots_qna" };
-        let rows = self.screen_and_label(rows, name, committer_time);
+        let rows = self.finish_rows(rows, name, committer_time)?;
         if has_qna {
             count(&mut self.written.suites, suite.name(), rows.len());
             count(&mut self.written.rows, &shared.repo_id, rows.len());
@@ -148,9 +177,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn screen_and_label(&mut self, rows: Vec<QnaRow>, table: &str, committer_time: i64) -> Vec<QnaRow> {
+    /// Screens and labels rows that are about to be written, and writes the definitions they need.
+    fn finish_rows(&mut self, rows: Vec<QnaRow>, table: &str, committer_time: i64) -> Result<Vec<QnaRow>> {
         let mut rows = screening::assertions(&self.screens, rows, table, &mut self.written);
         label_rows(&mut rows, committer_time, &self.settings.cap.unwrap_or_default());
-        rows
+        for definition in self.context.take_needed(&rows, &mut self.written) {
+            self.definitions.push(Table::Definitions, definition)?;
+        }
+        Ok(rows)
     }
 }

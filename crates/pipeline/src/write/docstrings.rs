@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use repoquarry_dataset::{DocstringRow, Funnel, Table};
+use repoquarry_dataset::{DocstringRow, Funnel, Table, TableWriter};
 use repoquarry_filters::{Deduplicator, Reason, Settings};
 use repoquarry_recipe::REPOSITORIES_LABEL;
 
@@ -28,7 +28,7 @@ pub(super) fn write(
     activity: &Activity<'_>,
 ) -> Result<Written> {
     let (settings, screens) = (&plan.setup.settings, plan.setup.screens());
-    let mut tables = Tables::create(folder, tables, false)?;
+    let mut tables = Tables::create(tables, |table| TableWriter::create(folder, table, false))?;
     let mut deduplicator = Deduplicator::new(&settings.docstrings);
     let mut written = Written::default();
     let mut tallies: Vec<(&str, Tally)> = Vec::new();

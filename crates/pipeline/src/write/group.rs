@@ -9,14 +9,14 @@ use crate::cache::{Inputs, digest, libraries};
 use crate::environment::Environment;
 use crate::plan::Plan;
 use crate::split::Splits;
-use crate::tasks::{Anchor, Docstrings, Embed, Import, Kind, Mine};
+use crate::tasks::{Anchor, AnchorContext, Context, Docstrings, Embed, Import, Kind, Mine};
 
 /// Raise this when the same results are to give other tables.
 const RULES_VERSION: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
-    /// `qna`, `commits` and `snapshots`.
+    /// `qna`, `commits`, `snapshots` and `context`.
     Assertions,
     Docstrings,
 }
@@ -39,7 +39,7 @@ impl Group {
     /// Lists the kinds of task whose results it reads.
     pub(crate) fn reads(self) -> &'static [&'static dyn Kind] {
         match self {
-            Self::Assertions => &[&Mine, &Anchor, &Embed],
+            Self::Assertions => &[&Mine, &Anchor, &Context, &AnchorContext, &Embed],
             Self::Docstrings => &[&Docstrings, &Import],
         }
     }
@@ -53,6 +53,9 @@ impl Group {
         if self == Self::Assertions && builds(Part::Snapshots) {
             tables.extend(Suite::ALL.map(Table::SnapshotQna));
             tables.extend(Suite::ALL.map(Table::SnapshotCommits));
+        }
+        if self == Self::Assertions && settings.context {
+            tables.push(Table::Definitions);
         }
         if self == Self::Docstrings && builds(Part::Docstrings) {
             tables.push(Table::Docstrings);

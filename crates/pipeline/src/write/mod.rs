@@ -3,6 +3,7 @@
 //! Each row is given its splits, is capped, passes the screens, is labelled, and is written.
 
 mod assertions;
+mod context;
 mod docstrings;
 mod group;
 mod rows;

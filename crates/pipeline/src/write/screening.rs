@@ -29,6 +29,14 @@ pub(super) fn diff(screens: &Screens, diff: &mut String, written: &mut Written) 
     screens.apply(vec![Row::Text(diff)], tally("commits", written));
 }
 
+/// Rows refer to a definition too, so it is masked in the same way. Returns whether it held a
+/// credential, which is counted only if the definition is written.
+pub(super) fn definition(screens: &Screens, text: &mut String) -> bool {
+    let mut held_credential = false;
+    screens.apply(vec![Row::Text(text)], |reason, _| held_credential |= reason == CREDENTIAL);
+    held_credential
+}
+
 /// Returns the reason for dropping a docstring pair, if there is one.
 pub(super) fn pair(
     screens: &Screens,

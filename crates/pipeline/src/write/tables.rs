@@ -1,7 +1,6 @@
 //! The open writers of one kind of row.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use repoquarry_dataset::{FileEntry, Row, Table, TableWriter};
 
@@ -10,9 +9,11 @@ use crate::error::Result;
 pub(super) struct Tables<R: Row>(BTreeMap<Table, TableWriter<R>>);
 
 impl<R: Row> Tables<R> {
-    pub(super) fn create(folder: &Path, tables: Vec<Table>, embeddings: bool) -> Result<Self> {
-        let create = |table| Ok((table, TableWriter::create(folder, table, embeddings)?));
-        tables.into_iter().map(create).collect::<Result<_>>().map(Self)
+    pub(super) fn create(
+        tables: impl IntoIterator<Item = Table>,
+        create: impl Fn(Table) -> repoquarry_dataset::Result<TableWriter<R>>,
+    ) -> Result<Self> {
+        tables.into_iter().map(|table| Ok((table, create(table)?))).collect::<Result<_>>().map(Self)
     }
 
     pub(super) fn has(&self, table: Table) -> bool {
