@@ -3,6 +3,7 @@
 
 mod assertions;
 mod commands;
+mod context;
 mod damage;
 mod docstrings;
 mod evaluation;

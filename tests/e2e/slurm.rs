@@ -40,6 +40,17 @@ fn slurm_gives_the_local_bytes_whether_packed_or_not() {
 
 #[test]
 #[ignore = "needs Slurm"]
+fn slurm_finds_the_same_context() {
+    let mut sandbox = crate::context::project(4);
+    sandbox.variables.extend(std::env::var_os("SLURM_CONF").map(|it| ("SLURM_CONF".into(), it)));
+    let dataset = sandbox.build("a --context --executor slurm");
+    dataset.run.says("submitted");
+    assert!(!dataset.rows("context").is_empty());
+    assert_eq!(dataset.tables, sandbox.build_afresh("a --context").tables);
+}
+
+#[test]
+#[ignore = "needs Slurm"]
 fn slurm_submits_only_what_a_cancelled_element_left_missing() {
     let sandbox = on_cluster();
     // Elements go by the size of a repository's packs, largest first.

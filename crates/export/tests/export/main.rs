@@ -1,5 +1,6 @@
 //! The crate as its users call it, on generated datasets and tokenizers.
 
+mod context;
 mod fixture;
 mod folder;
 mod prompts;
