@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod commit;
+mod context;
 mod diff;
 mod error;
 mod history;
@@ -19,6 +20,7 @@ mod test_version;
 mod tree;
 
 pub use checkpoint::{Checkpoint, Skipped};
+pub use context::ContextFinder;
 pub use error::{Error, Result};
 pub use kept::{KeptCommit, Row, TestFile};
 pub use mine::Sink;

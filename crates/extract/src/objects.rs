@@ -87,6 +87,18 @@ impl Reader {
         Ok(buffer)
     }
 
+    /// The bytes of a tree. No tree at all reads like an empty one.
+    pub(crate) fn read_tree(&self, tree: Option<ObjectId>) -> Result<Vec<u8>> {
+        // Git knows the empty tree without storing it, so it may be missing.
+        let stored = tree.filter(|id| !id.is_empty_tree());
+        stored.map_or(Ok(Vec::new()), |id| self.read(id, Kind::Tree))
+    }
+
+    /// The content of a blob, or `None` if it is larger than `max_bytes`.
+    pub(crate) fn read_blob_within(&self, id: ObjectId, max_bytes: u64) -> Result<Option<Vec<u8>>> {
+        (self.size(id)? <= max_bytes).then(|| self.read(id, Kind::Blob)).transpose()
+    }
+
     /// An object's size, without inflating it.
     pub(crate) fn size(&self, id: ObjectId) -> Result<u64> {
         Ok(require_object(id, self.0.objects.try_header(&id))?.size)

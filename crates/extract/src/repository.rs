@@ -138,10 +138,7 @@ impl Repository {
 
     /// A file's content, or none when it is larger than `max_bytes`.
     pub fn read(&self, file: &File, max_bytes: u64) -> Result<Option<Vec<u8>>> {
-        self.objects.with_reader(|reader| {
-            let fits = reader.size(file.id)? <= max_bytes;
-            fits.then(|| reader.read(file.id, Kind::Blob)).transpose()
-        })
+        self.objects.with_reader(|reader| reader.read_blob_within(file.id, max_bytes))
     }
 
     /// Reads a commit. One at the edge of a shallow clone is given no parents.

@@ -4,8 +4,8 @@
 use std::cmp::Ordering;
 
 use gix::ObjectId;
+use gix::objs::TreeRefIter;
 use gix::objs::tree::{EntryKind, EntryRef};
-use gix::objs::{Kind, TreeRefIter};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -62,7 +62,8 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn compare(&mut self, trees: [Option<ObjectId>; 2], depth: usize) -> Result<()> {
         // Read the newer tree first, because the older one is usually stored as a delta against it.
-        let (new_data, old_data) = (self.read(trees[1])?, self.read(trees[0])?);
+        let (new_data, old_data) =
+            (self.reader.read_tree(trees[1])?, self.reader.read_tree(trees[0])?);
         let (old, new) = (entries(trees[0], &old_data)?, entries(trees[1], &new_data)?);
         self.entries += old.len().max(new.len());
         if depth > MAX_DEPTH || self.entries > MAX_ENTRIES {
@@ -101,15 +102,9 @@ impl Walk<'_> {
         self.path.truncate(parent);
         Ok(())
     }
-
-    fn read(&self, tree: Option<ObjectId>) -> Result<Vec<u8>> {
-        // Git knows the empty tree without storing it, so it may be missing.
-        let stored = tree.filter(|id| !id.is_empty_tree());
-        stored.map_or(Ok(Vec::new()), |id| self.reader.read(id, Kind::Tree))
-    }
 }
 
-fn entries(tree: Option<ObjectId>, data: &[u8]) -> Result<Vec<EntryRef<'_>>> {
+pub(crate) fn entries(tree: Option<ObjectId>, data: &[u8]) -> Result<Vec<EntryRef<'_>>> {
     let Some(id) = tree else { return Ok(Vec::new()) };
     let mut entries = Vec::with_capacity(data.len() / 32);
     for entry in TreeRefIter::from_bytes(data, id.kind()) {
@@ -118,7 +113,7 @@ fn entries(tree: Option<ObjectId>, data: &[u8]) -> Result<Vec<EntryRef<'_>>> {
     Ok(entries)
 }
 
-fn regular_file(entry: EntryRef<'_>) -> Option<Blob> {
+pub(crate) fn regular_file(entry: EntryRef<'_>) -> Option<Blob> {
     let is_executable = match entry.mode.kind() {
         EntryKind::Blob => false,
         EntryKind::BlobExecutable => true,

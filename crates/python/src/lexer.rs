@@ -7,7 +7,7 @@
 use memchr::{memchr_iter, memrchr};
 
 use crate::problem::{Fault, MAX_NESTING};
-use crate::quotes::{is_triple, is_word_byte, line_end, string_end};
+use crate::quotes::{is_triple, is_word_byte, line_end, plain_end, string_end};
 use crate::recovery;
 
 /// One logical line. Its offsets count bytes from the start of the source.
@@ -133,13 +133,24 @@ pub(crate) fn indentation(text: &[u8], mut at: usize) -> (usize, usize) {
 /// The logical lines of a file whose line ends are `\n`. Valid code is split exactly as Python
 /// splits it. In broken code the faulty lines are marked, and the others keep their structure.
 pub(crate) fn logical_lines(source: &str) -> Vec<Line> {
-    let mut lexer = Lexer::new(source, false);
+    let mut lexer = Lexer::new(source, Pass::First);
     let mut lines = lexer.lines();
     if lexer.ended_inside_string {
-        lines = Lexer::new(source, true).lines();
+        lines = Lexer::new(source, Pass::SeekUnclosedString).lines();
     }
     recovery::contain_faults(source, &mut lines);
     lines
+}
+
+/// Splits lines without the recovery that lets later text change earlier lines.
+pub(crate) fn logical_lines_without_lookahead(source: &str) -> Vec<Line> {
+    Lexer::new(source, Pass::WithoutLookahead).lines()
+}
+
+/// The physical lines that `lines` span, with their indentation and any final comment.
+pub(crate) fn whole_lines<'a>(source: &'a str, lines: &[Line]) -> &'a str {
+    let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return "" };
+    &source[first.physical_start(source)..line_end(source.as_bytes(), last.end)]
 }
 
 const fn significant_bytes() -> [bool; 256] {
@@ -154,25 +165,28 @@ const fn significant_bytes() -> [bool; 256] {
 /// The bytes that can change where a logical line ends. The lexer skips all others.
 static SIGNIFICANT: [bool; 256] = significant_bytes();
 
+/// How the lexer treats strings.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    First,
+    /// The first pass ended inside a triple-quoted string, so find the one that was left open.
+    SeekUnclosedString,
+    /// Read f-strings like other strings, because a broken field could reach any distance ahead.
+    WithoutLookahead,
+}
+
 struct Lexer<'a> {
     text: &'a [u8],
     at: usize,
     line_number: u32,
-    /// Set on a second pass, which looks for the triple-quoted string that was left open.
-    seeks_unclosed_string: bool,
+    pass: Pass,
     /// Whether the text ended inside a triple-quoted string.
     ended_inside_string: bool,
 }
 
 impl<'a> Lexer<'a> {
-    fn new(source: &'a str, seeks_unclosed_string: bool) -> Self {
-        Self {
-            text: source.as_bytes(),
-            at: 0,
-            line_number: 1,
-            seeks_unclosed_string,
-            ended_inside_string: false,
-        }
+    fn new(source: &'a str, pass: Pass) -> Self {
+        Self { text: source.as_bytes(), at: 0, line_number: 1, pass, ended_inside_string: false }
     }
 
     fn lines(&mut self) -> Vec<Line> {
@@ -257,13 +271,14 @@ impl<'a> Lexer<'a> {
     /// Moves past the string that opens here, and says whether it was closed.
     fn skip_string(&mut self, indent: usize) -> bool {
         let open = self.at;
-        let mut end = string_end(self.text, open);
+        let find_end = if self.pass == Pass::WithoutLookahead { plain_end } else { string_end };
+        let mut end = find_end(self.text, open);
         if is_triple(self.text, open) {
             self.ended_inside_string |= end.is_err();
-            if self.seeks_unclosed_string
+            if self.pass == Pass::SeekUnclosedString
                 && let Some(cut) = recovery::unclosed_string_end(self.text, open, end, indent)
             {
-                (end, self.seeks_unclosed_string) = (Err(cut), false);
+                (end, self.pass) = (Err(cut), Pass::First);
             }
         }
         let (Ok(stop) | Err(stop)) = end;

@@ -4,6 +4,7 @@ mod assertion;
 mod blocks;
 mod cache;
 mod decode;
+mod definitions;
 mod docstrings;
 mod forms;
 mod lexer;
@@ -23,10 +24,14 @@ mod structured_prefix;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 pub use assertion::Assertion;
 pub use decode::{DecodeError, decode};
+pub use definitions::{LogicalLine, Outline, OutlineItem};
 pub use docstrings::{Documented, StripError, Stripped, documented_functions, has_body, strip};
+pub use outline::ItemKind;
 pub use problem::{Fault, Problem};
 pub use scanner::{Scan, Scanner};
 pub use structured_prefix::structured_prefix;
+pub use tokens::{Token, tokens};

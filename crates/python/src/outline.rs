@@ -7,10 +7,13 @@ use std::ops::Range;
 
 use crate::lexer::{Line, LineKind};
 
+/// The kind of an item in an [`Outline`](crate::Outline).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ItemKind {
+#[non_exhaustive]
+pub enum ItemKind {
     /// An outermost function, with everything inside it.
     Function,
+    /// A class. Its members are items of their own.
     Class,
     /// Any other header, such as `if` or `try`.
     Block,

@@ -49,7 +49,9 @@ fn is_formatted(text: &[u8], open: usize) -> bool {
     }
 }
 
-fn plain_end(text: &[u8], open: usize) -> Result<usize, usize> {
+/// The end of a literal that is read without regard to replacement fields. Unlike `string_end`,
+/// this never looks at text after that end.
+pub(crate) fn plain_end(text: &[u8], open: usize) -> Result<usize, usize> {
     let closing = delimiter(text, open);
     let stop = if closing.len() == 3 { closing[0] } else { b'\n' };
     let mut at = open + closing.len();

@@ -7,7 +7,7 @@ use crate::literal::Literal;
 use crate::pieces::{Piece, next_token, pieces};
 use crate::quotes::string_end;
 
-pub(super) struct Docstring<'a> {
+pub(crate) struct Docstring<'a> {
     /// The index of the logical line that holds it, which is the header or the line after it.
     pub line: usize,
     /// The bytes of its statement, up to the start of the next statement on the same line.
@@ -19,7 +19,7 @@ pub(super) struct Docstring<'a> {
 
 impl<'a> Docstring<'a> {
     /// The docstring of the definition whose header is `lines[header]`.
-    pub(super) fn of(source: &'a str, lines: &[Line], header: usize) -> Option<Self> {
+    pub(crate) fn of(source: &'a str, lines: &[Line], header: usize) -> Option<Self> {
         let is_inside = |line: &&Line| line.indent > lines[header].indent;
         let (line, start) = if lines[header].opens_block {
             (header + 1, lines.get(header + 1).filter(is_inside)?.start)

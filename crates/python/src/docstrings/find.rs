@@ -1,9 +1,8 @@
 //! Lists the functions of a file that have a docstring.
 
 use super::docstring::Docstring;
-use crate::lexer::{Line, LineKind, logical_lines};
+use crate::lexer::{Line, LineKind, logical_lines, whole_lines};
 use crate::outline::function_end;
-use crate::quotes::line_end;
 
 /// CPython allows no deeper nesting. Without a limit the output could grow quadratically, because
 /// each function's code includes the functions inside it.
@@ -50,8 +49,8 @@ fn documented<'a>(
     let def = &lines[header];
     let decorates =
         |line: &&Line| line.indent == def.indent && line.kind(source) == LineKind::Decorator;
-    let first = lines[..header].iter().rev().take_while(decorates).last().unwrap_or(def);
-    let last = if is_too_deep { def } else { &lines[function_end(source, lines, header) - 1] };
-    let code = &source[first.physical_start(source)..line_end(source.as_bytes(), last.end)];
+    let first = header - lines[..header].iter().rev().take_while(decorates).count();
+    let end = if is_too_deep { header + 1 } else { function_end(source, lines, header) };
+    let code = whole_lines(source, &lines[first..end]);
     Some(Documented { name: def.defined_name(source), line: def.line_number, code, docstring })
 }

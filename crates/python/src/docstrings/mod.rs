@@ -13,5 +13,6 @@ mod strip;
 mod tests;
 mod validate;
 
+pub(crate) use docstring::Docstring;
 pub use find::{Documented, documented_functions};
 pub use strip::{StripError, Stripped, has_body, strip};

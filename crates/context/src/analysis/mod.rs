@@ -1,0 +1,171 @@
+//! Works out what the names in a test file refer to.
+//!
+//! Two rules keep a row's context independent of the text from its target on:
+//!
+//! - Of the test file, only the items before the *horizon* are visible. The horizon is the item
+//!   that holds the row.
+//! - No import can reach the test file, so what other files mean never depends on it.
+//!
+//! Every result is a pure function of its arguments. Recursion is bounded by an explicit depth that
+//! is part of each cache key, and never by marking work as in progress, so the order in which rows
+//! are analysed cannot change a result.
+
+mod classes;
+mod fixtures;
+mod functions;
+mod imports;
+mod uses;
+mod values;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use repoquarry_python::ItemKind;
+
+use self::functions::Summary;
+pub(crate) use self::functions::{Scope, TEST_DEPTH};
+use self::imports::Symbol;
+use self::values::Value;
+use crate::definition::{Definition, Kind};
+use crate::module::Module;
+use crate::project::Project;
+use crate::syntax::{Effect, ModulePath, Name, Target};
+
+/// An index into `Analysis::files`.
+pub(crate) type FileId = usize;
+
+pub(crate) const TEST_FILE: FileId = 0;
+
+/// A function, class or assignment: one item of a file's outline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ItemId {
+    pub file: FileId,
+    pub index: usize,
+}
+
+struct File {
+    path: Arc<str>,
+    module: Arc<Module>,
+}
+
+/// The analysis of one test file at one commit.
+pub(crate) struct Analysis<'a, 'p> {
+    project: &'a mut Project<'p>,
+    files: Vec<File>,
+    /// The file at each path that was asked for, or `None` if it cannot be used.
+    file_ids: HashMap<String, Option<FileId>>,
+    /// The file of each module stem that was asked for.
+    stems: HashMap<Rc<str>, Option<FileId>>,
+    horizon: usize,
+    /// Results about the test file, which hold only until the horizon moves.
+    test_results: Results,
+    other_results: Results,
+    definitions: HashMap<ItemId, Arc<Definition>>,
+}
+
+#[derive(Default)]
+struct Results {
+    globals: HashMap<(FileId, Name), Option<Symbol>>,
+    modules: HashMap<(FileId, ModulePath), Option<Rc<str>>>,
+    ancestries: HashMap<ItemId, Rc<[ItemId]>>,
+    /// These two are keyed by the depth of the inference too.
+    summaries: HashMap<(ItemId, u8), Rc<Summary>>,
+    variables: HashMap<(ItemId, u8), Value>,
+    uses: HashMap<ItemId, Rc<[ItemId]>>,
+}
+
+impl<'a, 'p> Analysis<'a, 'p> {
+    pub(crate) fn new(project: &'a mut Project<'p>, path: &str, module: Arc<Module>) -> Self {
+        Self {
+            project,
+            files: vec![File { path: path.into(), module }],
+            file_ids: [(path.to_owned(), None)].into_iter().collect(),
+            stems: HashMap::default(),
+            horizon: 0,
+            test_results: Results::default(),
+            other_results: Results::default(),
+            definitions: HashMap::default(),
+        }
+    }
+
+    /// Hides the items of the test file from `item` on.
+    pub(crate) fn set_horizon(&mut self, item: usize) {
+        self.horizon = item;
+        self.test_results = Results::default();
+    }
+
+    /// The index of the first item of a file that is not visible.
+    fn end_of(&self, file: FileId) -> usize {
+        if file == TEST_FILE { self.horizon } else { usize::MAX }
+    }
+
+    fn results(&mut self, file: FileId) -> &mut Results {
+        if file == TEST_FILE { &mut self.test_results } else { &mut self.other_results }
+    }
+
+    fn module(&self, file: FileId) -> Arc<Module> {
+        Arc::clone(&self.files[file].module)
+    }
+
+    fn path(&self, file: FileId) -> Arc<str> {
+        Arc::clone(&self.files[file].path)
+    }
+
+    fn kind(&self, item: ItemId) -> ItemKind {
+        self.files[item.file].module.outline.item(item.index).kind()
+    }
+
+    fn class_of(&self, item: ItemId) -> Option<ItemId> {
+        Some(ItemId { index: self.files[item.file].module.class_of(item.index)?, ..item })
+    }
+
+    fn load(&mut self, path: &str) -> Option<FileId> {
+        if let Some(&id) = self.file_ids.get(path) {
+            return id;
+        }
+        let id = self.project.module(path).map(|module| {
+            self.files.push(File { path: path.into(), module });
+            self.files.len() - 1
+        });
+        self.file_ids.insert(path.to_owned(), id);
+        id
+    }
+
+    /// The length of an item's text in bytes.
+    pub(crate) fn text_len(&self, item: ItemId) -> usize {
+        self.files[item.file].module.text(item.index).len()
+    }
+
+    pub(crate) fn definition(&mut self, id: ItemId) -> Arc<Definition> {
+        let File { path, module } = &self.files[id.file];
+        let definition = self.definitions.entry(id).or_insert_with(|| {
+            let item = module.outline.item(id.index);
+            let own_name = item.name().or_else(|| assigned_name(module, id.index));
+            let mut names: Vec<_> = item.ancestors().filter_map(|outer| outer.name()).collect();
+            let kind = match item.kind() {
+                ItemKind::Class => Kind::Class,
+                ItemKind::Function if module.fixture_decorator(id.index).is_some() => Kind::Fixture,
+                ItemKind::Function if names.is_empty() => Kind::Function,
+                ItemKind::Function => Kind::Method,
+                _ => Kind::Constant,
+            };
+            names.reverse();
+            names.extend(own_name);
+            let (path, text) = (Arc::clone(path), Arc::clone(module.text(id.index)));
+            Arc::new(Definition { path, name: names.join("."), kind, text })
+        });
+        Arc::clone(definition)
+    }
+}
+
+/// The first name that a line assigns.
+fn assigned_name(module: &Module, item: usize) -> Option<&str> {
+    module.header(item).iter().find_map(|statement| {
+        let Effect::Assign(assignment) = &statement.effect else { return None };
+        assignment.targets.iter().chain(&assignment.unpacked).find_map(|target| match target {
+            Target::Name(name) => Some(name.as_str()),
+            Target::OwnAttribute(_) => None,
+        })
+    })
+}

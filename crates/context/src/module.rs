@@ -1,0 +1,128 @@
+//! One version of a Python file. Its outline is made at once, and everything else on first use.
+//!
+//! A module knows neither its path nor any other file, so it can be cached by its content.
+
+use std::sync::{Arc, OnceLock};
+
+use repoquarry_python::{LogicalLine, Outline};
+
+use crate::namespace::Namespace;
+use crate::syntax::{Decorator, Effect, Signature, Statement, Target, parse_line};
+
+/// The text of a longer definition is cut, so that it leaves room for others.
+const MAX_DEFINITION_BYTES: usize = 6_000;
+
+pub(crate) struct Module {
+    pub outline: Outline,
+    globals: OnceLock<Namespace>,
+    /// One entry for each item of the outline. It is boxed because most are never filled.
+    items: Vec<OnceLock<Box<ParsedItem>>>,
+}
+
+#[derive(Default)]
+struct ParsedItem {
+    header: OnceLock<Vec<Statement>>,
+    body: OnceLock<Vec<BodyLine>>,
+    members: OnceLock<Namespace>,
+    text: OnceLock<Arc<str>>,
+}
+
+/// A logical line in the body of a function.
+pub(crate) struct BodyLine {
+    /// Its byte offset in the file.
+    pub start: usize,
+    /// Whether it is inside a function or class that the body defines.
+    pub is_nested: bool,
+    pub statements: Vec<Statement>,
+}
+
+impl Module {
+    pub(crate) fn new(outline: Outline) -> Self {
+        let items = outline.items().map(|_| OnceLock::new()).collect();
+        Self { outline, globals: OnceLock::new(), items }
+    }
+
+    fn parsed(&self, item: usize) -> &ParsedItem {
+        self.items[item].get_or_init(Box::default)
+    }
+
+    /// The names at the top level.
+    pub(crate) fn globals(&self) -> &Namespace {
+        self.globals.get_or_init(|| Namespace::new(self, None))
+    }
+
+    /// The names in the body of a class.
+    pub(crate) fn members(&self, class: usize) -> &Namespace {
+        self.parsed(class).members.get_or_init(|| Namespace::new(self, Some(class)))
+    }
+
+    /// The statements of an item's decorators and of its first other line.
+    pub(crate) fn header(&self, item: usize) -> &[Statement] {
+        self.parsed(item).header.get_or_init(|| {
+            let lines = self.outline.item(item).header_lines();
+            lines.flat_map(|line| parse_line(line.text)).collect()
+        })
+    }
+
+    /// The lines of a function after its header.
+    pub(crate) fn body(&self, function: usize) -> &[BodyLine] {
+        self.parsed(function).body.get_or_init(|| {
+            // The indentation of the outermost nested definition that has not ended yet.
+            let mut nested_at = None;
+            let parse = |line: LogicalLine<'_>| {
+                nested_at.take_if(|indent| line.indent <= *indent);
+                let (is_nested, statements) = (nested_at.is_some(), parse_line(line.text));
+                let first = statements.first().map(|statement| &statement.effect);
+                if matches!(first, Some(Effect::Function(_) | Effect::Class { .. })) {
+                    nested_at.get_or_insert(line.indent);
+                }
+                BodyLine { start: line.start, is_nested, statements }
+            };
+            self.outline.item(function).body_lines().map(parse).collect()
+        })
+    }
+
+    /// Whether the body of a method assigns `self.name`.
+    pub(crate) fn assigns_own_attribute(&self, method: usize, name: &str) -> bool {
+        let mut statements = self.body(method).iter().flat_map(|line| &line.statements);
+        let is_wanted = |target: &Target| matches!(target, Target::OwnAttribute(it) if it == name);
+        statements.any(|statement| match &statement.effect {
+            Effect::Assign(it) => it.targets.iter().chain(&it.unpacked).any(is_wanted),
+            _ => false,
+        })
+    }
+
+    pub(crate) fn text(&self, item: usize) -> &Arc<str> {
+        let text = || self.outline.item(item).text(MAX_DEFINITION_BYTES).into();
+        self.parsed(item).text.get_or_init(text)
+    }
+
+    pub(crate) fn decorators(&self, item: usize) -> impl Iterator<Item = &Decorator> {
+        // Checking the lines first saves parsing the header of an item without decorators.
+        let is_decorated = self.outline.item(item).header_lines().nth(1).is_some();
+        let header = if is_decorated { self.header(item) } else { &[] };
+        header.iter().filter_map(|statement| match &statement.effect {
+            Effect::Decorator(decorator) => Some(&**decorator),
+            _ => None,
+        })
+    }
+
+    /// The decorator that makes a function a pytest fixture, such as `@pytest.fixture`.
+    pub(crate) fn fixture_decorator(&self, function: usize) -> Option<&Decorator> {
+        self.decorators(function).find(|decorator| decorator.chain.last_name().ends_with("fixture"))
+    }
+
+    pub(crate) fn signature(&self, function: usize) -> Option<&Signature> {
+        self.header(function).iter().find_map(|statement| match &statement.effect {
+            Effect::Function(signature) => Some(&**signature),
+            _ => None,
+        })
+    }
+
+    /// The innermost class around an item.
+    pub(crate) fn class_of(&self, item: usize) -> Option<usize> {
+        // An ancestor is never a function, so one with a name is a class.
+        let class = self.outline.item(item).ancestors().find(|outer| outer.name().is_some());
+        class.map(|class| class.index())
+    }
+}
