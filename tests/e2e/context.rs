@@ -36,7 +36,8 @@ pub(crate) fn project(steps: usize) -> Sandbox {
 /// For each row of a table, one column of each of its definitions.
 fn contexts(dataset: &Dataset, table: &str, column: &str) -> Vec<Vec<String>> {
     let definitions = dataset.rows("context");
-    let value = |id| definitions.iter().find(|it| it["definition_id"] == id).unwrap()[column].clone();
+    let value =
+        |id| definitions.iter().find(|it| it["definition_id"] == id).unwrap()[column].clone();
     let lists = dataset.select(table, "context_ids");
     lists.iter().map(|list| list.split('"').skip(1).step_by(2).map(value).collect()).collect()
 }
@@ -50,13 +51,18 @@ fn each_row_gets_the_definitions_of_its_own_commit_and_each_is_stored_once() {
         for (step, texts) in contexts(&dataset, "qna", "text").iter().enumerate() {
             assert!(texts[0].contains(&format!("int(text) + {}", step / 2)), "{texts:?}");
         }
-        assert_eq!(dataset.select("context", "kind"), ["function", "fixture", "constant", "function"]);
+        assert_eq!(
+            dataset.select("context", "kind"),
+            ["function", "fixture", "constant", "function"]
+        );
         // The anchor is the second commit, and both its tests see the code as it was then.
         let at_anchor = contexts(&dataset, "snapshots/qna/train", "text");
         assert_eq!(at_anchor, vec![contexts(&dataset, "qna", "text")[1].clone(); 2]);
     }
     let plain = sandbox.build("a");
-    assert!(!plain.path.join("context").exists() && !plain.rows("qna")[0].contains_key("context_ids"));
+    assert!(
+        !plain.path.join("context").exists() && !plain.rows("qna")[0].contains_key("context_ids")
+    );
 }
 
 #[test]
@@ -94,8 +100,15 @@ fn a_credential_in_a_definition_is_counted_and_can_be_masked() {
 fn show_stats_smartcap_and_verify_know_about_context() {
     let sandbox = project(4);
     let dataset = sandbox.build("a --context");
-    sandbox.run("show dataset").exits(0).says("context: parse, number, LIMIT").never_says("% LIMIT");
-    sandbox.run("show dataset --definitions").exits(0).says("# src/pkg/parser.py: parse\ndef parse");
+    sandbox
+        .run("show dataset")
+        .exits(0)
+        .says("context: parse, number, LIMIT")
+        .never_says("% LIMIT");
+    sandbox
+        .run("show dataset --definitions")
+        .exits(0)
+        .says("# src/pkg/parser.py: parse\ndef parse");
     sandbox.run("stats dataset").exits(0).says("Rows with context: 4 (100").says("context, bytes");
     sandbox.run("smartcap dataset/qna/cr_train.parquet capped.parquet").exits(0);
     assert_eq!(read_rows(&sandbox.path("capped.parquet")), dataset.rows("qna/cr_train"));

@@ -44,11 +44,15 @@ impl Definitions {
 
     fn read_sizes(&self, repo_id: &str) -> Result<Sizes> {
         let mut sizes = Sizes::default();
-        self.reader.for_each(repo_id, |_| true, |row| {
-            if sizes.bytes.insert(row.definition_id.clone(), row.text.len()).is_some() {
-                sizes.repeated.push(row.definition_id);
-            }
-        })?;
+        self.reader.for_each(
+            repo_id,
+            |_| true,
+            |row| {
+                if sizes.bytes.insert(row.definition_id.clone(), row.text.len()).is_some() {
+                    sizes.repeated.push(row.definition_id);
+                }
+            },
+        )?;
         Ok(sizes)
     }
 

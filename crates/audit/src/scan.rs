@@ -20,7 +20,8 @@ pub(crate) fn assertions(
     let numbers = ["lineno", "col_offset", "anchor_index"];
     let (label_texts, flags) = (["id", "target_role"], ["trivial", "verbatim", "copyable"]);
     let lists = ["context_ids"];
-    let columns = [&COMMIT_COLUMNS[..], &texts, &more_texts, &numbers, &label_texts, &flags, &lists];
+    let columns =
+        [&COMMIT_COLUMNS[..], &texts, &more_texts, &numbers, &label_texts, &flags, &lists];
     batches(file, &columns, |rows| {
         let [context_ids] = lists.map(|name| rows.batch.text_lists(name));
         let commit_key = rows.commit_key();

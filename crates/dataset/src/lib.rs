@@ -20,7 +20,10 @@ pub use error::{Error, Result};
 pub use label::{committed_at, label_rows};
 pub use manifest::{Counts, Failure, FileEntry, Funnel, Manifest, Repository, Resource, Settings};
 pub use prefix::{Prefix, SharedText};
-pub use read::{Batch, BooleanColumn, DefinitionReader, FloatListColumn, IntegerColumn, TableReader, TextColumn, TextListColumn};
+pub use read::{
+    Batch, BooleanColumn, DefinitionReader, FloatListColumn, IntegerColumn, TableReader,
+    TextColumn, TextListColumn,
+};
 // Release 0.1 offered the scanner from this crate.
 pub use repoquarry_screen::{find_credentials, mask_credentials};
 pub use rows::{CommitRow, DefinitionRow, DocstringRow, QnaRow};

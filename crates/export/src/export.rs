@@ -37,7 +37,8 @@ pub fn export(
                      does not show that a model cannot have seen it; build with --rules strict";
         return Err(Error::setting("--since", cause));
     }
-    let context = (settings.context_tokens > 0).then(|| ContextTable::open(dataset_dir)).transpose()?;
+    let context =
+        (settings.context_tokens > 0).then(|| ContextTable::open(dataset_dir)).transpose()?;
     let tokenizer = ModelTokenizer::load(tokenizer_path)?;
     let suites = Vec::from_iter(dataset.tables.suites());
     let folder = Folder::prepare(out, &suites, settings)?;
@@ -134,7 +135,8 @@ impl Writer<'_> {
         let generation_limit = harness::generation_limit(self.settings);
         let mut encoder = self.encoding.start_part().map_err(failed)?;
         let mut prompter = Prompter::new(&self.tokenizer);
-        let definitions = self.dataset.context.as_ref().map(|it| it.definitions_of(&self.dataset.tables, part));
+        let definitions =
+            self.dataset.context.as_ref().map(|it| it.definitions_of(&self.dataset.tables, part));
         let blocks = definitions.transpose()?.map(|definitions| prompter.blocks(definitions));
         let (mut tally, mut left_out, mut row) = (Tally::default(), BTreeMap::new(), 0);
         self.dataset.for_each_example(part, meter, |example| {
@@ -145,7 +147,11 @@ impl Writer<'_> {
             row += 1;
             let prompt = match reason {
                 Some(_) => Prompt::default(),
-                None => prompter.prompt(divided.text, blocks.as_ref().zip(example.assertion), self.settings),
+                None => prompter.prompt(
+                    divided.text,
+                    blocks.as_ref().zip(example.assertion),
+                    self.settings,
+                ),
             };
             if prompt.text.is_empty() {
                 *left_out.entry(reason.unwrap_or(Reason::EmptyPrompt)).or_default() += 1;

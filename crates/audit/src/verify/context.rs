@@ -21,7 +21,8 @@ pub(super) fn check(
         (Some(ids), Some(definitions)) => (ids, definitions),
         (None, None) => return Ok(()),
         (ids, _) => {
-            let lacking = if ids.is_some() { "the table of definitions" } else { "its context_ids" };
+            let lacking =
+                if ids.is_some() { "the table of definitions" } else { "its context_ids" };
             require(false, &|| format!("is in a dataset with context, but lacks {lacking}"));
             return Ok(());
         }

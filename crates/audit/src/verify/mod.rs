@@ -87,7 +87,8 @@ struct Verifier<'a> {
 
 impl<'a> Verifier<'a> {
     fn new(files: &[TableFile], manifest: Option<&'a Manifest>, mut findings: Findings) -> Self {
-        let definitions = Definitions::among(files).map_err(|error| findings.fault(Rule::Files, error));
+        let definitions =
+            Definitions::among(files).map_err(|error| findings.fault(Rule::Files, error));
         let has_qna = files.iter().any(|file| matches!(file.table, Table::Qna(_)));
         let has_history = has_qna || files.iter().any(|f| matches!(f.table, Table::Commits(_)));
         Self {

@@ -20,7 +20,8 @@ pub(crate) fn of_export(manifest: &Manifest, out: &Path) -> String {
     for suite in suites {
         let left_out = reasons.iter().map(|&it| suite.left_out.get(it).copied().unwrap_or(0));
         let counts = [suite.rows, suite.cut_prompts].into_iter();
- let counts = counts.chain(has_context.then_some(suite.with_context)).chain(left_out).map(number);
+        let counts =
+            counts.chain(has_context.then_some(suite.with_context)).chain(left_out).map(number);
         rows.push([suite.name.clone()].into_iter().chain(counts).collect());
     }
 

@@ -2,7 +2,9 @@
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float16Type, Float32Type, Float64Type};
-use arrow_array::{Array, BooleanArray, ListArray, RecordBatch, StringViewArray, downcast_integer_array};
+use arrow_array::{
+    Array, BooleanArray, ListArray, RecordBatch, StringViewArray, downcast_integer_array,
+};
 use arrow_schema::DataType;
 
 /// Consecutive rows of a table.

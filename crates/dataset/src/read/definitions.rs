@@ -51,10 +51,12 @@ impl DefinitionReader {
             for at in 0..batch.len() {
                 let mut values = [""; COLUMNS.len()];
                 for ((value, column), name) in values.iter_mut().zip(columns).zip(COLUMNS) {
-                    *value = column.and_then(|it| it.get(at)).ok_or_else(|| lacks(&self.path, name))?;
+                    *value =
+                        column.and_then(|it| it.get(at)).ok_or_else(|| lacks(&self.path, name))?;
                 }
                 if values[1] == repo_id && is_wanted(values[0]) {
-                    let [definition_id, repo_id, path, name, kind, text] = values.map(str::to_owned);
+                    let [definition_id, repo_id, path, name, kind, text] =
+                        values.map(str::to_owned);
                     visit(DefinitionRow { definition_id, repo_id, path, name, kind, text });
                 }
             }

@@ -71,7 +71,8 @@ impl<R> Column<R> {
             }
             Self::LargeText(_, _, take) => views(rows.iter_mut().map(take))?,
             Self::Embedding(_, get) => {
-                let mut lists = ListBuilder::new(Float16Builder::new()).with_field(element(DataType::Float16));
+                let mut lists =
+                    ListBuilder::new(Float16Builder::new()).with_field(element(DataType::Float16));
                 for vector in rows.iter().map(get) {
                     lists.values().append_slice(vector.unwrap_or_default());
                     lists.append(vector.is_some());
@@ -79,7 +80,8 @@ impl<R> Column<R> {
                 Arc::new(lists.finish())
             }
             Self::TextList(_, get) => {
-                let mut lists = ListBuilder::new(StringBuilder::new()).with_field(element(DataType::Utf8));
+                let mut lists =
+                    ListBuilder::new(StringBuilder::new()).with_field(element(DataType::Utf8));
                 rows.iter().for_each(|row| lists.append_value(get(row).iter().map(Some)));
                 Arc::new(lists.finish())
             }

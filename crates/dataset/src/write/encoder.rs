@@ -24,8 +24,16 @@ const ROW_GROUP_ENCODED_BYTES: usize = 24 << 20;
 /// This names no library version, so that an upgrade need not change a dataset's digests.
 const CREATED_BY: &str = "repoquarry version 1";
 /// The values of these columns seldom repeat, so a dictionary or statistics would not help.
-const DISTINCT_TEXT: [&str; 8] =
-    ["id", "prefix", "production_code_diff", "code", "docstring", "docstring_indented", "definition_id", "text"];
+const DISTINCT_TEXT: [&str; 8] = [
+    "id",
+    "prefix",
+    "production_code_diff",
+    "code",
+    "docstring",
+    "docstring_indented",
+    "definition_id",
+    "text",
+];
 
 pub(crate) struct ParquetEncoder {
     writer: ArrowWriter<HashingWriter<BufWriter<File>>>,

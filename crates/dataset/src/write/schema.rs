@@ -7,7 +7,8 @@ use repoquarry_smartcap::Difficulty;
 use repoquarry_splits::CrossRepoSplit;
 
 use super::column::Column::{
-    self, Embedding, Integer, LargeText, NullableBoolean, NullableInteger, NullableText, Text, TextList,
+    self, Embedding, Integer, LargeText, NullableBoolean, NullableInteger, NullableText, Text,
+    TextList,
 };
 use crate::{CommitRow, DefinitionRow, DocstringRow, Prefix, QnaRow, Table};
 
@@ -78,7 +79,9 @@ impl Columns for QnaRow {
         }
         columns.extend(label_columns);
         if extras.context {
-            columns.push(TextList("context_ids", |row| row.context_ids.as_deref().unwrap_or_default()));
+            columns.push(TextList("context_ids", |row| {
+                row.context_ids.as_deref().unwrap_or_default()
+            }));
         }
         Some(columns)
     }

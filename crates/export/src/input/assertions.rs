@@ -62,7 +62,15 @@ pub(super) fn for_each(
             let context_ids = context.and_then(|lists| lists.get(at)).unwrap_or_default();
             visit(
                 &row,
-                &StoredLabels { id, committed_at, target_role, trivial, verbatim, copyable, context_ids },
+                &StoredLabels {
+                    id,
+                    committed_at,
+                    target_role,
+                    trivial,
+                    verbatim,
+                    copyable,
+                    context_ids,
+                },
             )?;
         }
         Ok(())

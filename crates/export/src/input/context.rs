@@ -35,19 +35,25 @@ impl ContextTable {
     ) -> Result<HashMap<String, DefinitionRow>> {
         let mut wanted = BTreeMap::<String, HashSet<String>>::new();
         let unreported = Meter::start(Stage::Writing, 0, &ignore_progress)?;
-        tables.for_each_batch(part, &["repo_id", "context_ids"], &unreported, |columns, positions| {
-            let (repo_id, lists) = (columns.text("repo_id"), columns.batch.text_lists("context_ids"));
-            for &at in positions {
-                let no_list = || columns.malformed(at, "there are no context_ids");
-                let wanted = wanted.entry(repo_id.required(at)?.to_owned()).or_default();
-                for id in lists.and_then(|lists| lists.get(at)).ok_or_else(no_list)? {
-                    if !wanted.contains(id) {
-                        wanted.insert(id.to_owned());
+        tables.for_each_batch(
+            part,
+            &["repo_id", "context_ids"],
+            &unreported,
+            |columns, positions| {
+                let (repo_id, lists) =
+                    (columns.text("repo_id"), columns.batch.text_lists("context_ids"));
+                for &at in positions {
+                    let no_list = || columns.malformed(at, "there are no context_ids");
+                    let wanted = wanted.entry(repo_id.required(at)?.to_owned()).or_default();
+                    for id in lists.and_then(|lists| lists.get(at)).ok_or_else(no_list)? {
+                        if !wanted.contains(id) {
+                            wanted.insert(id.to_owned());
+                        }
                     }
                 }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
 
         let mut found = HashMap::default();
         for (repo_id, ids) in wanted {

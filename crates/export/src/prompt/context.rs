@@ -10,7 +10,10 @@ use super::words::WordCounts;
 pub(crate) struct Blocks(HashMap<String, (String, usize)>);
 
 impl Blocks {
-    pub(super) fn new(definitions: HashMap<String, DefinitionRow>, counts: &mut WordCounts) -> Self {
+    pub(super) fn new(
+        definitions: HashMap<String, DefinitionRow>,
+        counts: &mut WordCounts,
+    ) -> Self {
         let block = |(id, definition): (String, DefinitionRow)| {
             let DefinitionRow { path, name, text, .. } = definition;
             // A method's text does not show its class, so the comment does.
@@ -32,7 +35,8 @@ impl Blocks {
         counts: &mut WordCounts,
     ) -> (String, usize) {
         let ending = comment(test_file);
-        let (mut chosen, mut room) = (Vec::new(), budget.saturating_sub(counts.exact_count(&ending)));
+        let (mut chosen, mut room) =
+            (Vec::new(), budget.saturating_sub(counts.exact_count(&ending)));
         for (block, tokens) in ids.iter().filter_map(|&id| self.0.get(id)) {
             if let Some(rest) = room.checked_sub(*tokens) {
                 chosen.push(block.as_str());

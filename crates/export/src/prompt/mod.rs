@@ -74,13 +74,20 @@ impl<'a> Prompter<'a> {
             blocks.lay_out(row.context_ids, row.test_file, settings.context_tokens, words)
         });
         let mut allowed = if context.is_empty() { 0 } else { budget - context_tokens };
-        while allowed > 0 && let tail = tail_within(text, allowed, words)
+        while allowed > 0
+            && let tail = tail_within(text, allowed, words)
             && !tail.is_empty()
         {
             // Tokens can form differently where the two meet, so the whole is counted again.
             let whole = [&context, tail].concat();
             match words.exact_count(&whole).saturating_sub(budget) {
-                0 => return Prompt { is_cut: tail.len() < text.len(), has_context: true, text: whole.into() },
+                0 => {
+                    return Prompt {
+                        is_cut: tail.len() < text.len(),
+                        has_context: true,
+                        text: whole.into(),
+                    };
+                }
                 excess => allowed = allowed.saturating_sub(excess),
             }
         }

@@ -31,7 +31,8 @@ fn bench(kind: Kind, stored: usize) -> Bench {
     for number in 0..ROWS {
         let mut row = test_row(&(text(90) + "=="), "1");
         row.test_file = "t\n.py".into();
-        row.context_ids = Some((0..number % 6).map(|it| ((number + it) % 20).to_string().into()).collect());
+        row.context_ids =
+            Some((0..number % 6).map(|it| ((number + it) % 20).to_string().into()).collect());
         rows.push(row).unwrap();
     }
     rows.finish().unwrap();
@@ -49,7 +50,10 @@ fn both_budgets_are_hard_caps_under_every_kind_of_tokenizer() {
             });
             let (rows, mut with_context) = (&exported[suite_of(&test_row("", ""))], 0);
             for prompt in rows.iter().map(|row| row["prompt"].as_str().unwrap()) {
-                assert!(count(prompt) <= prompt_tokens && prompt.ends_with('='), "{kind:?} {prompt:?}");
+                assert!(
+                    count(prompt) <= prompt_tokens && prompt.ends_with('='),
+                    "{kind:?} {prompt:?}"
+                );
                 if let Some(start) = prompt.find(TEST_FILE) {
                     let context = &prompt[..start + TEST_FILE.len()];
                     assert!(count(context) <= context_tokens, "{kind:?} {context:?}");

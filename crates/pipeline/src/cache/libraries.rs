@@ -35,6 +35,9 @@ pub(crate) const DOCSTRINGS: Libraries = &[
     ("whatlang", "0.18.0"),
 ];
 
+/// Finding the definitions that a test uses.
+pub(crate) const CONTEXT: Libraries = &[("repoquarry-context", "0.1.0")];
+
 /// Reading the rows of an import.
 pub(crate) const TABLE_READERS: Libraries = &[
     ("repoquarry-imports", "0.1.1"),

@@ -27,7 +27,8 @@ pub(crate) use self::mine::Mine;
 pub(crate) use self::task::{Task, result_of};
 
 /// Every kind of task, each after those that it needs.
-pub(crate) const KINDS: [&dyn Kind; 8] = [&License, &Mine, &Anchor, &Context, &AnchorContext, &Docstrings, &Embed, &Import];
+pub(crate) const KINDS: [&dyn Kind; 8] =
+    [&License, &Mine, &Anchor, &Context, &AnchorContext, &Docstrings, &Embed, &Import];
 
 /// A saved plan holds each kind as its name.
 impl<'de> Deserialize<'de> for &'static dyn Kind {

@@ -42,8 +42,12 @@ pub(super) fn write(
             true => TableWriter::create_with_context(folder, table),
             false => TableWriter::create(folder, table, false),
         })?,
-        commits: Tables::create(commits, |table| TableWriter::create(folder, table, model.is_some()))?,
-        definitions: Tables::create(definitions, |table| TableWriter::create(folder, table, false))?,
+        commits: Tables::create(commits, |table| {
+            TableWriter::create(folder, table, model.is_some())
+        })?,
+        definitions: Tables::create(definitions, |table| {
+            TableWriter::create(folder, table, false)
+        })?,
         context: Definitions::default(),
         written: Written::default(),
     };
@@ -57,7 +61,8 @@ pub(super) fn write(
             writer.repository(&repository.id, split, planned)?;
         }
     }
-    let files = [writer.rows.finish()?, writer.commits.finish()?, writer.definitions.finish()?].concat();
+    let files =
+        [writer.rows.finish()?, writer.commits.finish()?, writer.definitions.finish()?].concat();
     Ok(Written { files, ..writer.written })
 }
 
@@ -113,7 +118,12 @@ impl Writer<'_> {
     }
 
     /// Writes a repository's training snapshot, from the assertions at its anchor.
-    fn training_snapshot(&mut self, planned: &SourcePlan, shared: &QnaRow, committer_time: i64) -> Result<()> {
+    fn training_snapshot(
+        &mut self,
+        planned: &SourcePlan,
+        shared: &QnaRow,
+        committer_time: i64,
+    ) -> Result<()> {
         let Some(files) = planned.result(&Anchor) else { return Ok(()) };
         let mut rows = assertion_rows(files.records()?.collect::<Result<_>>()?, shared);
         if let Some(result) = planned.result(&AnchorContext)
@@ -178,7 +188,12 @@ impl Writer<'_> {
     }
 
     /// Screens and labels rows that are about to be written, and writes the definitions they need.
-    fn finish_rows(&mut self, rows: Vec<QnaRow>, table: &str, committer_time: i64) -> Result<Vec<QnaRow>> {
+    fn finish_rows(
+        &mut self,
+        rows: Vec<QnaRow>,
+        table: &str,
+        committer_time: i64,
+    ) -> Result<Vec<QnaRow>> {
         let mut rows = screening::assertions(&self.screens, rows, table, &mut self.written);
         label_rows(&mut rows, committer_time, &self.settings.cap.unwrap_or_default());
         for definition in self.context.take_needed(&rows, &mut self.written) {

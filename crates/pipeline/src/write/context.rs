@@ -44,7 +44,11 @@ impl Definitions {
     }
 
     /// Returns the definitions of these rows that have not been written yet.
-    pub(super) fn take_needed(&mut self, rows: &[QnaRow], written: &mut Written) -> Vec<DefinitionRow> {
+    pub(super) fn take_needed(
+        &mut self,
+        rows: &[QnaRow],
+        written: &mut Written,
+    ) -> Vec<DefinitionRow> {
         let mut lists = Vec::from_iter(rows.iter().flat_map(|row| &row.context_ids));
         lists.dedup_by(|a, b| Arc::ptr_eq(a, b));
         let ids = lists.into_iter().flat_map(|list| list.iter());
