@@ -71,9 +71,7 @@ impl Reader {
             return Err(Error::MissingObject(id.to_string()));
         }
         let mut buffer = Vec::new();
-        let target = &mut buffer;
-        let (object, place_in_pack) =
-            look_up(id, move || self.0.objects.try_find(&id, { target }))?;
+        let (object, place_in_pack) = look_up(id, || self.0.objects.try_find(&id, &mut buffer))?;
         let damaged = |cause| Err(Error::Damaged { what: format!("object {id}"), cause });
         if object.kind != kind {
             return damaged(format!("it is a {}, not a {kind}", object.kind));
