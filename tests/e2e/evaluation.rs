@@ -53,7 +53,7 @@ fn every_row_is_labelled() {
             "add(1, 2))|actual|false|false|false",
             "0|expected|true|true|false",
             "KeyError)|exception|false|true|false",
-            "(1, 2)|expected|false|false|false",
+            "(1, 2)|expected|true|false|false",
         ]
     );
     for table in ["qna", "commits", "snapshots/qna", "snapshots/commits"] {
