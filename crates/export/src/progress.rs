@@ -59,6 +59,12 @@ impl<'a> Meter<'a> {
         Ok(meter)
     }
 
+    /// A meter that tells nobody and never cancels.
+    pub(crate) fn silent() -> Self {
+        let progress = Mutex::new(Some(Progress { stage: Stage::Writing, done: 0, total: 0 }));
+        Self { progress, on_progress: &ignore_progress }
+    }
+
     pub(crate) fn advance(&self, rows: u64) -> Result<()> {
         let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
         *progress = progress

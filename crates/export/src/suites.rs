@@ -9,7 +9,7 @@ use repoquarry_score::{Slot, target_above};
 
 use crate::input::{Dataset, Example, SUITES};
 use crate::progress::{Meter, ignore_progress};
-use crate::{Error, Manifest, Result, Source, Stage, stored};
+use crate::{Error, Manifest, Result, Source, stored};
 
 /// What scoring needs to know about one assertion.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,7 +100,7 @@ impl Suites {
             }
             Folder::Dataset(dataset) => dataset,
         };
-        let meter = Meter::start(Stage::Writing, 0, &ignore_progress)?;
+        let meter = Meter::silent();
         Vec::from_iter(dataset.tables.parts_of(suite)).into_par_iter().try_for_each(|part| {
             let mut rows = Vec::with_capacity(part.rows as usize);
             dataset.for_each_example(part, &meter, |example| {

@@ -1,8 +1,4 @@
-use std::ops::ControlFlow;
-
-use repoquarry_dataset::{
-    Error, Prefix, QnaRow, SharedText, TableReader, cap_table, committed_at, label_rows,
-};
+use repoquarry_dataset::{Prefix, QnaRow, SharedText, cap_table, committed_at, label_rows};
 use repoquarry_smartcap::Caps;
 use tempfile::tempdir;
 
@@ -53,25 +49,4 @@ fn the_smart_cap_keeps_each_rows_labels() {
     };
     let (before, after) = (labels_in(&input), labels_in(&output));
     assert!(after.iter().all(|row| before.contains(row) && !row.contains(&"null".to_owned())));
-}
-
-#[test]
-fn a_range_of_rows_is_read_across_row_groups() {
-    let folder = tempdir().unwrap();
-    let text = SharedText::from("assert a == b\n".repeat(10_000));
-    let rows = (0..1100).map(|index| {
-        let mut row = QnaRow::default();
-        row.prefix = Prefix::new(text.clone(), 100_000 + index);
-        row
-    });
-    let table = TableReader::open(write(folder.path(), QNA, false, rows).0).unwrap();
-    let boundary = table.row_groups().nth(1).unwrap().start;
-    let mut lengths = Vec::new();
-    let read = table.for_each_batch_in(boundary - 2..boundary + 3, &["prefix"], |batch| {
-        let prefixes = batch.text("prefix").unwrap();
-        lengths.extend((0..batch.len()).map(|at| prefixes.get(at).unwrap().len() as u64 - 100_000));
-        Ok::<_, Error>(ControlFlow::Continue(()))
-    });
-    read.unwrap();
-    assert_eq!(lengths, Vec::from_iter(boundary - 2..boundary + 3));
 }

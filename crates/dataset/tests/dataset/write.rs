@@ -1,10 +1,11 @@
 use std::fs::File;
+use std::ops::ControlFlow;
 
 use half::f16;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use repoquarry_dataset::{
-    CommitRow, DocstringRow, Prefix, QnaRow, SharedText, Suite, Table, TableReader, TableWriter,
-    sha256_file,
+    CommitRow, DocstringRow, Error, Prefix, QnaRow, SharedText, Suite, Table, TableReader,
+    TableWriter, sha256_file,
 };
 use repoquarry_smartcap::Difficulty;
 use repoquarry_splits::CrossRepoSplit;
@@ -119,10 +120,22 @@ fn row_groups_follow_the_size_of_the_values_and_the_file_stays_small() {
     });
     let (path, entry) = write(folder.path(), QNA, false, rows);
     assert!(entry.bytes < 20_000, "{}", entry.bytes);
-    let file = SerializedFileReader::new(File::open(path).unwrap()).unwrap();
+    let file = SerializedFileReader::new(File::open(&path).unwrap()).unwrap();
     let [first, _] = file.metadata().row_groups() else { panic!("110 MB make two row groups") };
     assert!((990..1030).contains(&first.num_rows()));
     assert!(first.columns().iter().all(|column| column.offset_index_offset().is_some()));
+
+    // A range of rows may span row groups.
+    let table = TableReader::open(path).unwrap();
+    let boundary = table.row_groups().nth(1).unwrap().start;
+    let mut indexes = Vec::new();
+    let read = table.for_each_batch_in(boundary - 2..boundary + 3, &["prefix"], |batch| {
+        let prefixes = batch.text("prefix").unwrap();
+        indexes.extend((0..batch.len()).map(|at| prefixes.get(at).unwrap().len() as u64 - 100_000));
+        Ok::<_, Error>(ControlFlow::Continue(()))
+    });
+    read.unwrap();
+    assert_eq!(indexes, Vec::from_iter(boundary - 2..boundary + 3));
 }
 
 #[test]

@@ -15,6 +15,7 @@ pub(super) fn tail_within<'t>(text: &'t str, budget: usize, counts: &mut WordCou
         if counted.is_exact_from(start) {
             return tail;
         }
+        // The words gave only an estimate. If it was too low, try again with less to spend.
         match counts.exact_count(tail).saturating_sub(budget) {
             0 => return tail,
             excess if excess <= allowed => allowed -= excess,
@@ -49,24 +50,20 @@ impl<'t> CountedTail<'t> {
         self.words.last().map_or(0, |(word, _)| word.start)
     }
 
-    /// The words that start after `start`, which are all the later ones but the one that holds it.
+    /// The words that come after the one that holds `start`.
     fn words_after(&self, start: usize) -> &[(Word, usize)] {
         &self.words[..self.words.partition_point(|(word, _)| word.start > start)]
     }
 
     fn fits_from(&self, start: usize, counts: &mut WordCounts) -> bool {
         self.words.get(self.words_after(start).len()).is_some_and(|(word, tokens_after)| {
-            counts.count(&self.text[start..word.end]) + tokens_after <= self.budget
+            counts.exact_count(&self.text[start..word.end]) + tokens_after <= self.budget
         })
     }
 
     /// Whether [`Self::fits_from`] gave the tokenizer's own answer, and not an estimate.
     fn is_exact_from(&self, start: usize) -> bool {
-        let later = self.words_after(start);
-        // One word alone is counted as a text of its own only by a tokenizer whose counts add up.
-        let checked =
-            if later.is_empty() { self.words.get(..1).unwrap_or_default() } else { later };
-        checked.iter().all(|(word, _)| word.adds_up)
+        self.words_after(start).iter().all(|(word, _)| word.adds_up)
     }
 
     /// The earliest start of a line from which the text fits.
