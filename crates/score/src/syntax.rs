@@ -32,6 +32,11 @@ impl Expression<'_> {
         if !self.outline().eq(other.outline()) || size > MAX_PARSED_TOKENS {
             return false;
         }
+        if let (Some(ours), Some(theirs)) = (self.plain_literals(), other.plain_literals())
+            && !ours.eq(theirs)
+        {
+            return false;
+        }
         let stack = (size + 8) * STACK_BYTES_PER_TOKEN;
         stacker::maybe_grow(stack, stack, || {
             match [self, other].map(|expression| parse_expression(&expression.source())) {
@@ -56,6 +61,23 @@ impl Expression<'_> {
             (_, "<>") => Some("!="),
             (Kind::Word | Kind::Operator, text) => Some(text),
             _ => None,
+        })
+    }
+
+    /// The characters of its literals without prefixes and quotes, unless one of them has an escape,
+    /// a radix or the like. A wrong number or string shows here, and so is not parsed either.
+    fn plain_literals(&self) -> Option<impl Iterator<Item = u8>> {
+        let literals =
+            self.tokens.iter().filter(|token| matches!(token.kind, Kind::Number | Kind::String));
+        let is_plain = |token: &Token<'_>| match (token.kind, token.text.as_bytes()) {
+            (Kind::Number, [b'0', _, ..]) => false,
+            (Kind::Number, digits) => digits.iter().all(u8::is_ascii_digit),
+            (_, text) => !token.interpolates() && memchr::memchr2(b'\\', b'\r', text).is_none(),
+        };
+        literals.clone().all(is_plain).then(|| {
+            literals
+                .flat_map(|token| token.text.bytes().skip_while(u8::is_ascii_alphabetic))
+                .filter(|byte| !matches!(byte, b'"' | b'\''))
         })
     }
 

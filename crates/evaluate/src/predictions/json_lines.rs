@@ -39,7 +39,7 @@ pub(super) fn for_each_batch(path: &Path, visit: Visit<'_>) -> Result<()> {
                 let cause = format!("the line is over the limit of {} MiB", MAX_ROW_BYTES >> 20);
                 return Err(Error::predictions(at(number), cause, "write one object on each line"));
             }
-            lines.push((number, &body[start..end]));
+            lines.extend((start < end).then(|| (number, &body[start..end])));
             start = end + 1;
         }
         let parsed: Vec<_> =

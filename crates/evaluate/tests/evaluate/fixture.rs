@@ -40,6 +40,7 @@ impl Bench {
                 (row.repo_id, row.cross_repo_split) =
                     (format!("owner/repo{repository}").into(), split);
                 (row.commit_index, row.commit_sha) = (commit, format!("sha{commit}").into());
+                row.committed_at = (commit == 1).then(|| "2025-04-01T09:30:00Z".into());
                 let mut code = format!("def test_{repository}_{commit}(self):");
                 for [assertion_type, start, target] in ASSERTIONS {
                     code += &format!("\n    {start}");

@@ -29,6 +29,9 @@ fn a_dataset_and_its_export_give_the_same_result() {
     assert_eq!(on_dataset(after_prefix.collect()), on_export);
     assert!(on_dataset(pairs).notes[0].contains("wrong only in their first bracket"));
 
+    let suite = &on_export.report.runs[0].suites["cr_test"];
+    assert_eq!((suite.by_year["2025"].rows, suite.by_year["unknown"].rows), (24, 24));
+    assert_eq!((suite.by_role["expected"].rows, suite.by_role["condition"].rows), (36, 12));
     let baselines = on_export.report.baselines.iter();
     let means = baselines.map(|run| (&*run.name, run.suites["cr_test"].metrics.exact_match.mean));
     assert_eq!(Vec::from_iter(means), [("commonest_target", 1.0), ("target_above", 0.25)]);

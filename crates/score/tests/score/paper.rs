@@ -17,7 +17,7 @@ fn short_pairs_score_as_in_python() {
     check("<|fim_middle|> f(a ,b):\nmore", "f(a, b)", (true, 0.8, 0.84089642));
     check("", "x", (false, 0.0, 0.0));
     check("#", "", (true, 1.0, 0.0));
-    check("\u{1c}a\u{a0}b\u{1f}", "a b", (true, 0.66666667, 0.70710678));
+    check("\u{1c}a\u{a0}b\u{1f}", "a b", (true, 0.66666667, 0.5_f64.sqrt()));
     check("x\u{b2} + y\u{301}", "x\u{b2} + y", (false, 0.92307692, 0.6687403));
     check(
         "\u{663}\u{664}.5e_ 0xg 0b12",
