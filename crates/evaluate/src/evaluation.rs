@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use repoquarry_audit::terminal::counted;
-use repoquarry_score::{Report, RunReport, Scoreboard};
+use repoquarry_score::{Report, RunReport, Scoreboard, Scores};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -124,18 +124,27 @@ fn add_up(
     suites.extend((0..rows.all.len()).filter(is_predicted).map(suite));
     let places = Vec::from_iter((0..rows.all.len()).filter(|place| suites.contains(suite(*place))));
 
-    let (mut done, mut runs) = (0, Vec::new());
-    for batch in places.chunks(BATCH_ROWS) {
-        let baselines =
-            batch.par_iter().map(|place| match options.partial && !is_predicted(place) {
-                true => Default::default(),
-                false => rows.baselines(&rows.all[*place]),
-            });
-        for (place, baselines) in batch.iter().zip(baselines.collect::<Vec<_>>()) {
-            runs.clear();
-            runs.extend(marks.iter().map(|run| run.get(*place)));
-            board.add(&rows.all[*place].labels(), &runs, &baselines);
-        }
+    let baselines_of = |batch: &[usize]| -> Vec<[Scores; 2]> {
+        let of_row = |place: &usize| match options.partial && !is_predicted(place) {
+            true => Default::default(),
+            false => rows.baselines(&rows.all[*place]),
+        };
+        batch.par_iter().map(of_row).collect()
+    };
+    // One thread adds a batch to the board while the others score the next batch's baselines.
+    let mut batches = places.chunks(BATCH_ROWS).peekable();
+    let (mut done, mut baselines) = (0, baselines_of(batches.peek().copied().unwrap_or_default()));
+    while let Some(batch) = batches.next() {
+        let next = batches.peek().copied().unwrap_or_default();
+        let add_batch = || {
+            let mut runs = Vec::new();
+            for (place, baselines) in batch.iter().zip(&baselines) {
+                runs.clear();
+                runs.extend(marks.iter().map(|run| run.get(*place)));
+                board.add(&rows.all[*place].labels(), &runs, baselines);
+            }
+        };
+        baselines = rayon::join(add_batch, || baselines_of(next)).1;
         done += batch.len();
         watcher.tell(Stage::Summing, done, Some(places.len()))?;
     }

@@ -25,6 +25,7 @@ pub(crate) struct Marks {
 struct Mark {
     row: usize,
     scores: Scores,
+    is_empty: bool,
     /// Whether it would match as the continuation of a prefix instead of a prompt, or the reverse.
     is_off_by_a_bracket: bool,
 }
@@ -84,7 +85,7 @@ impl Marks {
         self.origins[mark.row] = (part, prediction.number);
         self.given += 1;
         self.matches += u64::from(mark.scores.exact_match);
-        self.empty += u64::from(prediction.text.trim_start().is_empty());
+        self.empty += u64::from(mark.is_empty);
         self.off_by_a_bracket += u64::from(mark.is_off_by_a_bracket);
         Ok(())
     }
@@ -132,12 +133,12 @@ fn mark_all(
 }
 
 fn mark(prediction: &Prediction<'_>, place: usize, row: &Row) -> Mark {
-    let (slot, text) = (prediction.slot.unwrap_or(row.slot), &*prediction.text);
+    let (slot, text) = (prediction.slot.unwrap_or(row.slot), &*prediction.text.decoded());
     let scores = Scores::of(slot, text, row.target());
     let is_moved = slot == slot.with_moved("(");
     let is_off_by_a_bracket = !scores.exact_match
         && exact_match(slot.with_moved(if is_moved { "" } else { "(" }), text, row.target());
-    Mark { row: place, scores, is_off_by_a_bracket }
+    Mark { row: place, scores, is_empty: text.trim_start().is_empty(), is_off_by_a_bracket }
 }
 
 fn unknown_id(

@@ -7,8 +7,8 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::Prediction;
 use super::table::COLUMNS_REMEDY;
+use super::{Prediction, Text};
 
 const ONE_A_LINE: &str =
     "write one whole JSON object on each line, or name the file .csv or .parquet if it is that";
@@ -62,7 +62,7 @@ pub(super) fn parse(line: &[u8], number: u64) -> Result<Option<Prediction<'_>>, 
     let prediction = prediction(line, number).or_else(|_| {
         let line = with_nulls(line);
         let Prediction { id, text, slot, .. } = prediction(&line, number)?;
-        Ok(Prediction { number, id: id.into_owned().into(), text: text.into_owned().into(), slot })
+        Ok(Prediction { number, id: id.into_owned().into(), text: text.into_owned(), slot })
     });
     prediction.map(Some)
 }
@@ -84,7 +84,11 @@ fn prediction(line: &str, number: u64) -> Result<Prediction<'_>, Fault> {
         }
         _ => (object.id, object.prediction, None),
     };
-    Ok(Prediction { number, id: text(id, "id")?, text: text(value, "prediction")?, slot })
+    let id = match text(id, "id")? {
+        Text::Plain(id) => id,
+        Text::Escaped(id) => unescaped(id).into(),
+    };
+    Ok(Prediction { number, id, text: text(value, "prediction")?, slot })
 }
 
 /// The first item of a list, or the value itself if it is no list.
@@ -95,34 +99,36 @@ fn first(value: &RawValue) -> Option<&RawValue> {
     }
 }
 
-/// A string's value, a number as it is written, or nothing for a null.
-fn text<'a>(value: Option<&'a RawValue>, key: &str) -> Result<Cow<'a, str>, Fault> {
+/// A string, a number as it is written, or nothing for a null.
+fn text<'a>(value: Option<&'a RawValue>, key: &str) -> Result<Text<'a>, Fault> {
     let value = value.ok_or_else(|| (format!("the line has no `{key}`"), COLUMNS_REMEDY))?.get();
-    match value.as_bytes() {
-        b"null" => Ok("".into()),
-        [b'-' | b'0'..=b'9', ..] => Ok(value.into()),
-        _ => serde_json::Deserializer::from_str(value)
-            .deserialize_bytes(LossyText)
-            .map_err(|_| (format!("`{key}` is not a string"), COLUMNS_REMEDY)),
-    }
+    Ok(Text::Plain(Cow::Borrowed(match value.as_bytes() {
+        b"null" => "",
+        [b'-' | b'0'..=b'9', ..] => value,
+        [b'"', inside @ ..] if inside.contains(&b'\\') => return Ok(Text::Escaped(value)),
+        [b'"', ..] => &value[1..value.len() - 1],
+        _ => return Err((format!("`{key}` is not a string"), COLUMNS_REMEDY)),
+    })))
+}
+
+/// The value of a JSON string that has been checked already.
+pub(super) fn unescaped(string: &str) -> String {
+    serde_json::Deserializer::from_str(string).deserialize_bytes(LossyText).unwrap_or_default()
 }
 
 /// Reads a string as bytes, because a model that was cut off may leave half of a surrogate pair.
 struct LossyText;
 
-impl<'de> Visitor<'de> for LossyText {
-    type Value = Cow<'de, str>;
+impl Visitor<'_> for LossyText {
+    type Value = String;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("a string")
     }
 
-    fn visit_borrowed_bytes<E: de::Error>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
-        Ok(String::from_utf8_lossy(bytes))
-    }
-
-    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(String::from_utf8_lossy(bytes).into_owned().into())
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<String, E> {
+        Ok(str::from_utf8(bytes)
+            .map_or_else(|_| String::from_utf8_lossy(bytes).into(), str::to_owned))
     }
 }
 

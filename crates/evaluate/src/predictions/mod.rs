@@ -21,10 +21,29 @@ pub(crate) struct Prediction<'a> {
     /// Its line, or else its row, from 1.
     pub number: u64,
     pub id: Cow<'a, str>,
-    /// Empty for a null.
-    pub text: Cow<'a, str>,
+    pub text: Text<'a>,
     /// The slot of the prompt that it continues, where the file tells.
     pub slot: Option<Slot>,
+}
+
+/// What a model wrote. It is empty for a null.
+pub(crate) enum Text<'a> {
+    Plain(Cow<'a, str>),
+    /// A JSON string with escapes. Decoding each only while it is scored saves a batch of copies.
+    Escaped(&'a str),
+}
+
+impl Text<'_> {
+    pub(crate) fn decoded(&self) -> Cow<'_, str> {
+        match self {
+            Self::Plain(text) => Cow::Borrowed(text),
+            Self::Escaped(string) => json_object::unescaped(string).into(),
+        }
+    }
+
+    fn into_owned(self) -> Text<'static> {
+        Text::Plain(self.decoded().into_owned().into())
+    }
 }
 
 type Visit<'v> = &'v mut dyn FnMut(&[Prediction<'_>]) -> Result<()>;
@@ -64,7 +83,7 @@ impl<'a> Part<'a> {
                 let mut predictions = (1..).zip(*pairs).map(|(number, (id, text))| Prediction {
                     number,
                     id: id.into(),
-                    text: text.into(),
+                    text: Text::Plain(text.into()),
                     slot: None,
                 });
                 (0..pairs.len().div_ceil(BATCH_ROWS))

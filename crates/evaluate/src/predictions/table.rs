@@ -6,7 +6,7 @@ use std::path::Path;
 
 use repoquarry_imports::{Columns, Error as TableError};
 
-use super::{BATCH_BYTES, BATCH_ROWS, Prediction, Visit, has_ending};
+use super::{BATCH_BYTES, BATCH_ROWS, Prediction, Text, Visit, has_ending};
 use crate::error::{Error, Place, Result};
 
 pub(super) const COLUMNS_REMEDY: &str = "give each row an `id` and a `prediction`, both text";
@@ -26,7 +26,12 @@ pub(super) fn for_each_batch(path: &Path, visit: Visit<'_>) -> Result<()> {
         let row = row.map_err(|error| restated(path, error))?;
         let [id, text] = [row.code, row.docstring].map(Option::unwrap_or_default);
         bytes += id.len() + text.len();
-        batch.push(Prediction { number, id: id.into(), text: text.into(), slot: None });
+        batch.push(Prediction {
+            number,
+            id: id.into(),
+            text: Text::Plain(text.into()),
+            slot: None,
+        });
         if bytes >= BATCH_BYTES || batch.len() == BATCH_ROWS {
             visit(&std::mem::take(&mut batch))?;
             bytes = 0;

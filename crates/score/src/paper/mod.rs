@@ -6,6 +6,8 @@ mod similarity;
 
 use std::borrow::Cow;
 
+use memchr::memchr;
+
 use characters::is_space;
 
 const MARKER_START: &str = "<|fim_";
@@ -35,7 +37,7 @@ pub(crate) struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     pub(crate) fn cleaned(prediction: &'a str, target: &'a str) -> Self {
-        let answer = before(target, '#').trim_matches(is_space);
+        let answer = before(target, b'#').trim_matches(is_space);
         let guess = match prediction.contains(MARKER_START) {
             true => cut(&without_markers(prediction), target, answer).to_owned().into(),
             false => cut(prediction, target, answer).into(),
@@ -44,7 +46,11 @@ impl<'a> Pair<'a> {
     }
 
     pub(crate) fn matches(&self) -> bool {
-        self.guess == self.answer || words(&loose(&self.guess)).eq(words(&loose(self.answer)))
+        let (guess, answer) = (&*self.guess, self.answer);
+        // Loosening changes only spaces and punctuation, so most pairs can be told apart at once.
+        let [ours, theirs] =
+            [guess, answer].map(|text| text.bytes().filter(u8::is_ascii_alphanumeric));
+        guess == answer || (ours.eq(theirs) && words(&loose(guess)).eq(words(&loose(answer))))
     }
 
     pub(crate) fn similarity(&self) -> f64 {
@@ -56,8 +62,8 @@ impl<'a> Pair<'a> {
     }
 }
 
-fn before(text: &str, stop: char) -> &str {
-    text.split_once(stop).map_or(text, |(head, _)| head)
+fn before(text: &str, stop: u8) -> &str {
+    memchr(stop, text.as_bytes()).map_or(text, |at| &text[..at])
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -79,15 +85,15 @@ fn without_markers(text: &str) -> String {
 /// The prediction, cut to the shape of the answer.
 fn cut<'a>(prediction: &'a str, target: &str, answer: &str) -> &'a str {
     let mut guess = prediction.trim_matches(is_space);
-    if !target.contains('\n') {
-        guess = before(guess, '\n');
+    if memchr(b'\n', target.as_bytes()).is_none() {
+        guess = before(guess, b'\n');
     }
-    guess = before(guess, '#').trim_matches(is_space);
+    guess = before(guess, b'#').trim_matches(is_space);
     if answer.is_empty() {
         return guess;
     }
-    if !answer.contains(',') {
-        guess = before(guess, ',').trim_matches(is_space);
+    if memchr(b',', answer.as_bytes()).is_none() {
+        guess = before(guess, b',').trim_matches(is_space);
     }
     if answer.contains(is_space) { guess } else { words(guess).next().unwrap_or(guess) }
 }
