@@ -49,7 +49,7 @@ pub fn evaluate(
     }
 
     watcher.tell(Stage::Opening, 0, None)?;
-    let mut rows = Rows::open(folder.as_ref())?;
+    let mut rows = Rows::open(folder.as_ref(), watcher)?;
     let mut marks = Vec::new();
     for (name, parts) in names.iter().zip(&parts) {
         let run = Marks::of(name, parts, &mut rows, watcher)?;

@@ -14,8 +14,8 @@ use hashbrown::hash_table::Entry;
 use repoquarry_export::{LabelledRow, Role, Suites};
 use repoquarry_score::{Labels, Scores, Slot};
 
-use crate::error::Result;
-use crate::options::{Stage, Watcher};
+use crate::error::{Error, Result};
+use crate::options::{Progress, Stage, Watcher};
 
 /// The names of the baselines, in the order of [`Rows::baselines`].
 pub(crate) const BASELINES: [&str; 2] = ["commonest_target", "target_above"];
@@ -72,8 +72,15 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(crate) fn open(folder: &Path) -> Result<Self> {
-        let suites = Suites::open(folder)?;
+    pub(crate) fn open(folder: &Path, watcher: Watcher<'_>) -> Result<Self> {
+        let suites = Suites::open_with_progress(folder, &|read| {
+            let total = Some(read.total);
+            watcher.0(Progress { stage: Stage::Opening, done: read.done, total })
+        });
+        let suites = suites.map_err(|error| match error {
+            repoquarry_export::Error::Cancelled => Error::Cancelled,
+            other => other.into(),
+        })?;
         let mut unread = suites.sizes();
         unread.sort_by_key(|(suite, _)| {
             (*suite != "train", suite.ends_with("test"), !suite.starts_with("ir"))

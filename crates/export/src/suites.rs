@@ -9,7 +9,7 @@ use repoquarry_score::{Slot, target_above};
 
 use crate::input::{Dataset, Example, SUITES};
 use crate::progress::{Meter, ignore_progress};
-use crate::{Error, Manifest, Result, Source, stored};
+use crate::{Error, Manifest, OnProgress, Result, Source, stored};
 
 /// What scoring needs to know about one assertion.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +49,11 @@ impl Suites {
     /// Opens an export, or a dataset's `qna` tables, or its snapshots if it has no `qna`. For a
     /// dataset this reads the training rows.
     pub fn open(dir: &Path) -> Result<Self> {
+        Self::open_with_progress(dir, &ignore_progress)
+    }
+
+    /// Works like [`open`](Self::open), and reports the reading of the training rows.
+    pub fn open_with_progress(dir: &Path, on_progress: OnProgress) -> Result<Self> {
         if let Some(manifest) = Manifest::read(dir)? {
             if manifest.settings.from == Source::Docstrings {
                 return Err(Error::NotAssertions { dir: dir.to_owned() });
@@ -61,7 +66,7 @@ impl Suites {
             }
             opened => opened?,
         };
-        dataset.read_training(dir, &ignore_progress)?;
+        dataset.read_training(dir, on_progress)?;
         Ok(Self(Folder::Dataset(dataset)))
     }
 
