@@ -32,7 +32,7 @@ pub(crate) struct BodyLine {
     /// Its byte offset in the file.
     pub start: usize,
     /// Whether it is inside a function or class that the body defines.
-    pub is_nested: bool,
+    is_nested: bool,
     pub statements: Vec<Statement>,
 }
 
@@ -72,8 +72,7 @@ impl Module {
             let parse = |line: LogicalLine<'_>| {
                 nested_at.take_if(|indent| line.indent <= *indent);
                 let (is_nested, statements) = (nested_at.is_some(), parse_line(line.text));
-                let first = statements.first().map(|statement| &statement.effect);
-                if matches!(first, Some(Effect::Function(_) | Effect::Class { .. })) {
+                if statements.first().is_some_and(Statement::starts_definition) {
                     nested_at.get_or_insert(line.indent);
                 }
                 BodyLine { start: line.start, is_nested, statements }
@@ -82,11 +81,26 @@ impl Module {
         })
     }
 
+    /// The statements of a function's body, without those inside nested functions and classes.
+    pub(crate) fn own_statements(
+        &self,
+        function: usize,
+    ) -> impl DoubleEndedIterator<Item = &Statement> {
+        let header = self.header(function);
+        let def = header.iter().position(|it| matches!(it.effect, Effect::Function(_)));
+        let on_header_line = &header[def.map_or(header.len(), |def| def + 1)..];
+        let lines = self.body(function).iter().filter(|line| !line.is_nested);
+        on_header_line.iter().chain(lines.flat_map(|line| match &line.statements[..] {
+            // The rest of this line is the body of a nested definition.
+            [first, ..] if first.starts_definition() => std::slice::from_ref(first),
+            statements => statements,
+        }))
+    }
+
     /// Whether the body of a method assigns `self.name`.
     pub(crate) fn assigns_own_attribute(&self, method: usize, name: &str) -> bool {
-        let mut statements = self.body(method).iter().flat_map(|line| &line.statements);
         let is_wanted = |target: &Target| matches!(target, Target::OwnAttribute(it) if it == name);
-        statements.any(|statement| match &statement.effect {
+        self.own_statements(method).any(|statement| match &statement.effect {
             Effect::Assign(it) => it.targets.iter().chain(&it.unpacked).any(is_wanted),
             _ => false,
         })

@@ -116,10 +116,14 @@ impl<'a> Project<'a> {
     pub(crate) fn find_absolute(&mut self, importer: &str, parts: &[Name]) -> Option<String> {
         let relative = parts.join("/");
         let near = self.roots(importer);
+        let mut stems: Vec<_> = near.iter().map(|root| join(root, &relative)).collect();
+        if let Some(stem) = stems.iter().find(|stem| self.file_of(stem).is_some()) {
+            return Some(stem.clone());
+        }
         let distant = self.distant_roots(parts.first()?);
-        let stems = near.iter().chain(&distant).map(|root| join(root, &relative));
-        let regular = stems.clone().find(|stem| self.file_of(stem).is_some());
-        regular.or_else(|| stems.into_iter().find(|stem| self.is_folder(stem)))
+        stems.extend(distant.iter().map(|root| join(root, &relative)));
+        let regular = stems[near.len()..].iter().find(|stem| self.file_of(stem).is_some());
+        regular.or_else(|| stems.iter().find(|stem| self.is_folder(stem))).cloned()
     }
 
     /// The roots for a file, nearest first: each folder above it that is not a package, followed

@@ -89,7 +89,7 @@ impl<'a, 'p> Ranker<'a, 'p> {
         for line in &earlier_lines[test.lines_done..] {
             let mut uses = Vec::new();
             for statement in &line.statements {
-                self.analysis.execute(&mut test.scope, statement, line.is_nested, &mut uses);
+                self.analysis.execute(&mut test.scope, statement, &mut uses);
             }
             let mut uses = self.analysis.expand(uses, false);
             uses.truncate(MAX_RECENT_USES);
@@ -126,7 +126,7 @@ impl<'a, 'p> Ranker<'a, 'p> {
         let statements = parse_line(line);
         if let Some((last, earlier)) = statements.split_last() {
             for statement in earlier {
-                self.analysis.execute(scope.to_mut(), statement, true, &mut uses);
+                self.analysis.execute(scope.to_mut(), statement, &mut uses);
             }
             let earlier_uses = std::mem::take(&mut uses);
             self.analysis.record_statement_uses(&scope, last, &mut uses);

@@ -7,13 +7,6 @@ use memchr::memchr3;
 
 use crate::quotes::{line_end, string_end};
 
-/// The words that are reserved in both Python 2 and Python 3, sorted for a binary search.
-const KEYWORDS: [&str; 33] = [
-    "False", "None", "True", "and", "as", "assert", "break", "class", "continue", "def", "del",
-    "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in", "is",
-    "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield",
-];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Piece {
     Code,
@@ -43,8 +36,16 @@ pub(crate) fn pieces(
     })
 }
 
+/// Whether the word is reserved in both Python 2 and Python 3.
+#[rustfmt::skip]
 pub(crate) fn is_keyword(word: &str) -> bool {
-    KEYWORDS.binary_search(&word).is_ok()
+    matches!(
+        word,
+        "False" | "None" | "True" | "and" | "as" | "assert" | "break" | "class" | "continue"
+            | "def" | "del" | "elif" | "else" | "except" | "finally" | "for" | "from" | "global"
+            | "if" | "import" | "in" | "is" | "lambda" | "nonlocal" | "not" | "or" | "pass"
+            | "raise" | "return" | "try" | "while" | "with" | "yield"
+    )
 }
 
 /// Whether the character only separates tokens. Outside strings, a backslash only joins lines.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use repoquarry_python::ItemKind;
 
 use super::imports::Symbol;
+use super::inference::Goal;
 use super::values::Value;
 use super::{Analysis, ItemId};
 use crate::syntax::{Chain, Effect, Name, Step};
@@ -137,8 +138,8 @@ impl Analysis<'_, '_> {
             if !self.files[method.file].module.assigns_own_attribute(method.index, name) {
                 return None;
             }
-            let summary = depth.checked_sub(1).map(|depth| self.summary(method, depth));
-            let value = summary.and_then(|summary| summary.attributes.get(name).cloned());
+            let goal = Goal::OwnAttribute(name.clone());
+            let value = depth.checked_sub(1).map(|depth| self.infer(method, goal, depth));
             Some((method, value.unwrap_or_default()))
         })
     }

@@ -2,14 +2,12 @@
 //!
 //! Control flow is ignored: the latest assignment to a name wins, whatever branch it is in.
 
-use std::rc::Rc;
-
 use foldhash::HashMap;
 
 use super::imports::Symbol;
 use super::values::Value;
 use super::{Analysis, FileId, ItemId};
-use crate::syntax::{Chain, Effect, Name, Signature, Statement, Step, Target};
+use crate::syntax::{Chain, Effect, Name, Statement, Step, Target};
 
 /// How many functions deep the types in a test are inferred.
 pub(crate) const TEST_DEPTH: u8 = 3;
@@ -29,7 +27,6 @@ pub(crate) struct Scope {
     pub(super) attributes: HashMap<Name, Value>,
     /// What the outermost decorator of the next definition makes of it.
     decorated: Option<Value>,
-    returns: Value,
 }
 
 #[derive(Clone)]
@@ -37,13 +34,6 @@ pub(super) struct Local {
     pub value: Value,
     /// The fixture or imported item that the name stands for. Naming the local uses that item.
     pub origin: Option<ItemId>,
-}
-
-/// The result of walking through a whole function.
-pub(super) struct Summary {
-    pub uses: Vec<ItemId>,
-    pub returns: Value,
-    pub attributes: HashMap<Name, Value>,
 }
 
 impl Scope {
@@ -75,7 +65,6 @@ impl Analysis<'_, '_> {
             locals: HashMap::default(),
             attributes: HashMap::default(),
             decorated: None,
-            returns: Value::Unknown,
         }
     }
 
@@ -90,61 +79,60 @@ impl Analysis<'_, '_> {
     ) -> Scope {
         let (module, mut scope) =
             (self.module(function.file), self.function_scope(function, depth));
-        let takes_fixtures = is_test || module.fixture_decorator(function.index).is_some();
         for statement in module.header(function.index) {
+            self.record_statement_uses(&scope, statement, uses);
             match &statement.effect {
-                Effect::Decorator(_) => self.record_statement_uses(&scope, statement, uses),
-                Effect::Function(signature) => {
-                    self.record_statement_uses(&scope, statement, uses);
-                    self.bind_parameters(&mut scope, signature, takes_fixtures.then_some(function));
+                Effect::Decorator(_) => {}
+                Effect::Function(_) => {
+                    self.bind_parameters(&mut scope, function, is_test, |_| true)
                 }
-                // The body of a function that is written on one line.
-                _ => self.execute(&mut scope, statement, false, uses),
+                // This is the body of a function that is written on one line.
+                _ => self.apply_effect(&mut scope, statement, uses),
             }
         }
         scope
     }
 
-    /// `requester` is the function itself, if its parameters stand for fixtures.
-    fn bind_parameters(
+    /// Binds those parameters of `function` that are `wanted`.
+    pub(super) fn bind_parameters(
         &mut self,
         scope: &mut Scope,
-        signature: &Signature,
-        requester: Option<ItemId>,
+        function: ItemId,
+        is_test: bool,
+        wanted: impl Fn(&Name) -> bool,
     ) {
-        let mut parameters = Vec::with_capacity(signature.parameters.len());
-        for (name, annotation) in &signature.parameters {
+        let module = self.module(function.file);
+        let takes_fixtures = is_test || self.is_fixture(function);
+        let parameters = module.signature(function.index).into_iter().flat_map(|it| &it.parameters);
+        let mut locals = Vec::new();
+        for (name, annotation) in parameters.filter(|(name, _)| wanted(name)) {
             let local = match (name.as_str(), scope.class) {
                 ("self", Some(class)) => Local { value: Value::Instance(class), origin: None },
                 ("cls", Some(class)) => Local { value: Value::Class(class), origin: None },
                 _ => {
-                    let origin = requester.and_then(|function| self.fixture(function, name));
+                    let origin = if takes_fixtures { self.fixture(function, name) } else { None };
                     let value = self.annotated_value(scope, annotation).or_else(|| {
                         origin.map_or(Value::Unknown, |it| self.call(it, None, scope.depth))
                     });
                     Local { value, origin }
                 }
             };
-            parameters.push((name.clone(), local));
+            locals.push((name.clone(), local));
         }
-        scope.locals.extend(parameters);
+        scope.locals.extend(locals);
     }
 
-    pub(super) fn summary(&mut self, function: ItemId, depth: u8) -> Rc<Summary> {
-        if let Some(summary) = self.results(function.file).summaries.get(&(function, depth)) {
-            return Rc::clone(summary);
-        }
-        let mut uses = Vec::new();
-        let mut scope = self.enter_function(function, depth, false, &mut uses);
+    /// Adds the items that a function uses to `uses`.
+    pub(super) fn record_function_uses(
+        &mut self,
+        function: ItemId,
+        depth: u8,
+        uses: &mut Vec<ItemId>,
+    ) {
+        let mut scope = self.enter_function(function, depth, false, uses);
         for line in self.module(function.file).body(function.index) {
-            for statement in &line.statements {
-                self.execute(&mut scope, statement, line.is_nested, &mut uses);
-            }
+            line.statements.iter().for_each(|statement| self.execute(&mut scope, statement, uses));
         }
-        let summary =
-            Rc::new(Summary { uses, returns: scope.returns, attributes: scope.attributes });
-        self.results(function.file).summaries.insert((function, depth), Rc::clone(&summary));
-        summary
     }
 
     pub(crate) fn record_statement_uses(
@@ -161,10 +149,19 @@ impl Analysis<'_, '_> {
         &mut self,
         scope: &mut Scope,
         statement: &Statement,
-        is_nested: bool,
         uses: &mut Vec<ItemId>,
     ) {
         self.record_statement_uses(scope, statement, uses);
+        self.apply_effect(scope, statement, uses);
+    }
+
+    /// Binds the names of a statement. A `with` also adds the method `__enter__` to `uses`.
+    pub(super) fn apply_effect(
+        &mut self,
+        scope: &mut Scope,
+        statement: &Statement,
+        uses: &mut Vec<ItemId>,
+    ) {
         match &statement.effect {
             Effect::Import(imports) => {
                 for (name, import) in imports.iter().filter_map(|it| Some((it.bound_name()?, it))) {
@@ -185,9 +182,6 @@ impl Analysis<'_, '_> {
                     let value = manager.as_ref().map(|manager| self.entered(scope, manager, uses));
                     scope.bind(target, value.unwrap_or_default());
                 }
-            }
-            Effect::Return(chain) if !is_nested && scope.returns == Value::Unknown => {
-                scope.returns = self.evaluate(scope, chain);
             }
             Effect::Decorator(decorator) if scope.decorated.is_none() => {
                 scope.decorated = Some(self.decorated(scope, &decorator.chain));

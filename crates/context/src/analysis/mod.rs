@@ -14,6 +14,7 @@ mod classes;
 mod fixtures;
 mod functions;
 mod imports;
+mod inference;
 mod uses;
 mod values;
 
@@ -23,9 +24,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use repoquarry_python::ItemKind;
 
-use self::functions::Summary;
 pub(crate) use self::functions::{Scope, TEST_DEPTH};
 use self::imports::Symbol;
+use self::inference::Goal;
 use self::values::Value;
 use crate::definition::{Definition, Kind};
 use crate::module::Module;
@@ -70,7 +71,7 @@ struct Results {
     modules: HashMap<(FileId, ModulePath), Option<Rc<str>>>,
     ancestries: HashMap<ItemId, Rc<[ItemId]>>,
     /// These two are keyed by the depth of the inference too.
-    summaries: HashMap<(ItemId, u8), Rc<Summary>>,
+    inferences: HashMap<(ItemId, Goal, u8), Value>,
     variables: HashMap<(ItemId, u8), Value>,
     uses: HashMap<ItemId, Rc<[ItemId]>>,
 }

@@ -28,8 +28,8 @@ impl Analysis<'_, '_> {
             if !is_test_code {
                 uses.extend(self.class_of(item));
             }
-            uses.extend(&self.summary(item, depth).uses);
-            if let Value::Instance(class) = self.call(item, None, depth + 1) {
+            self.record_function_uses(item, depth, &mut uses);
+            if let Value::Instance(class) = self.call(item, None, depth) {
                 uses.push(class);
             }
             if self.is_fixture(item) {

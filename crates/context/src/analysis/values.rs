@@ -10,6 +10,7 @@ use repoquarry_python::ItemKind;
 
 use super::classes::Member;
 use super::imports::Symbol;
+use super::inference::Goal;
 use super::{Analysis, ItemId, Scope};
 use crate::syntax::{Assignment, Chain, Effect, Name, Step};
 
@@ -186,12 +187,9 @@ impl Analysis<'_, '_> {
     /// The value that a function returns or yields.
     pub(super) fn call(&mut self, function: ItemId, receiver: Option<ItemId>, depth: u8) -> Value {
         let Some(depth) = depth.checked_sub(1) else { return Value::Unknown };
-        let (module, scope) = (self.module(function.file), self.function_scope(function, depth));
-        let annotation = module.signature(function.index).map_or(&[][..], |it| &it.returns);
-        let value = self.annotated_value(&scope, annotation);
-        match (value.or_else(|| self.summary(function, depth).returns.clone()), receiver) {
+        match (self.infer(function, Goal::Return, depth), receiver) {
             // A method that returns `self` gives an instance of the subclass it was called on.
-            (Value::Instance(class), Some(receiver)) if Some(class) == scope.class => {
+            (Value::Instance(class), Some(receiver)) if Some(class) == self.class_of(function) => {
                 Value::Instance(receiver)
             }
             (value, _) => value,

@@ -18,6 +18,12 @@ pub(crate) struct Statement {
     pub effect: Effect,
 }
 
+impl Statement {
+    pub(crate) fn starts_definition(&self) -> bool {
+        matches!(self.effect, Effect::Function(_) | Effect::Class { .. })
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum Effect {
     None,

@@ -86,9 +86,7 @@ class TestDb(Case):
     def test(self):
         self.verify()
         self.assertEqual(self.db.get(), ¦1)",
-        &[
-            "tests/base.py:Case.setUp lib.py:Db.get tests/base.py:Case.verify lib.py:Db tests/base.py:Case",
-        ],
+        &["tests/base.py:Case.setUp lib.py:Db.get tests/base.py:Case.verify Case lib.py:Db"],
     );
 }
 
