@@ -47,6 +47,8 @@ impl Sample {
         let with_only_its_id = |id: &&str| {
             let mut definition = DefinitionRow::default();
             (definition.definition_id, definition.repo_id) = ((*id).into(), commit.repo_id.into());
+            // The definition's row replaces this, unless the table lacks it.
+            definition.name = format!("(missing definition {id})");
             definition
         };
         Self {

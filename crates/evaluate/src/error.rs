@@ -73,7 +73,7 @@ fn unknown_id_remedy(others_match: bool, example: Option<&str>) -> String {
                                     for (an export may leave rows out), or remove this one"
             .to_owned(),
         Some(example) => format!(
-            ", nor with those next to it; ids look like {example:?}, so copy each from the `id` column \
+            "; ids look like {example:?}, so copy each from the `id` column \
              of the dataset or export that you score against"
         ),
     }

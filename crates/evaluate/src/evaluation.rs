@@ -45,7 +45,7 @@ pub fn evaluate(
     let mut notes = Vec::new();
     let parts = runs.iter().map(|run| Part::all_of(run, &mut notes)).collect::<Result<Vec<_>>>()?;
     if let Some(path) = &options.rows_file {
-        refuse_to_overwrite(path, &parts)?;
+        refuse_to_overwrite(path, folder.as_ref(), &parts)?;
     }
 
     watcher.tell(Stage::Opening, 0, None)?;
@@ -98,13 +98,21 @@ fn distinct_names(runs: &[Run]) -> Result<Vec<&str>> {
     }
 }
 
-fn refuse_to_overwrite(rows_file: &Path, parts: &[Vec<Part<'_>>]) -> Result<()> {
+fn refuse_to_overwrite(rows_file: &Path, folder: &Path, parts: &[Vec<Part<'_>>]) -> Result<()> {
     let Ok(target) = rows_file.canonicalize() else { return Ok(()) };
     let mut inputs = parts.iter().flatten().filter_map(Part::path);
     if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
         return Err(Error::Usage(format!(
             "{} is among the predictions; write the rows to a file outside them",
             rows_file.display()
+        )));
+    }
+    let is_inside = folder.canonicalize().is_ok_and(|folder| target.starts_with(folder));
+    if is_inside && !rows_file::is_earlier_one(&target) {
+        return Err(Error::Usage(format!(
+            "{} is a file of {}; write the rows to a new file",
+            rows_file.display(),
+            folder.display()
         )));
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Writes each scored row's metrics as JSON Lines.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -68,4 +68,11 @@ pub(crate) fn write<'a>(
         }
     }
     Ok(())
+}
+
+/// Whether `path` starts as the files that [`write`] makes do.
+pub(crate) fn is_earlier_one(path: &Path) -> bool {
+    let mut start = [0; 7];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *b"{\"run\":"
 }

@@ -14,7 +14,10 @@ pub enum Error {
     /// The settings are wrong, or do not suit this dataset.
     #[error("cannot use {flag}: {cause}")]
     Setting { flag: &'static str, cause: String },
-    #[error("{dir} has no {part} tables; name a dataset's folder, built with `{part}` in --only")]
+    #[error(
+        "{dir} has no {part} tables; name a dataset's folder that was built with `{part}` in \
+         --only, or export its other tables with --from"
+    )]
     NoTables { dir: PathBuf, part: &'static str },
     #[error("{dir} is an export of docstrings, which cannot be scored; name one of assertions")]
     NotAssertions { dir: PathBuf },

@@ -1,7 +1,8 @@
 //! Splits Python text into tokens, from any point and only as far as it is asked to.
 
 /// What models write at the end of their text. `<|` and `<｜` start a whole family of such markers.
-const END_MARKERS: [&str; 7] = ["<|", "<｜", "</s>", "<eos>", "<EOT>", "<end_of_turn>", "<pad>"];
+const END_MARKERS: [&str; 8] =
+    ["<|", "<｜", "</s>", "<eos>", "<EOT>", "<end_of_turn>", "<pad>", "<file_sep>"];
 /// How deep f-strings may stand inside each other, as in CPython.
 const MAX_STRING_NESTING: usize = 150;
 

@@ -10,6 +10,15 @@ impl Analysis<'_, '_> {
     /// The fixture that a parameter of `requester` stands for. A fixture that asks for its own
     /// name gets the one that it overrides.
     pub(super) fn fixture(&mut self, requester: ItemId, name: &Name) -> Option<ItemId> {
+        let module = self.module(requester.file);
+        let marked =
+            [Some(requester.index), module.class_of(requester.index)].into_iter().flatten();
+        if marked
+            .flat_map(|item| module.decorators(item))
+            .any(|it| it.given_parameters.contains(name))
+        {
+            return None;
+        }
         let method = self.class_of(requester).and_then(|class| self.method(class, name));
         if let Some(method) = method.filter(|&it| it != requester && self.is_fixture(it)) {
             return Some(method);

@@ -68,6 +68,8 @@ pub(crate) struct Decorator {
     pub is_autouse: bool,
     /// The fixtures that it names: in `name="x"`, or as the arguments of `usefixtures`.
     pub fixture_names: Vec<Name>,
+    /// The parameters that `parametrize` fills with values, so that they are no fixtures.
+    pub given_parameters: Vec<Name>,
 }
 
 #[derive(Debug)]
@@ -196,7 +198,20 @@ fn parse_decorator(tokens: &[Token<'_>]) -> Option<Effect> {
     };
     let named = if chain.last_name() == "usefixtures" { tokens } else { keyword("name") };
     let is_autouse = keyword("autouse") == [Keyword("True")];
-    Some(Effect::Decorator(Decorator { chain, is_autouse, fixture_names: strings(named) }.into()))
+    // With `indirect`, the values go to fixtures of the same names.
+    let gives_values = chain.last_name() == "parametrize" && keyword("indirect").is_empty();
+    let given_parameters = if gives_values { parametrized_names(tokens) } else { Vec::new() };
+    let decorator =
+        Decorator { chain, is_autouse, fixture_names: strings(named), given_parameters };
+    Some(Effect::Decorator(decorator.into()))
+}
+
+/// The names in the first argument of `parametrize`, which is `"a, b"` or `["a", "b"]`.
+fn parametrized_names(tokens: &[Token<'_>]) -> Vec<Name> {
+    let (_, arguments) =
+        tokens.split_at(tokens.iter().take_while(|it| **it != Punctuation("(")).count());
+    let (names, _) = split_once(arguments.get(1..).unwrap_or_default(), Punctuation(","));
+    strings(names).iter().flat_map(|list| list.split(',')).map(|name| name.trim().into()).collect()
 }
 
 fn parse_assignment(tokens: &[Token<'_>]) -> Option<Statement> {

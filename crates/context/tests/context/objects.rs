@@ -108,6 +108,29 @@ assert D().f() == ¦1",
     );
 }
 
+#[test]
+fn a_randomly_damaged_file_gives_only_its_own_lines() {
+    let damage =
+        ["'", "'''", "#", "\n", "\\\n", "\\", "(", ")", ":", ";", " ", "é", "f'{", "@", "."];
+    let test = "from lib import *\nassert (make().text, Runner().run(), SHARED, Special) == ¦1";
+    let (mut rng, mut definitions) = (fastrand::Rng::with_seed(7), 0);
+    for _ in 0..1_000 {
+        let mut project = Project::parse(&format!("{LIBRARY}== test_a.py\n{test}"));
+        let library = project.files.get_mut("lib.py").unwrap();
+        for _ in 0..rng.usize(1..6) {
+            let at = library.floor_char_boundary(rng.usize(..library.len()));
+            library.insert_str(at, rng.choice(damage).unwrap());
+        }
+        let library = &project.files["lib.py"];
+        for definition in project.contexts()[0].iter() {
+            let is_real = |line: &str| library.contains(line.trim_end_matches(" ..."));
+            assert!(definition.text.lines().all(is_real), "{}\n\n{library}", definition.text);
+            definitions += 1;
+        }
+    }
+    assert!(definitions > 5_000, "{definitions}");
+}
+
 const FIXTURES: &str = "\
 == lib.py
 class Client:
@@ -142,6 +165,11 @@ fn fixtures_are_found_as_pytest_finds_them() {
         "tests/conftest.py:client lib.py:Client.get conftest.py:client lib.py:Client conftest.py:database",
     );
     case("test_a.py", "def test(clock, not_a_fixture):\n    assert ¦1", "plugins.py:make_clock");
+    for names in ["'x, client'", "['client', 'x']"] {
+        let mark = format!("@pytest.mark.parametrize({names}, [('clock', 1)])");
+        let test = format!("{mark}\ndef test(client, clock):\n    assert ¦1");
+        check(&format!("{FIXTURES}== test_a.py\n{test}"), &["plugins.py:make_clock"]);
+    }
     case("other/test_a.py", "def test():\n    assert ¦1", "other/conftest.py:reset");
     case(
         "test_a.py",

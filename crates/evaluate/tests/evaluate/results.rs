@@ -83,11 +83,16 @@ fn the_rows_file_holds_the_rows_that_were_scored() {
         });
         assert_eq!(given[0], right);
     }
-    options.rows_file = Some(input);
-    assert!(matches!(
-        evaluate(&bench.export, &runs, &options, |_| Continue(())),
-        Err(Error::Usage(_))
-    ));
+    let mut write_to = |path| {
+        options.rows_file = Some(path);
+        evaluate(&bench.export, &runs, &options, |_| Continue(()))
+    };
+    for precious in [input, bench.export.join("export.json")] {
+        assert!(matches!(write_to(precious), Err(Error::Usage(_))));
+    }
+    for _ in 0..2 {
+        write_to(bench.export.join("rows.jsonl")).unwrap();
+    }
 }
 
 #[test]

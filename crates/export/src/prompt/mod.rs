@@ -71,11 +71,15 @@ impl<'a> Prompter<'a> {
     ) -> Prompt<'p> {
         let (budget, words) = (settings.prompt_tokens, &mut self.words);
         let (context, context_tokens) = context.map_or_else(Default::default, |(blocks, row)| {
-            blocks.lay_out(row.context_ids, row.test_file, settings.context_tokens, words)
+            // No definition is worth the start of the assertion's own line.
+            let own_line = text.rsplit('\n').next().unwrap_or(text);
+            let room = budget.saturating_sub(words.exact_count(own_line));
+            blocks.lay_out(row.context_ids, row.test_file, settings.context_tokens.min(room), words)
         });
         let mut allowed = if context.is_empty() { 0 } else { budget - context_tokens };
         while allowed > 0
             && let tail = tail_within(text, allowed, words)
+            && (tail.len() == text.len() || text[..text.len() - tail.len()].ends_with('\n'))
             && !tail.is_empty()
         {
             // Tokens can form differently where the two meet, so the whole is counted again.

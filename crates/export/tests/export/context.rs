@@ -49,7 +49,10 @@ fn both_budgets_are_hard_caps_under_every_kind_of_tokenizer() {
                 (settings.prompt_tokens, settings.context_tokens) = (prompt_tokens, context_tokens);
             });
             let (rows, mut with_context) = (&exported[suite_of(&test_row("", ""))], 0);
-            for prompt in rows.iter().map(|row| row["prompt"].as_str().unwrap()) {
+            let (_, plain) = bench.rows(|settings| settings.prompt_tokens = prompt_tokens);
+            for (row, plain) in rows.iter().zip(&plain[suite_of(&test_row("", ""))]) {
+                let [prompt, plain] = [row, plain].map(|row| row["prompt"].as_str().unwrap());
+                assert_eq!(prompt.lines().last(), plain.lines().last());
                 assert!(
                     count(prompt) <= prompt_tokens && prompt.ends_with('='),
                     "{kind:?} {prompt:?}"
