@@ -1,13 +1,13 @@
 //! Cuts long texts down to the part that is worth showing.
 
 /// The first `max_bytes` bytes of `text`, followed by `…` if that is not all of it.
-pub(crate) fn start_of(text: &str, max_bytes: usize) -> String {
+pub fn start_of(text: &str, max_bytes: usize) -> String {
     let kept = &text[..text.floor_char_boundary(max_bytes)];
     if kept.len() == text.len() { kept.to_owned() } else { format!("{kept}…") }
 }
 
 /// The last `max_bytes` bytes of `text`, after a `…` if that is not all of it.
-pub(crate) fn end_of(text: &str, max_bytes: usize) -> String {
+pub fn end_of(text: &str, max_bytes: usize) -> String {
     let kept = &text[text.ceil_char_boundary(text.len().saturating_sub(max_bytes))..];
     if kept.len() == text.len() { kept.to_owned() } else { format!("…{kept}") }
 }

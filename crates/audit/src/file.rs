@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use repoquarry_dataset::{Suite, Table, TableReader};
-use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
-use serde::Serializer;
+use repoquarry_dataset::{SuiteId, Table, TableReader};
 
 use crate::excerpt::start_of;
 use crate::terminal::escape_line_keeping_tabs;
@@ -25,8 +23,9 @@ impl TableFile {
         Table::all().filter_map(file).collect()
     }
 
-    /// The tables in a folder. It is an error if there are none.
+    /// The tables in a folder. It is an error if there are none, or if a build left them half replaced.
     pub(crate) fn all_in(dir: &Path) -> Result<Vec<Self>> {
+        repoquarry_dataset::ensure_finished(dir)?;
         let mut files = Self::located(&|table| table.find(dir));
         for file in files.iter_mut().filter(|file| !file.path.ends_with(&file.name)) {
             file.name = file.name.replace("cr_train", "train");
@@ -44,33 +43,11 @@ impl TableFile {
     }
 
     pub(crate) fn is_snapshot(&self) -> bool {
-        matches!(self.table, Table::SnapshotQna(_) | Table::SnapshotCommits(_))
+        self.table.kind().is_snapshot()
     }
 
-    /// The split of the repositories that belong in this table. The docstring tables hold every
-    /// split, and give `Train`.
-    pub(crate) fn cross_repo_split(&self) -> CrossRepoSplit {
-        match self.table {
-            Table::Qna(split) | Table::Commits(split) => split,
-            _ if self.holds(Suite::CrVal) => CrossRepoSplit::Val,
-            _ if self.holds(Suite::CrTest) => CrossRepoSplit::Test,
-            _ => CrossRepoSplit::Train,
-        }
-    }
-
-    /// Whether rows of `suite` belong in this table.
-    pub(crate) fn holds(&self, suite: Suite) -> bool {
-        match self.table {
-            Table::Qna(split) | Table::Commits(split) => {
-                InRepoSplit::ALL.into_iter().any(|in_repo| Suite::of(split, in_repo) == suite)
-            }
-            Table::SnapshotQna(own) | Table::SnapshotCommits(own) => own == suite,
-            _ => false,
-        }
-    }
-
-    pub(crate) fn suites(&self) -> impl Iterator<Item = Suite> {
-        Suite::ALL.into_iter().filter(|&suite| self.holds(suite))
+    pub(crate) fn suites(&self) -> impl Iterator<Item = SuiteId> {
+        SuiteId::ALL.iter().copied().filter(|&suite| self.table.holds(suite))
     }
 
     pub(crate) fn malformed(&self, cause: String) -> Error {
@@ -79,9 +56,4 @@ impl TableFile {
             cause: escape_line_keeping_tabs(&start_of(&cause, 500)),
         }
     }
-}
-
-/// Serialises a suite as its name.
-pub(crate) fn suite_name<S: Serializer>(suite: &Suite, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(suite.name())
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use repoquarry_dataset::Suite;
-use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
+use repoquarry_dataset::SuiteId;
+use repoquarry_splits::{InRepoSplit, RepositorySplit};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::row::CommitKey;
@@ -19,7 +19,7 @@ pub(crate) struct Commit {
     pub(crate) sha: u64,
     /// A hash of `committed_at`, if the commit has one.
     committed_at: Option<u64>,
-    pub(crate) cross_repo: CrossRepoSplit,
+    pub(crate) cross_repo: RepositorySplit,
     pub(crate) in_repo: InRepoSplit,
     /// `n_new_assertions`, or `None` if no commits table has listed the commit.
     pub(crate) assertions: Option<u32>,
@@ -29,7 +29,7 @@ pub(crate) struct Commit {
 }
 
 impl Commit {
-    pub(crate) fn new(key: &CommitKey, cross_repo: CrossRepoSplit, in_repo: InRepoSplit) -> Self {
+    pub(crate) fn new(key: &CommitKey, cross_repo: RepositorySplit, in_repo: InRepoSplit) -> Self {
         let (sha, committed_at) = (hash(key.sha), key.committed_at.map(hash));
         Self {
             sha,
@@ -51,8 +51,8 @@ impl Commit {
         self.committed_at.zip(committed_at).is_some_and(|(own, other)| own != hash(other))
     }
 
-    pub(crate) fn suite(&self) -> Suite {
-        Suite::of(self.cross_repo, self.in_repo)
+    pub(crate) fn suite(&self) -> SuiteId {
+        SuiteId::of(self.cross_repo, self.in_repo)
     }
 
     /// How many rows the commit had before the cap.
@@ -65,6 +65,13 @@ impl Commit {
 pub(crate) struct History {
     pub(crate) id: String,
     pub(crate) commits: BTreeMap<i64, Commit>,
+}
+
+impl History {
+    pub(crate) fn rows_in(&self, suite: SuiteId) -> u64 {
+        let commits = self.commits.values().filter(|commit| commit.suite() == suite);
+        commits.map(|commit| u64::from(commit.rows)).sum()
+    }
 }
 
 /// The history of every repository. Repositories are numbered in the order they were first seen.
@@ -91,6 +98,11 @@ impl Histories {
 
     pub(crate) fn history(&self, id: &str) -> Option<&History> {
         self.numbers.get(id).map(|&number| &self.by_number[number])
+    }
+
+    /// The id and the rows of each repository that has rows in a suite.
+    pub(crate) fn rows_in(&self, suite: SuiteId) -> impl Iterator<Item = (&str, u64)> {
+        self.by_number.iter().map(move |it| (&*it.id, it.rows_in(suite))).filter(|it| it.1 > 0)
     }
 
     /// Every commit, with its repository's id and its index.

@@ -4,7 +4,12 @@ mod context;
 mod error;
 mod excerpt;
 mod file;
+mod gallery;
 mod histories;
+// Only the other repoquarry crates use this. It is not part of the stable API.
+#[doc(hidden)]
+pub mod html;
+mod last_commits;
 mod leakage;
 mod lengths;
 mod report;
@@ -20,10 +25,11 @@ pub mod terminal;
 mod verify;
 
 pub use error::{Error, Result};
+pub use last_commits::{LastCommit, last_commits};
 pub use leakage::Leakage;
 pub use lengths::Quantiles;
-pub use report::report;
+pub use report::{Finding, Review, report, review};
 pub use sample::Sample;
 pub use show::{Selection, show};
 pub use stats::{ContextStats, FileStats, Stats, SuiteStats, stats};
-pub use verify::{Check, Verification, verify};
+pub use verify::{Check, NearRepeats, Verification, verify};

@@ -5,7 +5,7 @@ use std::fmt;
 
 use repoquarry_labels::{Labels, Role};
 use repoquarry_smartcap::Caps;
-use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
+use repoquarry_splits::{InRepoSplit, RepositorySplit};
 
 use crate::Result;
 use crate::file::TableFile;
@@ -21,7 +21,7 @@ pub(crate) struct CommitKey<'a> {
 }
 
 impl CommitKey<'_> {
-    pub(crate) fn splits(&self, file: &TableFile) -> Result<(CrossRepoSplit, InRepoSplit)> {
+    pub(crate) fn splits(&self, file: &TableFile) -> Result<(RepositorySplit, InRepoSplit)> {
         let splits = || Ok((self.cross_repo_split.parse()?, self.in_repo_split.parse()?));
         splits()
             .map_err(|error: repoquarry_splits::Error| file.malformed(format!("{self}: {error}")))

@@ -32,6 +32,8 @@ pub struct Sample {
     pub target_role: Option<String>,
     /// The definitions that the test uses, most useful first, if the dataset has context.
     pub context: Vec<DefinitionRow>,
+    /// How many lines of the prefix come before `input`.
+    pub lines_above: usize,
 }
 
 impl Sample {
@@ -51,11 +53,14 @@ impl Sample {
             definition.name = format!("(missing definition {id})");
             definition
         };
+        let input = last_lines(row.prefix, context_lines);
+        let above = &row.prefix.as_bytes()[..row.prefix.len() - input.len()];
         Self {
             group,
+            lines_above: memchr::memchr_iter(b'\n', above).count(),
             repo_id: Some(commit.repo_id.to_owned()),
             origin: join_known(origin),
-            input: last_lines(row.prefix, context_lines).to_owned(),
+            input: input.to_owned(),
             target: row.target.to_owned(),
             id: row.id.map(str::to_owned),
             target_role: row.target_role.map(str::to_owned),
@@ -75,6 +80,7 @@ impl Sample {
             id: None,
             target_role: None,
             context: Vec::new(),
+            lines_above: 0,
         }
     }
 

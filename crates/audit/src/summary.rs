@@ -2,23 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::{Suite, Table};
+use repoquarry_dataset::{SuiteId, Table, TableKind};
 use repoquarry_smartcap::Caps;
-use repoquarry_splits::CrossRepoSplit;
+use serde::Serialize;
 
 use crate::Result;
 use crate::context::{ContextMeter, Definitions};
 use crate::excerpt::start_of;
 use crate::file::TableFile;
+use crate::gallery::Gallery;
 use crate::histories::{Commit, Histories};
 use crate::leakage::LeakageMeter;
 use crate::lengths::Lengths;
 use crate::row::CommitKey;
-use crate::sample::{Sample, Sampler};
+use crate::sample::Sample;
 use crate::scan;
 use crate::stats::{FileStats, Stats, SuiteStats};
 
-const SAMPLE_CONTEXT_LINES: usize = 7;
+/// The `source` of the docstring pairs that come from the build's own repositories.
+const MINED_SOURCE: &str = "github-repos";
+
+/// How many rows of one suite have each label.
+#[derive(Default, Serialize)]
+pub(crate) struct LabelCounts {
+    trivial: u64,
+    copyable: u64,
+    with_context: u64,
+}
 
 /// The first and last commit of a repository, each as its index and date.
 pub(crate) type Dates = [(i64, String); 2];
@@ -32,6 +42,9 @@ pub(crate) struct Summary {
     pub(crate) prefix_bytes: Lengths,
     pub(crate) target_characters: Lengths,
     pub(crate) samples: Vec<Sample>,
+    pub(crate) labels: BTreeMap<SuiteId, LabelCounts>,
+    /// The rows of each suite, by the year of their commit.
+    pub(crate) years: BTreeMap<u16, BTreeMap<SuiteId, u64>>,
     /// Decides which targets are trivial, where a table does not say.
     caps: Caps,
     context: Option<ContextMeter>,
@@ -46,7 +59,7 @@ impl Summary {
         seed: u64,
     ) -> Result<Self> {
         let has_history =
-            files.iter().any(|f| matches!(f.table, Table::Qna(_) | Table::Commits(_)));
+            files.iter().any(|f| matches!(f.table.kind(), TableKind::Qna | TableKind::Commits));
         let from_snapshots = !has_history && files.iter().any(TableFile::is_snapshot);
         let mut summary = Self {
             stats: Stats { from_snapshots, ..Stats::default() },
@@ -55,40 +68,42 @@ impl Summary {
             prefix_bytes: Lengths::default(),
             target_characters: Lengths::default(),
             samples: Vec::new(),
+            labels: BTreeMap::new(),
+            years: BTreeMap::new(),
             caps,
             context: Definitions::among(files)?.map(ContextMeter::new),
         };
         let mut leakage = LeakageMeter::new();
-        let mut samplers = Suite::ALL.map(|_| Sampler::new(samples_per_group, seed));
-        let mut docstring_sampler = Sampler::new(samples_per_group, seed);
+        let mut gallery = Gallery::new(samples_per_group, seed);
         for file in files {
             let (rows, bytes) = (file.open()?.rows(), file.bytes()?);
             summary.stats.files.push(FileStats { path: file.name.clone(), rows, bytes });
-            match file.table {
-                Table::Docstrings => summary.read_docstrings(file, &mut docstring_sampler)?,
+            match file.table.kind() {
+                TableKind::Docstrings => summary.read_docstrings(file, &mut gallery)?,
                 _ if file.is_snapshot() != from_snapshots => {}
-                Table::Commits(_) | Table::SnapshotCommits(_) => summary.read_commits(file)?,
-                Table::Qna(_) | Table::SnapshotQna(_) => {
-                    summary.read_assertions(file, &mut leakage, &mut samplers)?;
+                TableKind::Commits | TableKind::SnapshotCommits => summary.read_commits(file)?,
+                TableKind::Qna | TableKind::SnapshotQna => {
+                    summary.read_assertions(file, &mut leakage, &mut gallery)?;
                 }
                 _ => {}
             }
         }
         let (leakage, hard_rows) = leakage.finish()?;
+        let has_ood = files.iter().any(|file| file.table.holds(SuiteId::OodTest));
+        let suites = SuiteId::ALL.iter().filter(|&&suite| has_ood || suite != SuiteId::OodTest);
         summary.stats.suites =
-            Suite::ALL.map(|suite| summary.suite_stats(suite, hard_rows[suite as usize])).into();
+            suites.map(|&suite| summary.suite_stats(suite, hard_rows[suite as usize])).collect();
         summary.stats.prefix_bytes = summary.prefix_bytes.quantiles();
         summary.stats.target_characters = summary.target_characters.quantiles();
         let training = if from_snapshots {
-            Table::SnapshotQna(Suite::Train)
+            Table::of(TableKind::SnapshotQna, SuiteId::Train)
         } else {
-            Table::Qna(CrossRepoSplit::Train)
+            Table::of(TableKind::Qna, SuiteId::Train)
         };
         if files.iter().any(|file| file.table == training) {
             summary.stats.leakage = leakage;
         }
-        summary.samples =
-            samplers.into_iter().chain([docstring_sampler]).flat_map(Sampler::finish).collect();
+        summary.samples = gallery.finish();
         let context = summary.context.take().map(|meter| meter.finish(&mut summary.samples));
         summary.stats.context = context.transpose()?;
         Ok(summary)
@@ -119,7 +134,7 @@ impl Summary {
         &mut self,
         file: &TableFile,
         leakage: &mut LeakageMeter,
-        samplers: &mut [Sampler],
+        gallery: &mut Gallery,
     ) -> Result<()> {
         scan::assertions(file, |row| {
             let (repository, commit) = record_commit(&mut self.histories, file, &row.commit)?;
@@ -131,23 +146,37 @@ impl Summary {
             self.context.as_mut().map_or(Ok(()), |meter| meter.add(row))?;
             self.prefix_bytes.add(row.prefix.len() as u64);
             self.target_characters.add(row.target.chars().count() as u64);
-            samplers[suite as usize]
-                .offer(|| Sample::of_assertion(suite.name(), row, SAMPLE_CONTEXT_LINES));
+            let counts = self.labels.entry(suite).or_default();
+            counts.trivial += u64::from(labels.trivial);
+            counts.copyable += u64::from(labels.copyable);
+            counts.with_context += u64::from(row.context_ids.iter().any(|ids| !ids.is_empty()));
+            if let Some(year) = row.commit.committed_at.and_then(|date| date.get(..4)?.parse().ok())
+            {
+                *self.years.entry(year).or_default().entry(suite).or_default() += 1;
+            }
+            gallery.offer_assertion(suite, row);
             leakage.add(suite, repository, row, labels.is_hard(false))
         })
     }
 
-    fn read_docstrings(&mut self, file: &TableFile, sampler: &mut Sampler) -> Result<()> {
+    fn read_docstrings(&mut self, file: &TableFile, gallery: &mut Gallery) -> Result<()> {
         scan::docstrings(file, |row| {
             count(&mut self.stats.docstrings, row.source);
-            sampler.offer(|| Sample::of_docstring(row));
+            gallery.offer_docstring(row, row.source == MINED_SOURCE);
             Ok(())
         })
     }
 
-    fn suite_stats(&self, suite: Suite, hard_rows: u64) -> SuiteStats {
-        let mut counts =
-            SuiteStats { suite, repositories: 0, commits: 0, assertions: 0, rows: 0, hard_rows };
+    fn suite_stats(&self, suite: SuiteId, hard_rows: u64) -> SuiteStats {
+        let mut counts = SuiteStats {
+            suite: suite.nearest(),
+            suite_id: suite,
+            repositories: 0,
+            commits: 0,
+            assertions: 0,
+            rows: 0,
+            hard_rows,
+        };
         for history in &self.histories.by_number {
             let commits_before = counts.commits;
             for commit in history.commits.values().filter(|commit| commit.suite() == suite) {

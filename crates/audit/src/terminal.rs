@@ -28,7 +28,7 @@ pub(crate) fn escape_line_keeping_tabs(text: &str) -> String {
 }
 
 /// Escapes source code. Its tabs and line breaks stay.
-pub(crate) fn escape_code(text: &str) -> String {
+pub fn escape_code(text: &str) -> String {
     escape(text, &['\t', '\n'])
 }
 
@@ -64,6 +64,18 @@ pub fn counted(count: u64, noun: &str) -> String {
         (_, Some(stem)) => format!("{} {stem}ies", number(count)),
         (_, None) => format!("{} {noun}s", number(count)),
     }
+}
+
+/// Breaks a text between its words into lines of at most `width` characters, where that is possible.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines = Vec::<String>::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < width) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
 }
 
 /// A line for each row, with its cells escaped. The first column is aligned left, the rest right.

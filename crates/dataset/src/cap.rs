@@ -67,6 +67,8 @@ impl Candidate for TrainRow {
 /// `col_offset` a file's rows are taken to be in source order. `output` may be `input`: it is
 /// replaced only once the new table is complete.
 pub fn cap_table(input: &Path, output: &Path, caps: &Caps, seed: u64) -> Result<CapSummary> {
+    // The table may stand one or two folders deep in a dataset.
+    input.ancestors().skip(2).take(2).try_for_each(crate::ensure_finished)?;
     let table = TableReader::open(input)?;
     check_columns(&table, input)?;
 

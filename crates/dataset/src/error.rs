@@ -33,8 +33,13 @@ pub enum Error {
     NewerFormat { path: PathBuf, found: u64, supported: u64 },
     #[error("cannot use a temporary file in {folder}: {cause}. Set TMPDIR to a folder with room")]
     Spill { folder: PathBuf, cause: io::Error },
-    #[error("`{0}` is not a suite: use train, ir_val, ir_test, cr_val or cr_test")]
+    #[error("`{0}` is not a suite: use train, ir_val, ir_test, cr_val, cr_test or ood_test")]
     UnknownSuite(String),
+    #[error(
+        "{folder} holds a mix of old and new tables, because a build is replacing them or was \
+         killed while it did: run that build again, which finishes the replacement"
+    )]
+    Unfinished { folder: PathBuf },
 }
 
 impl Error {

@@ -8,9 +8,12 @@ mod label;
 mod manifest;
 mod prefix;
 mod read;
+mod reasons;
 mod rows;
 mod spill;
+mod suite;
 mod table;
+mod unfinished;
 mod write;
 
 pub use cap::{CapSummary, cap_table};
@@ -18,17 +21,23 @@ pub use card::card;
 pub use digest::sha256_file;
 pub use error::{Error, Result};
 pub use label::{committed_at, label_rows};
-pub use manifest::{Counts, Failure, FileEntry, Funnel, Manifest, Repository, Resource, Settings};
+pub use manifest::{
+    Benchmark, Counts, Example, Failure, FileEntry, Funnel, Manifest, Repository, Resource,
+    Settings,
+};
 pub use prefix::{Prefix, SharedText};
 pub use read::{
     Batch, BooleanColumn, DefinitionReader, FloatListColumn, IntegerColumn, TableReader,
     TextColumn, TextListColumn,
 };
+pub use reasons::explain_reason;
 // Release 0.1 offered the scanner from this crate.
 pub use repoquarry_screen::{find_credentials, mask_credentials};
 pub use rows::{CommitRow, DefinitionRow, DocstringRow, QnaRow};
 // Only the other repoquarry crates use this. It is not part of the stable API.
 #[doc(hidden)]
 pub use spill::Spill;
-pub use table::{Suite, Table};
+pub use suite::{Suite, SuiteId};
+pub use table::{Table, TableKind};
+pub use unfinished::{JOURNAL_FOLDER, ensure_finished};
 pub use write::{Row, TableWriter};

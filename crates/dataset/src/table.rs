@@ -1,62 +1,10 @@
 //! The layout of a dataset's folder.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
+use repoquarry_splits::{CrossRepoSplit, RepositorySplit};
 
-use crate::Error;
-
-/// A set of rows to train or evaluate on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Suite {
-    /// The early commits of the training repositories.
-    Train,
-    /// In-repo validation: the commits that follow a training repository's early ones.
-    IrVal,
-    /// In-repo test: the last commits of the training repositories.
-    IrTest,
-    /// Cross-repo validation: repositories that are held out of training.
-    CrVal,
-    /// Cross-repo test: other repositories that are held out of training.
-    CrTest,
-}
-
-impl Suite {
-    /// Every suite, in order.
-    pub const ALL: [Self; 5] = [Self::Train, Self::IrVal, Self::IrTest, Self::CrVal, Self::CrTest];
-
-    /// Its name in file names and in the manifest.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Train => "train",
-            Self::IrVal => "ir_val",
-            Self::IrTest => "ir_test",
-            Self::CrVal => "cr_val",
-            Self::CrTest => "cr_test",
-        }
-    }
-
-    /// The suite of a row with these splits.
-    pub const fn of(cross_repo: CrossRepoSplit, in_repo: InRepoSplit) -> Self {
-        match (cross_repo, in_repo) {
-            (CrossRepoSplit::Train, InRepoSplit::Train) => Self::Train,
-            (CrossRepoSplit::Train, InRepoSplit::Val) => Self::IrVal,
-            (CrossRepoSplit::Train, InRepoSplit::Test) => Self::IrTest,
-            (CrossRepoSplit::Val, _) => Self::CrVal,
-            (CrossRepoSplit::Test, _) => Self::CrTest,
-        }
-    }
-}
-
-impl FromStr for Suite {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let suite = Self::ALL.into_iter().find(|suite| suite.name() == name);
-        suite.ok_or_else(|| Error::UnknownSuite(name.to_owned()))
-    }
-}
+use crate::{Suite, SuiteId};
 
 /// One Parquet file of a dataset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,21 +24,117 @@ pub enum Table {
     RejectedDocstrings,
     /// The code under test, as [`DefinitionRow`](crate::DefinitionRow)s.
     Definitions,
+    /// Like `Qna`, for `ood_test`.
+    OodQna,
+    /// Like `Commits`, for `ood_test`.
+    OodCommits,
+    /// Like `SnapshotQna`, for `ood_test`.
+    OodSnapshotQna,
+    /// Like `SnapshotCommits`, for `ood_test`.
+    OodSnapshotCommits,
+}
+
+/// A folder of tables that have the same columns. Hugging Face calls it a config.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the variants of `Table` explain these")]
+pub enum TableKind {
+    Qna,
+    Commits,
+    SnapshotQna,
+    SnapshotCommits,
+    Docstrings,
+    RejectedDocstrings,
+    Definitions,
+}
+
+impl TableKind {
+    /// Whether its rows are assertions.
+    pub fn has_assertions(self) -> bool {
+        matches!(self, Self::Qna | Self::SnapshotQna)
+    }
+
+    /// Whether its rows are commits.
+    pub fn has_commits(self) -> bool {
+        matches!(self, Self::Commits | Self::SnapshotCommits)
+    }
+
+    /// Whether it is in `snapshots/`.
+    pub fn is_snapshot(self) -> bool {
+        matches!(self, Self::SnapshotQna | Self::SnapshotCommits)
+    }
+
+    pub(crate) fn folder(self) -> &'static str {
+        match self {
+            Self::Qna => "qna",
+            Self::Commits => "commits",
+            Self::SnapshotQna => "snapshots/qna",
+            Self::SnapshotCommits => "snapshots/commits",
+            Self::Docstrings => "docstrings",
+            Self::RejectedDocstrings => "docstrings-rejected",
+            Self::Definitions => "context",
+        }
+    }
 }
 
 impl Table {
-    /// Every table that a dataset can have.
+    /// Every table that a dataset can have. Those of one kind are next to each other.
     pub fn all() -> impl Iterator<Item = Self> {
-        (CrossRepoSplit::ALL.map(Self::Qna).into_iter())
+        (CrossRepoSplit::ALL.map(Self::Qna).into_iter().chain([Self::OodQna]))
             .chain(CrossRepoSplit::ALL.map(Self::Commits))
+            .chain([Self::OodCommits])
             .chain(Suite::ALL.map(Self::SnapshotQna))
+            .chain([Self::OodSnapshotQna])
             .chain(Suite::ALL.map(Self::SnapshotCommits))
+            .chain([Self::OodSnapshotCommits])
             .chain([Self::Docstrings, Self::RejectedDocstrings, Self::Definitions])
+    }
+
+    /// The table of this kind that a suite's rows go to. Some kinds have only one table.
+    pub fn of(kind: TableKind, suite: SuiteId) -> Self {
+        let (split, is_ood) = suite.repository_split().parts();
+        match kind {
+            TableKind::Qna if is_ood => Self::OodQna,
+            TableKind::Qna => Self::Qna(split),
+            TableKind::Commits if is_ood => Self::OodCommits,
+            TableKind::Commits => Self::Commits(split),
+            TableKind::SnapshotQna if is_ood => Self::OodSnapshotQna,
+            TableKind::SnapshotQna => Self::SnapshotQna(suite.nearest()),
+            TableKind::SnapshotCommits if is_ood => Self::OodSnapshotCommits,
+            TableKind::SnapshotCommits => Self::SnapshotCommits(suite.nearest()),
+            TableKind::Docstrings => Self::Docstrings,
+            TableKind::RejectedDocstrings => Self::RejectedDocstrings,
+            TableKind::Definitions => Self::Definitions,
+        }
+    }
+
+    /// What its rows are.
+    pub fn kind(self) -> TableKind {
+        match self {
+            Self::Qna(_) | Self::OodQna => TableKind::Qna,
+            Self::Commits(_) | Self::OodCommits => TableKind::Commits,
+            Self::SnapshotQna(_) | Self::OodSnapshotQna => TableKind::SnapshotQna,
+            Self::SnapshotCommits(_) | Self::OodSnapshotCommits => TableKind::SnapshotCommits,
+            Self::Docstrings => TableKind::Docstrings,
+            Self::RejectedDocstrings => TableKind::RejectedDocstrings,
+            Self::Definitions => TableKind::Definitions,
+        }
+    }
+
+    /// Whether it is the table of its kind for this suite's assertions or commits.
+    pub fn holds(self, suite: SuiteId) -> bool {
+        let kind = self.kind();
+        (kind.has_assertions() || kind.has_commits()) && Self::of(kind, suite) == self
+    }
+
+    /// The split of the repositories in it, or `None` for a table that mixes them.
+    pub fn repository_split(self) -> Option<RepositorySplit> {
+        SuiteId::ALL.iter().find(|&&suite| self.holds(suite)).map(|it| it.repository_split())
     }
 
     /// Its path from the dataset's folder, with `/` between parts.
     pub fn path(self) -> String {
-        format!("{}/{}.parquet", self.folder(), self.stem())
+        format!("{}/{}.parquet", self.kind().folder(), self.stem())
     }
 
     /// The table's file in a dataset, if there is one. The Code2LoRA authors call
@@ -101,18 +145,6 @@ impl Table {
         [Some(path), alias].into_iter().flatten().find(|path| path.is_file())
     }
 
-    pub(crate) fn folder(self) -> &'static str {
-        match self {
-            Self::Qna(_) => "qna",
-            Self::Commits(_) => "commits",
-            Self::SnapshotQna(_) => "snapshots/qna",
-            Self::SnapshotCommits(_) => "snapshots/commits",
-            Self::Docstrings => "docstrings",
-            Self::RejectedDocstrings => "docstrings-rejected",
-            Self::Definitions => "context",
-        }
-    }
-
     pub(crate) fn stem(self) -> &'static str {
         match self {
             Self::Qna(CrossRepoSplit::Train) | Self::Commits(CrossRepoSplit::Train) => "cr_train",
@@ -120,6 +152,9 @@ impl Table {
             Self::SnapshotQna(suite) | Self::SnapshotCommits(suite) => suite.name(),
             Self::Docstrings | Self::RejectedDocstrings => "train",
             Self::Definitions => "definitions",
+            Self::OodQna | Self::OodCommits | Self::OodSnapshotQna | Self::OodSnapshotCommits => {
+                SuiteId::OodTest.name()
+            }
         }
     }
 }

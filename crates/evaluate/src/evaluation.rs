@@ -14,7 +14,7 @@ use crate::marking::Marks;
 use crate::options::{Options, Progress, Stage, Watcher};
 use crate::predictions::Part;
 use crate::rows::{BASELINES, Rows};
-use crate::{Run, rows_file};
+use crate::{Run, page, rows_file};
 
 const BATCH_ROWS: usize = 1 << 14;
 
@@ -44,15 +44,16 @@ pub fn evaluate(
     let names = distinct_names(runs)?;
     let mut notes = Vec::new();
     let parts = runs.iter().map(|run| Part::all_of(run, &mut notes)).collect::<Result<Vec<_>>>()?;
-    if let Some(path) = &options.rows_file {
+    for path in options.rows_file.iter().chain(&options.html_file) {
         refuse_to_overwrite(path, folder.as_ref(), &parts)?;
     }
 
     watcher.tell(Stage::Opening, 0, None)?;
     let mut rows = Rows::open(folder.as_ref(), watcher)?;
-    let mut marks = Vec::new();
+    let (mut marks, may_be_shown) = (Vec::new(), page::may_be_shown(&rows));
+    let keeps_text = |id: &str| options.html_file.is_some() && may_be_shown(id);
     for (name, parts) in names.iter().zip(&parts) {
-        let run = Marks::of(name, parts, &mut rows, watcher)?;
+        let run = Marks::of(name, parts, &mut rows, &keeps_text, watcher)?;
         notes.extend(run.notes(name));
         marks.push(run);
     }
@@ -81,7 +82,12 @@ pub fn evaluate(
             .map(|(run, marks)| (&*run.name, marks, scored(run, marks)));
         rows_file::write(path, &rows, runs, watcher)?;
     }
-    Ok(Evaluation { report, notes })
+    let evaluation = Evaluation { report, notes };
+    if let Some(path) = &options.html_file {
+        let page = page::page(&evaluation, &rows, &marks)?;
+        std::fs::write(path, page).map_err(|cause| Error::Write { path: path.clone(), cause })?;
+    }
+    Ok(evaluation)
 }
 
 fn distinct_names(runs: &[Run]) -> Result<Vec<&str>> {
@@ -98,20 +104,20 @@ fn distinct_names(runs: &[Run]) -> Result<Vec<&str>> {
     }
 }
 
-fn refuse_to_overwrite(rows_file: &Path, folder: &Path, parts: &[Vec<Part<'_>>]) -> Result<()> {
-    let Ok(target) = rows_file.canonicalize() else { return Ok(()) };
+fn refuse_to_overwrite(output: &Path, folder: &Path, parts: &[Vec<Part<'_>>]) -> Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
     let mut inputs = parts.iter().flatten().filter_map(Part::path);
     if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
         return Err(Error::Usage(format!(
-            "{} is among the predictions; write the rows to a file outside them",
-            rows_file.display()
+            "{} is among the predictions; write to a file outside them",
+            output.display()
         )));
     }
     let is_inside = folder.canonicalize().is_ok_and(|folder| target.starts_with(folder));
-    if is_inside && !rows_file::is_earlier_one(&target) {
+    if is_inside && !rows_file::is_earlier_one(&target) && !page::is_earlier_one(&target) {
         return Err(Error::Usage(format!(
-            "{} is a file of {}; write the rows to a new file",
-            rows_file.display(),
+            "{} is a file of {}; write to a new file",
+            output.display(),
             folder.display()
         )));
     }

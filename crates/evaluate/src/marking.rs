@@ -1,6 +1,8 @@
 //! Scores each prediction of one run against its row.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
+use repoquarry_audit::html::start_of;
 use repoquarry_audit::terminal::number;
 use repoquarry_score::{Scores, exact_match};
 
@@ -9,12 +11,16 @@ use crate::options::{Stage, Watcher};
 use crate::predictions::{Part, Prediction};
 use crate::rows::{Row, Rows};
 
+const KEPT_BYTES: usize = 300;
+
 /// The scores of one run, by the places of their rows.
 #[derive(Default)]
 pub(crate) struct Marks {
     scores: Vec<Option<Scores>>,
     /// The part of the run and the number in it that each score came from.
     origins: Vec<(usize, u64)>,
+    /// The start of the predictions that a page may show, by the places of their rows.
+    pub texts: HashMap<usize, String>,
     given: usize,
     matches: u64,
     empty: u64,
@@ -35,6 +41,7 @@ impl Marks {
         name: &str,
         parts: &[Part<'_>],
         rows: &mut Rows,
+        keeps_text: &dyn Fn(&str) -> bool,
         watcher: Watcher<'_>,
     ) -> Result<Self> {
         let mut marks = Self::default();
@@ -48,6 +55,11 @@ impl Marks {
                 for (prediction, mark) in batch.iter().zip(found) {
                     let mark =
                         mark.ok_or_else(|| unknown_id(part, prediction, rows, others_match))?;
+                    if keeps_text(prediction.id.trim()) {
+                        marks
+                            .texts
+                            .insert(mark.row, start_of(&prediction.text.decoded(), KEPT_BYTES));
+                    }
                     marks.add(parts, index, prediction, mark)?;
                 }
                 watcher.tell(Stage::Scoring(name), marks.given, None)

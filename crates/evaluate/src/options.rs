@@ -18,11 +18,13 @@ pub struct Options {
     pub seed: u64,
     /// A file to write each scored row's metrics to, as JSON Lines.
     pub rows_file: Option<PathBuf>,
+    /// A file to write the scores to as a web page, with rows on which the runs disagree.
+    pub html_file: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { partial: false, seed: 3407, rows_file: None }
+        Self { partial: false, seed: 3407, rows_file: None, html_file: None }
     }
 }
 

@@ -36,7 +36,7 @@ pub(crate) struct Row {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Commit {
     pub suite: &'static str,
-    repo_id: String,
+    pub repo_id: String,
     sha: String,
     year: Option<u16>,
 }
@@ -60,7 +60,7 @@ impl Row {
 
 pub(crate) struct Rows {
     pub folder: PathBuf,
-    suites: Suites,
+    pub suites: Suites,
     /// The suites still to read, with their sizes. The likeliest to be needed is last.
     unread: Vec<(&'static str, u64)>,
     pub all: Vec<Row>,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
-use repoquarry_audit::terminal::{counted, escape_line, number, table};
+use repoquarry_audit::terminal::{counted, escape_line, number, table, wrap};
 use repoquarry_score::{Estimate, Group, HardRows, Metrics, Resampled, SuiteReport};
 
 use crate::Evaluation;
@@ -199,16 +199,5 @@ fn shortened(text: &str, most: usize) -> String {
 
 /// Writes the text in lines that fit the terminal.
 fn paragraph(out: &mut Formatter<'_>, text: &str) -> fmt::Result {
-    let mut column = 0;
-    for word in escape_line(text).split(' ') {
-        let length = word.chars().count();
-        let gap = match column {
-            0 => "",
-            _ if column + 1 + length > WIDTH => "\n",
-            _ => " ",
-        };
-        column = length + if gap == " " { column + 1 } else { 0 };
-        write!(out, "{gap}{word}")?;
-    }
-    writeln!(out)
+    wrap(&escape_line(text), WIDTH).iter().try_for_each(|line| writeln!(out, "{line}"))
 }

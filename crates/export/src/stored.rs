@@ -1,4 +1,4 @@
-//! Reads the rows of an export again, without their prompts.
+//! Reads the rows of an export again.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -91,6 +91,39 @@ pub(crate) fn for_each_batch<E: From<Error> + Send>(
                 format!("it has {found} rows, but the export's manifest lists {listed_rows}");
             Err(Error::malformed(path, cause).into())
         }
+    }
+}
+
+/// Visits the id, prompt and completion of each row of one file.
+pub(crate) fn for_each_text(
+    path: &Path,
+    format: Format,
+    mut visit: impl FnMut(&str, &str, &str),
+) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Texts {
+        id: String,
+        prompt: String,
+        completion: String,
+    }
+    let names = ["id", "prompt", "completion"];
+    match format {
+        Format::Parquet => {
+            input::for_each_batch(path, &TableReader::open(path)?, 0..u64::MAX, &names, |columns| {
+                let [id, prompt, completion] = names.map(|name| columns.text(name));
+                for at in 0..columns.batch.len() {
+                    visit(id.required(at)?, prompt.required(at)?, completion.required(at)?);
+                }
+                Ok(())
+            })
+        }
+        Format::Jsonl => blocks(path)?.try_for_each(|block| {
+            for row in serde_json::Deserializer::from_slice(&block?.1).into_iter::<Texts>() {
+                let row = row.map_err(|error| Error::malformed(path, error.to_string()))?;
+                visit(&row.id, &row.prompt, &row.completion);
+            }
+            Ok(())
+        }),
     }
 }
 

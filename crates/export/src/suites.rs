@@ -116,6 +116,28 @@ impl Suites {
         })
     }
 
+    /// Calls `visit` with the id, the model's input and the text that continues it, for each row of
+    /// a suite. This reads the prompts, so it is much slower than [`for_each_batch`](Self::for_each_batch).
+    pub fn for_each_text(
+        &self,
+        suite: &str,
+        mut visit: impl FnMut(&str, &str, &str),
+    ) -> Result<()> {
+        match &self.0 {
+            _ if self.rows_of(suite) == 0 => Ok(()),
+            Folder::Export(dir, manifest) => {
+                let format = manifest.settings.format;
+                stored::for_each_text(&dir.join(format.file_of(suite)), format, visit)
+            }
+            Folder::Dataset(dataset) => dataset.tables.parts_of(suite).try_for_each(|part| {
+                dataset.for_each_example(part, &Meter::silent(), |example| {
+                    visit(example.id, example.prefix, example.target);
+                    Ok(())
+                })
+            }),
+        }
+    }
+
     fn rows_of(&self, suite: &str) -> u64 {
         match &self.0 {
             Folder::Dataset(dataset) => dataset.tables.rows_of(suite),

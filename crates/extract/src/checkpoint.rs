@@ -29,16 +29,23 @@ pub struct Checkpoint {
     pub(crate) visited: HashSet<u64>,
     pub(crate) roots: BTreeSet<String>,
     pub(crate) skipped: Skipped,
+    #[serde(default)]
+    pub(crate) oldest_commit: Option<i64>,
 }
 
 impl Checkpoint {
     /// This number changes whenever a rule or a serialised form does. Include it in the key of any
     /// cache of results.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     /// The commits without parents that the history starts from. Forks share one.
     pub fn roots(&self) -> impl Iterator<Item = &str> {
         self.roots.iter().map(String::as_str)
+    }
+
+    /// The oldest committer date in the history, merged branches included, in seconds since 1970.
+    pub fn oldest_commit(&self) -> Option<i64> {
+        self.oldest_commit
     }
 
     /// The files and definitions that mining has skipped so far.

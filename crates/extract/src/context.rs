@@ -139,6 +139,10 @@ impl Files for CommitFiles<'_> {
 
     fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>> {
         let Some(Child::Blob(id)) = self.find(path)? else { return Ok(None) };
-        self.reader.read_blob_within(id, self.rules.limits.file_bytes)
+        let mut content = self.reader.read_blob_within(id, self.rules.limits.file_bytes)?;
+        if let Some(content) = content.as_mut().filter(|_| self.rules.conceals_credentials) {
+            repoquarry_screen::conceal_credentials(content);
+        }
+        Ok(content)
     }
 }

@@ -86,14 +86,16 @@ fn compare_with_parent(
     Ok(CommitChanges { commit: commit.clone(), tests: tests.collect::<Result<_>>()?, production })
 }
 
-/// Records the root commits that `chain` descends from. This follows merged branches too, because a
-/// fork may have merged its origin as a second parent.
+/// Records the root commits that `chain` descends from, and the oldest date. This follows merged
+/// branches too, because a fork may have merged its origin as a second parent.
 fn find_roots(repository: &Repository, reader: &Reader, chain: &[Commit], state: &mut Checkpoint) {
     let id_prefix =
         |id: &ObjectId| id.as_bytes().first_chunk().copied().map_or(0, u64::from_le_bytes);
     state.visited.extend(chain.iter().map(|commit| id_prefix(&commit.id)));
     let mut queue = chain.to_vec();
     while let Some(commit) = queue.pop() {
+        let date = commit.committed.instant.as_second();
+        state.oldest_commit = Some(state.oldest_commit.map_or(date, |oldest| oldest.min(date)));
         if commit.parents.is_empty() {
             state.roots.insert(commit.id.to_string());
         }

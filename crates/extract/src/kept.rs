@@ -25,8 +25,7 @@ pub struct KeptCommit {
 pub struct TestFile {
     /// Its path, with `\xNN` for bytes that are not UTF-8.
     pub path: String,
-    /// Its decoded text, at least to the end of the last target. The prefix of a row is
-    /// `text[..row.prefix_len]`.
+    /// Its decoded text. The prefix of a row is `text[..row.prefix_len]`.
     pub text: String,
     /// Its rows, sorted by line and column.
     pub rows: Vec<Row>,

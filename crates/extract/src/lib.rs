@@ -7,6 +7,7 @@ mod diff;
 mod error;
 mod history;
 mod kept;
+mod links;
 mod mine;
 mod novelty;
 mod objects;
@@ -16,6 +17,7 @@ mod rules;
 mod scanning;
 mod similarity;
 mod snapshot;
+mod test_content;
 mod test_version;
 mod tree;
 

@@ -177,11 +177,10 @@ impl Miner<'_> {
         let rows = self.state.seen.new_rows(self.scanning.rules.set, &edits.collect::<Vec<_>>());
 
         let (mut files, sha) = (Vec::new(), changes.commit.id.to_string());
-        for ((file, (version, mut text)), rows) in tests().zip(new).zip(rows) {
+        for ((file, (version, text)), rows) in tests().zip(new).zip(rows) {
             let path = path_text(&file.change.path);
             version.report(&mut self.state.skipped, &sha, &path);
-            if let Some(end) = rows.iter().map(|row| row.prefix_len + row.target.len()).max() {
-                text.truncate(text.ceil_char_boundary(end));
+            if !rows.is_empty() {
                 files.push(TestFile { path: path.into_owned(), text, rows });
             }
             if file.change.new.is_some() {
@@ -221,7 +220,8 @@ impl Miner<'_> {
 
     fn write_diffs(&mut self, batch: Vec<(KeptCommit, diff::Plan)>) -> Result<Vec<KeptCommit>> {
         let (mut commits, plans): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
-        for (commit, diff) in commits.iter_mut().zip(diff::write(self.scanning.objects, plans)?) {
+        let diffs = diff::write(self.scanning.objects, plans, self.scanning.rules)?;
+        for (commit, diff) in commits.iter_mut().zip(diffs) {
             commit.diff = diff.text;
             for (path, reason) in diff.skipped {
                 self.state.skipped.add(&commit.sha, &path_text(&path), reason);

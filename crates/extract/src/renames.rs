@@ -5,6 +5,7 @@
 //! content alone.
 
 use std::cmp::Reverse;
+use std::collections::VecDeque;
 
 use foldhash::HashMap;
 
@@ -104,15 +105,14 @@ impl Matcher<'_> {
     }
 
     fn match_exactly(&mut self) {
-        let mut by_content: HashMap<_, Vec<File<'_>>> = HashMap::default();
+        let mut by_content: HashMap<_, VecDeque<File<'_>>> = HashMap::default();
         for file in &self.deleted {
-            by_content.entry(file.blob.id).or_default().push(*file);
+            by_content.entry(file.blob.id).or_default().push_back(*file);
         }
         for target in &self.added {
             let Some(sources) = by_content.get_mut(&target.blob.id) else { continue };
-            if !sources.is_empty() {
-                let same_name = sources.iter().take(100).position(|it| it.name == target.name);
-                let source = sources.remove(same_name.unwrap_or(0));
+            let same_name = sources.iter().take(100).position(|it| it.name == target.name);
+            if let Some(source) = sources.remove(same_name.unwrap_or(0)) {
                 Self::pair(&mut self.partners, source.index, target.index, IDENTICAL);
             }
         }

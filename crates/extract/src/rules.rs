@@ -2,6 +2,8 @@
 //!
 //! A *vendored* folder holds other people's code, such as `node_modules`, and is never read.
 
+use std::collections::BTreeSet;
+
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 
@@ -81,6 +83,8 @@ pub struct Rules {
     pub(crate) limits: Limits,
     test_paths: Option<GlobSet>,
     vendored: Vec<String>,
+    other_tests: BTreeSet<String>,
+    pub(crate) conceals_credentials: bool,
 }
 
 /// Test files give rows, and production files give diffs.
@@ -98,7 +102,21 @@ impl Rules {
             limits: settings.limits,
             test_paths: settings.test_paths.as_deref().map(glob_set).transpose()?,
             vendored: settings.vendored_folders(),
+            other_tests: BTreeSet::new(),
+            conceals_credentials: false,
         })
+    }
+
+    /// Makes these paths test paths too, such as those from
+    /// [`find_tests_by_content`](crate::Repository::find_tests_by_content).
+    pub fn with_tests(self, other_tests: BTreeSet<String>) -> Self {
+        Self { other_tests, ..self }
+    }
+
+    /// Says whether the credentials in a file are overwritten before a diff or a definition is cut
+    /// from it, as `repoquarry_screen::conceal_credentials` does.
+    pub fn concealing_credentials(self, conceals_credentials: bool) -> Self {
+        Self { conceals_credentials, ..self }
     }
 
     /// Whether any part of the path names a vendored folder.
@@ -109,6 +127,7 @@ impl Rules {
     /// Whether the path is a test path.
     pub fn is_test(&self, path: &str) -> bool {
         match (&self.test_paths, self.set) {
+            _ if self.other_tests.contains(path) => true,
             (Some(globs), _) => globs.is_match(path),
             (None, RuleSet::Strict) => {
                 words(path).any(|word| TEST_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word)))

@@ -3,6 +3,7 @@
 
 use std::cmp::Ordering;
 
+use foldhash::HashMap;
 use gix::ObjectId;
 use gix::objs::TreeRefIter;
 use gix::objs::tree::{EntryKind, EntryRef};
@@ -13,6 +14,8 @@ use crate::objects::Reader;
 
 const MAX_DEPTH: usize = 256;
 const MAX_ENTRIES: usize = 10_000_000;
+/// A comparison with more entries than this is counted before it is listed.
+const UNCOUNTED_ENTRIES: usize = 100_000;
 
 /// A regular file's content and mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,9 +49,19 @@ pub(crate) fn changes(
     new: ObjectId,
     wanted: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<Change>> {
-    let mut walk = Walk { reader, wanted, path: Vec::new(), changes: Vec::new(), entries: 0 };
-    walk.compare([old, Some(new)], 0)?;
-    Ok(walk.changes)
+    let list = |max_entries, counted| {
+        let (path, changes) = Default::default();
+        let mut walk = Walk { reader, wanted, path, changes, entries: 0, max_entries, counted };
+        walk.compare([old, Some(new)], 0).map(|()| walk.changes)
+    };
+    match list(UNCOUNTED_ENTRIES, None) {
+        // A few trees that repeat each other can stand for billions of files. Counting them is quick.
+        Err(Error::TreeTooLarge) => {
+            list(MAX_ENTRIES, Some(HashMap::default()))?;
+            list(MAX_ENTRIES, None)
+        }
+        listed => listed,
+    }
 }
 
 struct Walk<'a> {
@@ -57,18 +70,39 @@ struct Walk<'a> {
     path: Vec<u8>,
     changes: Vec<Change>,
     entries: usize,
+    max_entries: usize,
+    /// In a walk that only counts, the entries below each pair of trees that it has compared.
+    counted: Option<HashMap<[Option<ObjectId>; 2], usize>>,
 }
 
 impl Walk<'_> {
     fn compare(&mut self, trees: [Option<ObjectId>; 2], depth: usize) -> Result<()> {
+        let before = self.entries;
+        if let Some(&below) = self.counted.as_ref().and_then(|counted| counted.get(&trees)) {
+            return self.count(below, depth);
+        }
+        self.compare_entries(trees, depth)?;
+        if let Some(counted) = &mut self.counted {
+            counted.insert(trees, self.entries - before);
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, entries: usize, depth: usize) -> Result<()> {
+        self.entries += entries;
+        if depth > MAX_DEPTH || self.entries > self.max_entries {
+            Err(Error::TreeTooLarge)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn compare_entries(&mut self, trees: [Option<ObjectId>; 2], depth: usize) -> Result<()> {
         // Read the newer tree first, because the older one is usually stored as a delta against it.
         let (new_data, old_data) =
             (self.reader.read_tree(trees[1])?, self.reader.read_tree(trees[0])?);
         let (old, new) = (entries(trees[0], &old_data)?, entries(trees[1], &new_data)?);
-        self.entries += old.len().max(new.len());
-        if depth > MAX_DEPTH || self.entries > MAX_ENTRIES {
-            return Err(Error::TreeTooLarge);
-        }
+        self.count(old.len().max(new.len()), depth)?;
         let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
         loop {
             let order = match (old.peek(), new.peek()) {
@@ -95,7 +129,7 @@ impl Walk<'_> {
             let [old, new] = pair.map(|entry| entry.and_then(regular_file));
             if entry.mode.is_tree() {
                 self.compare(pair.map(|entry| Some(entry?.oid.to_owned())), depth + 1)?;
-            } else if old != new {
+            } else if old != new && self.counted.is_none() {
                 self.changes.push(Change { path: self.path.clone(), old, new });
             }
         }

@@ -79,7 +79,7 @@ impl Error {
 /// Whether an error message means that the disk is full. The text has to be matched, because
 /// libgit2 does not keep the operating system's error code.
 pub(crate) fn says_disk_full(cause: &str) -> bool {
-    ["No space left", "quota exceeded", "Quota exceeded", "File too large"]
+    ["No space left", "quota exceeded", "Quota exceeded", "File too large", "not enough space on"]
         .iter()
         .any(|words| cause.contains(words))
 }

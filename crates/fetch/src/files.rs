@@ -22,11 +22,12 @@ pub(crate) fn create_parent(path: &Path) -> Result<&Path> {
 }
 
 /// Waits for an exclusive lock on `path`. It is released when the file is dropped or the process
-/// dies.
+/// dies. Some mounts of Lustre and NFS cannot lock, and there the work goes on without one.
 pub(crate) fn lock(path: &Path) -> Result<File> {
     create_parent(path)?;
-    let file = File::options().create(true).append(true).open(path).at(path)?;
-    file.lock().at(path)?;
+    // Windows cannot lock a file that is open for appending alone.
+    let file = File::options().read(true).append(true).create(true).open(path).at(path)?;
+    while file.lock().is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {}
     Ok(file)
 }
 

@@ -36,7 +36,7 @@ pub struct Verdict {
 impl Verdict {
     /// This number changes whenever a rule or the serialised form does. Include it in the key of
     /// any cache of verdicts.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     /// The verdict for a row that is dropped before step 1. No later row counts as its duplicate.
     pub fn rejected(reason: Reason) -> Self {
@@ -120,6 +120,7 @@ pub fn clean_code(code: &str, settings: &Settings) -> Result<String, Reason> {
         Ok(stripped) if stripped.is_stub && settings.drop_stubs => Err(Reason::Stub),
         Ok(stripped) => Ok(stripped.code),
         Err(StripError::Python2) => Err(Reason::Python2),
+        Err(StripError::TooComplex) => Err(Reason::TooComplex),
         Err(_) => Err(Reason::BrokenCode),
     }
 }

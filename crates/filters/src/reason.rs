@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Why a row was dropped. Reasons sort in the order of the steps.
+/// Why a row was dropped. [`Reason::ALL`] has the order of the steps.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -41,6 +41,8 @@ pub enum Reason {
     DuplicateAfterCleaning,
     /// A kept pair is nearly the same, and `drop_near_duplicates` is set.
     NearDuplicate,
+    /// Step 5: the code is nested too deeply, or is too large, to be checked.
+    TooComplex,
 }
 
 impl Reason {
@@ -55,6 +57,7 @@ impl Reason {
         Self::TooLong,
         Self::BrokenCode,
         Self::Python2,
+        Self::TooComplex,
         Self::Stub,
         Self::NotEnglish,
         Self::Markup,
@@ -76,6 +79,7 @@ impl Reason {
             Self::TooLong => "too_long",
             Self::BrokenCode => "broken_code",
             Self::Python2 => "python2",
+            Self::TooComplex => "too_complex",
             Self::Stub => "stub",
             Self::NotEnglish => "not_english",
             Self::Markup => "markup",

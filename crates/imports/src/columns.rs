@@ -136,6 +136,6 @@ impl Columns {
 
 /// Removes the differences between names that do not matter: case, surrounding white space, and the
 /// choice of `_`, `-` or a space between words.
-fn normalize_name(name: &str) -> String {
+pub(crate) fn normalize_name(name: &str) -> String {
     name.trim().to_lowercase().replace(|c: char| c.is_whitespace() || c == '-', "_")
 }

@@ -3,6 +3,7 @@
 //! The csv crate does the parsing. This module finds the separator and the header row, which a
 //! spreadsheet may put below a title, and reports damage that the csv crate would let through.
 
+use std::cmp::Reverse;
 use std::io::{self, Cursor, Read, Take};
 use std::path::{Path, PathBuf};
 
@@ -22,27 +23,45 @@ const MAX_HEADER_ROW: usize = 20;
 /// blank row and skipped.
 const END_MARK: &[u8] = b"\n\x0c\x0c\x0c\x0c\n";
 
-pub(crate) struct Delimited {
+/// Recognises a header by its names. It returns what it found in them, or else an error and how
+/// many of the names it knows.
+pub(crate) type HeaderTest<'a, T> = &'a dyn Fn(&[String]) -> Result<T, (Error, usize)>;
+
+/// `T` is what the header's test found.
+pub(crate) struct Delimited<T = PerField<Option<usize>>> {
     path: PathBuf,
     input: csv::Reader<Take<Box<dyn Read + Send>>>,
     record: ByteRecord,
-    header: Header,
+    pub(crate) header: Header<T>,
     /// Whether rows end with CRLF. The parser returns such a row before it reads the LF, so its
     /// line count is one behind.
     crlf: bool,
 }
 
-struct Header {
+pub(crate) struct Header<T> {
     separator: u8,
     /// How many rows come before the header.
     rows_above: usize,
     names: ByteRecord,
-    column_indices: PerField<Option<usize>>,
+    pub(crate) columns: T,
 }
 
 impl Delimited {
-    pub(crate) fn new(path: &Path, Text { head, rest }: Text, columns: &Columns) -> Result<Self> {
-        let header = find_header(path, &head, columns)?;
+    pub(crate) fn new(path: &Path, text: Text, columns: &Columns) -> Result<Self> {
+        Self::with_header(path, text, &|names| {
+            let known = names.iter().filter(|name| columns.ranks(name).iter().any(Option::is_some));
+            columns.locate(path, names).map_err(|error| (error, known.count()))
+        })
+    }
+}
+
+impl<T> Delimited<T> {
+    pub(crate) fn with_header(
+        path: &Path,
+        Text { head, rest }: Text,
+        test: HeaderTest<'_, T>,
+    ) -> Result<Self> {
+        let header = find_header(path, &head, test)?;
         let crlf =
             head.split(|byte| *byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r"));
         // If the last row has no line end, the mark supplies one, which must be of the file's kind.
@@ -77,13 +96,25 @@ impl Delimited {
 
     /// The line on which the current record starts. It is counted back from the record's end,
     /// because the position that the csv crate gives a record lies before any blank lines above it.
-    fn line(&self) -> u64 {
+    pub(crate) fn line(&self) -> u64 {
         let counted = line_ends(self.record.as_slice()) + u64::from(!self.crlf);
         self.input.position().line().saturating_sub(counted).max(1)
     }
 
-    fn row(&self) -> Result<Row> {
-        let (record, Header { names, column_indices, .. }) = (&self.record, &self.header);
+    /// Moves to the next row that has data. Returns `false` at the end of the file.
+    pub(crate) fn advance(&mut self) -> Result<bool> {
+        while self.read_record()? {
+            // Files joined with `cat` repeat their header.
+            if used_fields(&self.record) > 0 && self.record != self.header.names {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Checks the current row, and returns a function from a column's index to its cell.
+    pub(crate) fn cells(&self) -> Result<impl Fn(usize) -> Option<String>> {
+        let (record, names) = (&self.record, &self.header.names);
         if !(used_fields(record) <= names.len() && used_fields(names) <= record.len()) {
             let cause =
                 format!("the row has {} fields, but the header has {}", record.len(), names.len());
@@ -91,7 +122,8 @@ impl Delimited {
                           the file is not cut short";
             return Err(Error::malformed(&self.path, self.line(), cause, remedy));
         }
-        let fields: Result<Vec<_>, _> = record.iter().map(str::from_utf8).collect();
+        let fields: Result<Vec<_>, _> =
+            record.iter().take(names.len()).map(str::from_utf8).collect();
         let mut fields = fields.map_err(|_| text::not_utf8(&self.path, self.line()))?;
         // A header such as `code, docstring` shows that the file puts a space after each separator,
         // so that space is not part of a value.
@@ -103,22 +135,19 @@ impl Delimited {
             *field = field.strip_prefix(' ').unwrap_or(field);
         }
         // A program that converts a file to CRLF also converts the line ends inside quoted fields.
-        let cell = |index: Option<usize>| {
-            Some(fields.get(index?)?.replace("\r\n", "\n")).filter(|cell| !cell.is_empty())
-        };
-        Ok(Row::from_cells(column_indices.map(cell)))
+        Ok(move |index: usize| {
+            Some(fields.get(index)?.replace("\r\n", "\n")).filter(|cell| !cell.is_empty())
+        })
     }
 }
 
 impl Reader for Delimited {
     fn next_row(&mut self) -> Result<Option<Row>> {
-        while self.read_record()? {
-            // Files joined with `cat` repeat their header.
-            if used_fields(&self.record) > 0 && self.record != self.header.names {
-                return self.row().map(Some);
-            }
+        if !self.advance()? {
+            return Ok(None);
         }
-        Ok(None)
+        let cell = self.cells()?;
+        Ok(Some(Row::from_cells(self.header.columns.map(|index| cell(index?)))))
     }
 }
 
@@ -142,29 +171,26 @@ fn used_fields(record: &ByteRecord) -> usize {
     record.len() - record.iter().rev().take_while(|field| field.trim_ascii().is_empty()).count()
 }
 
-/// Finds the first row that, split at one of the separators, names the required columns. If there
+/// Finds the first row that, split at one of the separators, passes the test. If there
 /// is none, the error describes the row that most resembles a header.
-fn find_header(path: &Path, head: &[u8], columns: &Columns) -> Result<Header> {
+fn find_header<T>(path: &Path, head: &[u8], test: HeaderTest<'_, T>) -> Result<Header<T>> {
     let mut candidates = Vec::new();
     for separator in SEPARATORS {
         let records = parser(separator).from_reader(head).into_byte_records().map_while(Result::ok);
         candidates.extend(records.take(MAX_HEADER_ROW).enumerate().map(|row| (separator, row)));
     }
-    candidates.sort_by_key(|(_, (rows_above, _))| *rows_above);
+    candidates.sort_by_key(|(_, (rows_above, names))| (*rows_above, Reverse(names.len())));
 
     let remedy = "start it with a row that names its columns";
     let mut best_error = (None, Error::malformed(path, 1, "the file is empty", remedy));
     for (separator, (rows_above, names)) in candidates {
         let texts: Vec<String> =
             names.iter().map(|name| String::from_utf8_lossy(name).into()).collect();
-        let error = match columns.locate(path, &texts) {
-            Ok(column_indices) => {
-                return Ok(Header { separator, rows_above, names, column_indices });
-            }
-            Err(error) => error,
+        let (error, known) = match test(&texts) {
+            Ok(columns) => return Ok(Header { separator, rows_above, names, columns }),
+            Err(refusal) => refusal,
         };
-        let known = texts.iter().filter(|name| columns.ranks(name).iter().any(Option::is_some));
-        let resemblance = Some((known.count(), used_fields(&names) > 1));
+        let resemblance = Some((known, used_fields(&names) > 1));
         if resemblance > best_error.0 {
             best_error = (resemblance, error);
         }

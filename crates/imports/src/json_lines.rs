@@ -9,27 +9,26 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::Value;
 
 use crate::columns::{PerField, Rank, TEXT_FIELDS};
 use crate::error::{Error, Result};
+use crate::json_value::{Value, without_lone_surrogates};
 use crate::rows::Reader;
 use crate::text::{self, BUFFER_BYTES, MAX_ROW_BYTES, Text};
 use crate::{Columns, Row};
 
 const INVALID_LINE_REMEDY: &str = "JSON Lines has one whole object on each line, with null for NaN; mend it, or copy the file again";
 
-pub(crate) struct JsonLines {
+/// The lines of a file that are not blank.
+pub(crate) struct Lines {
     path: PathBuf,
     input: BufReader<Box<dyn Read + Send>>,
     buffer: Vec<u8>,
-    line: u64,
-    has_rows: bool,
-    keys: SeenKeys,
+    pub(crate) number: u64,
 }
 
-impl JsonLines {
-    pub(crate) fn new(path: &Path, Text { head, rest }: Text, columns: &Columns) -> Result<Self> {
+impl Lines {
+    pub(crate) fn new(path: &Path, Text { head, rest }: Text) -> Result<Self> {
         if text::without_bom(&String::from_utf8_lossy(&head)).trim_start().starts_with('[') {
             let remedy = "write one object a line, as `jq -c '.[]'` does";
             return Err(Error::malformed(path, 1, "it is a JSON array, not JSON Lines", remedy));
@@ -38,68 +37,95 @@ impl JsonLines {
             path: path.to_owned(),
             input: BufReader::with_capacity(BUFFER_BYTES, Box::new(Cursor::new(head).chain(rest))),
             buffer: Vec::new(),
-            line: 0,
-            has_rows: false,
-            keys: SeenKeys {
-                columns: columns.clone(),
-                ranks: BTreeMap::new(),
-                present: [false; _],
-            },
+            number: 0,
         })
+    }
+
+    /// Parses the next line, or returns `None` at the end of the file.
+    pub(crate) fn parse_next<T>(
+        &mut self,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        while self.read_line()? {
+            let line = str::from_utf8(&self.buffer)
+                .map_err(|_| text::not_utf8(&self.path, self.number))?;
+            // Check every line, because files joined with `cat` have a byte order mark on each
+            // part.
+            let line = text::without_bom(line).trim_end();
+            if !line.is_empty() {
+                let invalid = || {
+                    Error::malformed(&self.path, self.number, fault_of(line), INVALID_LINE_REMEDY)
+                };
+                return parse(line).map(Some).ok_or_else(invalid);
+            }
+        }
+        Ok(None)
     }
 
     /// Reads the next line into the buffer. Returns `false` at the end of the file.
     fn read_line(&mut self) -> Result<bool> {
         self.buffer.clear();
-        self.line += 1;
+        self.number += 1;
         let read = self.input.by_ref().take(MAX_ROW_BYTES + 1).read_until(b'\n', &mut self.buffer);
-        match read.map_err(|error| text::unreadable(&self.path, self.line, &error))? as u64 {
+        match read.map_err(|error| text::unreadable(&self.path, self.number, &error))? as u64 {
             count @ ..=MAX_ROW_BYTES => Ok(count > 0),
-            _ => Err(text::too_long(&self.path, self.line)),
+            _ => Err(text::too_long(&self.path, self.number)),
         }
+    }
+}
+
+fn fault_of(line: &str) -> String {
+    match serde_json::from_str::<IgnoredAny>(line) {
+        Ok(_) => "the line is not a JSON object".into(),
+        Err(error) if error.is_eof() => "the line is cut short".into(),
+        Err(error) => format!("invalid JSON ({})", error.to_string().replace("line 1 ", "")),
+    }
+}
+
+pub(crate) struct JsonLines {
+    lines: Lines,
+    has_rows: bool,
+    keys: SeenKeys,
+}
+
+impl JsonLines {
+    pub(crate) fn new(path: &Path, text: Text, columns: &Columns) -> Result<Self> {
+        let keys =
+            SeenKeys { columns: columns.clone(), ranks: BTreeMap::new(), present: [false; _] };
+        Ok(Self { lines: Lines::new(path, text)?, has_rows: false, keys })
     }
 }
 
 impl Reader for JsonLines {
     fn next_row(&mut self) -> Result<Option<Row>> {
-        while self.read_line()? {
-            let line =
-                str::from_utf8(&self.buffer).map_err(|_| text::not_utf8(&self.path, self.line))?;
-            // Check every line, because files joined with `cat` have a byte order mark on each
-            // part.
-            let line = text::without_bom(line).trim_end();
-            if !line.is_empty() {
-                self.has_rows = true;
-                let row = parse(line, &mut self.keys);
-                return row.map(Some).map_err(|cause| {
-                    Error::malformed(&self.path, self.line, cause, INVALID_LINE_REMEDY)
-                });
-            }
-        }
+        let row = self.lines.parse_next(|line| parse(line, &mut self.keys))?;
+        self.has_rows |= row.is_some();
         // There is no header, so a missing column shows only when every row has been read.
-        if self.has_rows {
+        if row.is_none() && self.has_rows {
             let found: Vec<_> = self.keys.ranks.keys().cloned().collect();
-            self.keys.columns.ensure_required_columns(&self.path, self.keys.present, &found)?;
+            self.keys.columns.ensure_required_columns(
+                &self.lines.path,
+                self.keys.present,
+                &found,
+            )?;
         }
-        Ok(None)
+        Ok(row)
     }
 }
 
-fn parse(line: &str, keys: &mut SeenKeys) -> Result<Row, String> {
-    let mut parser = serde_json::Deserializer::from_str(line);
-    if let Ok(row) = parser.deserialize_map(RowVisitor(keys))
-        && parser.end().is_ok()
-    {
-        return Ok(row);
+fn parse(line: &str, keys: &mut SeenKeys) -> Option<Row> {
+    let mut read = |line: &str| {
+        let mut parser = serde_json::Deserializer::from_str(line);
+        parser.deserialize_map(RowVisitor(keys)).ok().filter(|_| parser.end().is_ok())
+    };
+    if let Some(row) = read(line) {
+        return Some(row);
     }
-    match serde_json::from_str::<IgnoredAny>(line) {
-        // The line is valid JSON that a Rust string cannot hold, such as half of a surrogate pair.
-        // Give an empty row, so that the rest of the file is still read.
-        Ok(_) if line.trim_start().starts_with('{') => Ok(Row::default()),
-        Ok(_) => Err("the line is not a JSON object".into()),
-        Err(error) if error.is_eof() => Err("the line is cut short".into()),
-        Err(error) => Err(format!("invalid JSON ({})", error.to_string().replace("line 1 ", ""))),
-    }
+    serde_json::from_str::<IgnoredAny>(line).ok().filter(|_| line.trim_start().starts_with('{'))?;
+    // The line is valid JSON that Rust cannot hold as it is. Code must not be altered, so a row whose
+    // code is affected is given empty, and is counted as a drop.
+    let is_code_whole = |row: &Row| !row.code.as_ref().is_some_and(|it| it.contains('\u{fffd}'));
+    Some(read(&without_lone_surrogates(line)).filter(is_code_whole).unwrap_or_default())
 }
 
 /// The keys seen so far in the file. As a serde visitor, it reads one key and returns how well that
@@ -169,8 +195,8 @@ impl<'de> Visitor<'de> for RowVisitor<'_> {
             for field in (0..fills.len()).filter(|field| fills[*field]) {
                 best[field] = ranks[field];
                 cells[field] = match &value {
-                    Value::String(text) => Some(text.clone()),
-                    Value::Number(number) if field >= TEXT_FIELDS => Some(number.to_string()),
+                    Value::Text(text) => Some(text.clone()),
+                    Value::Number(number) if field >= TEXT_FIELDS => Some(number.clone()),
                     _ => None,
                 };
             }

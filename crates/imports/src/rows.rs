@@ -42,7 +42,7 @@ pub fn read(file: &Path, columns: &Columns) -> Result<Rows> {
 
 /// Opens a file, and refuses a Git LFS pointer: the small stand-in for a table that a clone made
 /// without Git LFS contains.
-fn open(path: &Path) -> Result<File> {
+pub(crate) fn open(path: &Path) -> Result<File> {
     const LFS_POINTER: &[u8] = b"version https://git-lfs";
     let mut file = File::open(path).map_err(Error::open(path))?;
     let mut start = Vec::new();

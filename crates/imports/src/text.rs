@@ -6,11 +6,11 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
-use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, Result};
+use crate::gzip::Gzip;
 
-/// The most bytes that one row of JSON Lines or CSV may take: 64 MiB.
+/// The most bytes that one row of a table may take: 64 MiB.
 pub const MAX_ROW_BYTES: u64 = 64 << 20;
 
 pub(crate) const BUFFER_BYTES: usize = 1 << 16;
@@ -27,7 +27,7 @@ pub(crate) struct Text {
 /// their own here, because parsing them would fail with a misleading message.
 pub(crate) fn open(path: &Path, file: File, gzip: bool) -> Result<Text> {
     let mut rest: Box<dyn Read + Send> = if gzip {
-        Box::new(MultiGzDecoder::new(BufReader::with_capacity(BUFFER_BYTES, file)))
+        Box::new(Gzip::new(BufReader::with_capacity(BUFFER_BYTES, file)))
     } else {
         Box::new(file)
     };

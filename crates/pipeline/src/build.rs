@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use repoquarry_audit::Finding;
 use repoquarry_dataset::{Manifest, Table};
 use repoquarry_publish::Publication;
 use repoquarry_recipe::{Config, Options, Recipe};
@@ -41,6 +42,8 @@ pub struct Outcome {
     pub tasks_cached: usize,
     /// The wall time of each stage.
     pub timings: Vec<(&'static str, Duration)>,
+    /// What to know before training or evaluating on the dataset, as its report says it.
+    pub findings: Vec<Finding>,
 }
 
 impl Build {
@@ -100,12 +103,14 @@ impl Build {
         clock.lap("write");
 
         let manifest = describe::manifest(config, &plan, &splits, tables.groups);
-        let is_written =
-            !keeps_previous && publish::publish(environment, publication, &manifest, &lock)?;
+        let (is_written, findings) = match keeps_previous {
+            true => Default::default(),
+            false => publish::publish(environment, publication, &manifest, &lock)?,
+        };
         clock.lap("describe");
 
         let (out, timings) = (config.out.clone(), clock.laps);
-        Ok(Outcome { manifest, out, is_written, tasks_run, tasks_cached, timings })
+        Ok(Outcome { manifest, out, is_written, tasks_run, tasks_cached, timings, findings })
     }
 
     /// Says what [`run`](Self::run) would do, and why. It touches no network.
@@ -127,7 +132,7 @@ impl Build {
 
     fn tables(&self) -> Vec<Table> {
         let settings = &self.config.settings;
-        Group::all(settings).flat_map(|group| group.tables(settings)).collect()
+        Group::all(settings).flat_map(|group| group.possible_tables(settings)).collect()
     }
 }
 

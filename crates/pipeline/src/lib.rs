@@ -13,6 +13,7 @@ mod threads;
 // The values that pass between stages, and the kinds of task.
 mod cache;
 
+mod benchmark;
 mod lock;
 mod mend;
 mod setup;
@@ -48,6 +49,8 @@ pub use error::{Error, Result};
 pub use event::{Event, Observer};
 pub use graph::{Graph, Node};
 pub use repoquarry_extract::RuleSet;
-pub use repoquarry_recipe::{Executor, Options, Part, RECIPE_TEMPLATE, Recipe, SlurmOptions};
+pub use repoquarry_recipe::{
+    Executor, Options, Part, RECIPE_TEMPLATE, Recipe, SlurmOptions, Until,
+};
 pub use run::run_tasks;
 pub use tokenizer::{FoundTokenizer, find_tokenizer};

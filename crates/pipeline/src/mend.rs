@@ -21,7 +21,8 @@ pub(crate) fn clone_again(
 ) -> bool {
     let activity = monitor.start(format!("fetch {id}"));
     let replace = || {
-        let spare = tempfile::tempdir_in(cache.clones()).ok()?;
+        fs::create_dir_all(&cache.scratch).ok()?;
+        let spare = tempfile::tempdir_in(&cache.scratch).ok()?;
         let (old, new) = (Mirror::new(&cache.clones(), remote), Mirror::new(spare.path(), remote));
         new.fetch_until(revision, &|done, total| activity.progress_or_break(done, total)).ok()?;
         old.discard().ok()?;

@@ -4,9 +4,10 @@
 //! are sent.
 
 use repoquarry_dataset::{Failure, Resource};
-use repoquarry_screen::license;
+use repoquarry_screen::{Policy, Screens, license};
 use serde::{Deserialize, Serialize};
 
+use crate::benchmark::LoadedBenchmark;
 use crate::cache::Cache;
 use crate::environment::Environment;
 use crate::error::Result;
@@ -23,6 +24,8 @@ pub(crate) struct Plan {
     pub sources: Vec<SourcePlan>,
     /// The imports that those files belong to.
     pub imports: Vec<Resource>,
+    /// The benchmarks that the rows are screened against.
+    pub benchmarks: Vec<LoadedBenchmark>,
     /// What had to be left out, and why.
     pub failures: Vec<Failure>,
     /// Whether a source was left out only because the cluster did not finish its tasks.
@@ -43,18 +46,26 @@ pub(crate) struct SourcePlan {
 
 impl Plan {
     pub(crate) fn new(environment: &Environment<'_>, sources: Sources) -> Result<Self> {
-        let Sources { setup, found, imports, failures } = sources;
+        let Sources { setup, found, imports, benchmarks, failures } = sources;
         let sources = threads::map(environment.config.jobs, found, |source| {
             environment.monitor.ensure_not_cancelled()?;
             let mut planned = SourcePlan::new(source, &setup);
             planned.look_up_results(&environment.cache, &setup);
             Ok(planned)
         })?;
-        Ok(Self { setup, sources, imports, failures, is_unfinished: false })
+        Ok(Self { setup, sources, imports, benchmarks, failures, is_unfinished: false })
     }
 
     pub(crate) fn repositories(&self) -> impl Iterator<Item = (&PinnedRepository, &SourcePlan)> {
         self.sources.iter().filter_map(|planned| Some((planned.source.repository()?, planned)))
+    }
+
+    /// Sets up the screens that every row passes through before it is written.
+    pub(crate) fn screens(&self) -> Screens {
+        let mut policy = Policy::default();
+        policy.drop_credentials = self.setup.settings.drop_credentials;
+        policy.benchmarks = self.benchmarks.iter().map(|it| it.screen.clone()).collect();
+        Screens::new(&policy)
     }
 
     pub(crate) fn finished_tasks(&self) -> usize {
@@ -89,7 +100,8 @@ impl SourcePlan {
     pub(crate) fn exclude_if_not_allowed(&mut self, setup: &Setup) {
         if let (Some(allowed), Some(found)) =
             (&setup.settings.allow_licenses, self.result(&License))
-            && !license::is_allowed(found.summary.license.as_deref(), allowed)
+            && let verdict = &found.summary.license
+            && (verdict.is_disputed || !license::is_allowed(verdict.license.as_deref(), allowed))
         {
             self.is_excluded = true;
             self.tasks.retain(|task| task.is(&License));

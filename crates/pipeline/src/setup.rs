@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 use repoquarry_dataset::Resource;
 use repoquarry_filters::{Filter, Tokenizer};
 use repoquarry_recipe::Settings;
-use repoquarry_screen::{Policy, Screens};
 use serde::{Deserialize, Serialize};
 
 use crate::stop::Stop;
@@ -21,15 +20,6 @@ pub(crate) struct Setup {
     pub settings: Settings,
     pub tokenizer: Option<Tool>,
     pub model: Option<Tool>,
-}
-
-impl Setup {
-    /// Sets up the screens that every row passes through before it is written.
-    pub(crate) fn screens(&self) -> Screens {
-        let mut policy = Policy::default();
-        policy.drop_credentials = self.settings.drop_credentials;
-        Screens::new(&policy)
-    }
 }
 
 /// A tokenizer or an embedding model on disk.

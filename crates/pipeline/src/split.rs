@@ -5,8 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_recipe::Config;
-use repoquarry_splits::{CrossRepoSplit, Error as SplitError, Member};
+use repoquarry_recipe::{Config, Until};
+use repoquarry_splits::{
+    Error as SplitError, Member, RepositorySplit, assign_with_holdout, young_members,
+};
 
 use crate::environment::Environment;
 use crate::error::{Error, Result};
@@ -16,7 +18,7 @@ use crate::plan::Plan;
 use crate::tasks::Mine;
 
 /// The split of each repository that has rows, by id.
-pub(crate) type Splits = BTreeMap<String, CrossRepoSplit>;
+pub(crate) type Splits = BTreeMap<String, RepositorySplit>;
 
 /// Returns the splits, and the lock file with them recorded in it.
 pub(crate) fn assign(
@@ -36,13 +38,15 @@ pub(crate) fn assign(
         lock.forget_splits();
     }
 
+    let holdout_start = config.settings.holdout_after.map(Until::end);
     let (members, assigned) = loop {
         let members = members(config, plan, &lock);
-        match repoquarry_splits::assign(&members, shares, seed) {
+        match assign_with_holdout(&members, shares, seed, holdout_start) {
             Ok(assigned) => break (members, assigned),
             Err(conflict) => forget_retired_party(&mut lock, conflict, config)?,
         }
     };
+    tell_who_stays(environment, &members, &assigned);
     for (split, member) in assigned.into_iter().zip(members) {
         // While the cluster has sources to finish, a new split would be drawn from part of the
         // corpus, so it is used but not recorded.
@@ -65,21 +69,47 @@ fn members(config: &Config, plan: &Plan, lock: &Lock) -> Vec<Member> {
     for (repository, planned) in plan.repositories() {
         if let Some(mined) = planned.result(&Mine).map(|result| &result.summary) {
             let roots = [&mined.roots[..], &repository.cuts_of_others].concat();
-            members.insert(&repository.id, Member::new(&repository.id, roots, mined.assertions));
+            let mut member = Member::new(&repository.id, roots, mined.assertions);
+            member.oldest_commit = mined.oldest_commit.filter(|_| repository.shallow.is_empty());
+            members.insert(&repository.id, member);
         }
     }
     let mut members: Vec<_> = members.into_values().collect();
     for member in &mut members {
-        member.pinned = config.pins.get(&member.id).copied();
-        member.recorded = lock.split_of(&member.id);
+        config.pins.get(&member.id).inspect(|&&split| member.pin(split));
+        lock.split_of(&member.id).inspect(|&split| member.record(split));
     }
     members
+}
+
+/// Names the repositories whose recorded split is not the one that their age would give them.
+fn tell_who_stays(environment: &Environment<'_>, members: &[Member], splits: &[RepositorySplit]) {
+    let Environment { config, monitor, .. } = environment;
+    let young = config.settings.holdout_after.map(|day| young_members(members, day.end()));
+    for (index, (member, &split)) in members.iter().zip(splits).enumerate() {
+        let is_young = young.as_ref().is_some_and(|young| young[index]);
+        let is_recorded = member.recorded.is_some() && member.pinned.is_none() && member.rows > 0;
+        if is_recorded && is_young != (split == RepositorySplit::Ood) {
+            let age = if is_young {
+                "began after holdout_after"
+            } else {
+                "is not held out by holdout_after"
+            };
+            monitor.send(Event::Warning(&format!(
+                "{} {age}, but stays in {split}, where {} has recorded it; pin it in the recipe, or delete its `split` there, to move it",
+                member.id,
+                config.lock_file.display()
+            )));
+        }
+    }
 }
 
 /// Two repositories with different recorded splits can turn out to be forks of each other. If one of
 /// them is no longer a source, forgetting it settles the conflict. Otherwise the user must.
 fn forget_retired_party(lock: &mut Lock, conflict: SplitError, config: &Config) -> Result<()> {
-    let SplitError::JoinedFamilies { first, second, .. } = &conflict else {
+    let (SplitError::JoinedFamilies { first, second, .. }
+    | SplitError::DividedHoldout { ood: first, other: second, .. }) = &conflict
+    else {
         return Err(conflict.into());
     };
     let is_retired = |id: &&String| lock.repositories.get(*id).is_some_and(|it| it.retired);
@@ -107,7 +137,7 @@ pub(crate) fn warn_about_surprises(environment: &Environment<'_>, plan: &Plan, s
              they work; to draw over all at once, delete {file} then"
         )));
     }
-    let lacks_train = !splits.values().any(|&split| split == CrossRepoSplit::Train);
+    let lacks_train = !splits.values().any(|&split| split == RepositorySplit::Train);
     if lacks_train && splits.keys().any(|id| was_recorded(id) && !config.pins.contains_key(id)) {
         monitor.send(Event::Warning(&format!(
             "there is no training repository, because {file} keeps each in the split of an earlier \

@@ -1,6 +1,7 @@
 //! A build has two sets of threads. Those of [`map`] each take a whole source from a queue. They hand
 //! its tasks to the [`pool`], which spreads the parts of a task over every core.
 
+use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
@@ -9,8 +10,15 @@ use crate::error::{Error, Result};
 /// A thread of the pool that waits takes up other work on its own stack, which can grow deep.
 const STACK_BYTES: usize = 16 << 20;
 
+/// Idle threads of a pool search each other for work, so far more threads than cores only waste time.
+fn useful(threads: usize) -> usize {
+    const LEAST: usize = 4;
+    threads.min(thread::available_parallelism().map_or(1, NonZero::get).max(LEAST))
+}
+
 pub(crate) fn pool(threads: usize) -> Result<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+    let builder =
+        rayon::ThreadPoolBuilder::new().num_threads(useful(threads)).stack_size(STACK_BYTES);
     builder.build().map_err(|error| Error::Threads(error.to_string()))
 }
 
@@ -32,7 +40,7 @@ pub(crate) fn map<T: Send, U: Send>(
     };
     let mut results = thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
-        let others: Vec<_> = (1..threads.min(queue.len())).filter_map(spawn).collect();
+        let others: Vec<_> = (1..useful(threads).min(queue.len())).filter_map(spawn).collect();
         let mut results = drain();
         for other in others {
             results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use repoquarry_dataset::{Manifest, Table};
 
 use crate::error::{At, Result};
-use crate::layout::{JOURNAL, LOCK, PAGES, STAGING, entry, parents, sync_folder};
+use crate::layout::{JOURNAL, LOCK, PAGES, STAGING, parents, sync_folder};
 use crate::listener::Listener;
 use crate::locking::{Access, lock};
 use crate::seal::{self, Page};
@@ -71,7 +71,7 @@ impl Publication {
 
     /// Finds the file of a table in the manifest: the staged one, or else the one in place.
     pub fn locate(&self, manifest: &Manifest, table: Table) -> Option<PathBuf> {
-        let path = &entry(manifest, table)?.path;
+        let path = &manifest.file(table)?.path;
         [self.staging.join(path), self.folder.join(path)].into_iter().find(|path| path.is_file())
     }
 
@@ -96,7 +96,7 @@ impl Publication {
 
     /// Does everything that needs disk space, without touching the previous dataset.
     pub(crate) fn prepare(&self, manifest: &Manifest, pages: [&str; 2]) -> Result<()> {
-        let tables = Vec::from_iter(Table::all().filter(|&table| entry(manifest, table).is_some()));
+        let tables = Vec::from_iter(Table::all().filter(|&table| manifest.file(table).is_some()));
         // A build takes long enough for the folder to change under it.
         ownership::claim(&self.folder, &tables)?;
         let json = manifest.to_json();
@@ -106,7 +106,7 @@ impl Publication {
         self.stage(Manifest::FILE, &json)?;
         for table in tables {
             let size = self.locate(manifest, table).and_then(|path| path.metadata().ok());
-            if size.map(|size| size.len()) != entry(manifest, table).map(|file| file.bytes) {
+            if size.map(|size| size.len()) != manifest.file(table).map(|file| file.bytes) {
                 let cause = io::Error::other("it was changed or removed during the build");
                 return Err(cause).at(&self.folder.join(table.path()));
             }

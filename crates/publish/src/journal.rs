@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use repoquarry_dataset::{Manifest, Table};
 
 use crate::error::{At, Result};
-use crate::layout::{JOURNAL, PAGES, entry, holds, parents, sync_folder};
+use crate::layout::{JOURNAL, PAGES, holds, parents, sync_folder};
 use crate::listener::Listener;
 use crate::ownership::{is_taken, our_manifest};
 use crate::seal::Page;
@@ -40,9 +40,8 @@ pub(crate) fn remaining(folder: &Path) -> Result<Vec<Step>> {
     let mut steps = Vec::new();
     for table in Table::all() {
         let path = folder.join(table.path());
-        let was_ours =
-            old.as_ref().is_some_and(|old| entry(old, table).is_some()) && !path.is_dir();
-        match entry(&new, table) {
+        let was_ours = old.as_ref().is_some_and(|old| old.file(table).is_some()) && !path.is_dir();
+        match new.file(table) {
             Some(file) if journal.join(&file.path).is_file() => {
                 if is_taken(&path) && !was_ours && !holds(folder, file) {
                     steps.push(Step::KeepUnknown(table.path()));

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use repoquarry_dataset::{FileEntry, Manifest, Table, sha256_file};
+use repoquarry_dataset::{FileEntry, Table, sha256_file};
 
 use crate::error::{At, Result};
 
@@ -12,15 +12,9 @@ pub(crate) const LOCK: &str = ".repoquarry.lock";
 /// The folder in which new files gather.
 pub(crate) const STAGING: &str = ".repoquarry-staging";
 /// The name that the staging folder takes once its files are complete.
-pub(crate) const JOURNAL: &str = ".repoquarry-publishing";
+pub(crate) const JOURNAL: &str = repoquarry_dataset::JOURNAL_FOLDER;
 /// The card and the report.
 pub(crate) const PAGES: [&str; 2] = ["README.md", "report.html"];
-
-/// Finds what the manifest says about a table's file.
-pub(crate) fn entry(manifest: &Manifest, table: Table) -> Option<&FileEntry> {
-    let path = table.path();
-    manifest.files.iter().find(|file| file.path == path)
-}
 
 /// Whether the folder has this file, with this size and SHA-256.
 pub fn holds(folder: &Path, file: &FileEntry) -> bool {

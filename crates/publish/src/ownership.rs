@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use repoquarry_dataset::{Error as DatasetError, Manifest, Table};
 
 use crate::error::{Error, Result};
-use crate::layout::{PAGES, entry, parents};
+use crate::layout::{PAGES, parents};
 use crate::seal::Page;
 
 pub(crate) fn require_folder(path: &Path) -> Result<()> {
@@ -42,7 +42,7 @@ pub(crate) fn claim(folder: &Path, tables: &[Table]) -> Result<Option<Manifest>>
             return refuse(path);
         }
         let path = folder.join(table.path());
-        let is_listed = previous.as_ref().is_some_and(|old| entry(old, table).is_some());
+        let is_listed = previous.as_ref().is_some_and(|old| old.file(table).is_some());
         if is_taken(&path) && !is_listed && !is_manifest_lost {
             return refuse(path);
         }

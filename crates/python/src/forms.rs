@@ -68,23 +68,25 @@ impl<'tree> Form<'tree> {
         let positional: Vec<_> =
             all.iter().copied().filter(|node| Kind::of(*node) != Kind::Keyword).collect();
         let (first, last) = (*positional.first()?, *positional.last()?);
-        let second = positional.get(1).copied().unwrap_or(first);
+        let second = positional.get(1).copied();
+        let expected = second.or_else(|| expected_by_keyword(&all, source)).unwrap_or(first);
 
         let (kind, is_paper_form, target) = if let Some(method) = method {
             let is_paper_form = PAPER_UNARY.contains(&method)
                 || positional.len() > 1 && PAPER_BINARY.contains(&method);
             let raised = method.strip_prefix("Raises").or(method.strip_prefix("Warns"));
             let target = match raised {
-                Some(rest) if rest.starts_with("Regex") => [first, second],
+                Some(rest) if rest.starts_with("Regex") => [first, second.unwrap_or(first)],
                 _ if raised.is_some() || PAPER_UNARY.contains(&method) => [first; 2],
-                _ => [second; 2],
+                _ => [expected; 2],
             };
             (format!("self.{name}"), is_paper_form, target)
         } else if is_pytest {
             let end = if positional.len() == 1 { *all.last()? } else { first };
             (format!("pytest.{name}"), name != "warns", [first, end])
         } else {
-            let target = if helper.is_some_and(target_is_second_argument) { second } else { last };
+            let target =
+                if helper.is_some_and(target_is_second_argument) { expected } else { last };
             ("assert_*".to_owned(), true, [target; 2])
         };
         // In `f(x for x in y)` the generator's node includes the call's brackets.
@@ -115,6 +117,15 @@ fn callee<'a>(call: Node<'_>, source: &'a str) -> Option<(Option<&'a str>, &'a s
     }
     let name = identifier(function.child_by_field_name("attribute")?)?;
     Some((identifier(unbracketed(function.child(0)?)), name))
+}
+
+/// The value of the keyword argument that stands for a comparison's second argument.
+fn expected_by_keyword<'tree>(arguments: &[Node<'tree>], source: &str) -> Option<Node<'tree>> {
+    arguments.iter().filter(|it| Kind::of(**it) == Kind::Keyword).find_map(|argument| {
+        let name = source.get(argument.child_by_field_name("name")?.byte_range())?;
+        let is_expected = matches!(name, "desired" | "second" | "expected");
+        argument.child_by_field_name("value").filter(|_| is_expected)
+    })
 }
 
 /// Whether `assert_<name>` is one of NumPy's or nose's comparisons. Their expected value is the

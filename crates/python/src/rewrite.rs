@@ -3,7 +3,7 @@
 //! Only the parser sees the rewritten text. Targets and positions come from the original.
 
 use crate::lexer::first_word;
-use crate::pieces::{Piece, is_keyword, pieces, separates_tokens};
+use crate::pieces::{Piece, is_keyword, next_token, pieces, separates_tokens};
 use crate::quotes::is_word_byte;
 
 /// A replacement or an insertion at a byte offset.
@@ -43,8 +43,12 @@ pub(crate) fn apply(module: &str, edits: &[Edit]) -> String {
 /// | `*[a]` or `*(a)` in a tuple without brackets | `*_,[a]` |
 /// | the fill in `f"{a:=^9}"` | `f"{a:_^9}"` |
 /// | the default in `def f[T = int]` | `def f[T : int]` |
+/// | unpacking in `[*a for a in b]` or `{**a for a in b}` | `[+a for a in b]`, `{--a for a in b}` |
+/// | `lazy import a` | `laz; import a` |
 pub(crate) fn python3_edits(module: &str) -> Vec<Edit> {
     let (mut edits, mut open) = (Vec::new(), Vec::new());
+    // The stars that come first in a bracket that is still open, each with that bracket's depth.
+    let mut leading_stars: Vec<(usize, Edit)> = Vec::new();
     for (piece, range) in pieces(module, 0..module.len()) {
         if piece == Piece::String {
             edits.extend(
@@ -53,7 +57,18 @@ pub(crate) fn python3_edits(module: &str) -> Vec<Edit> {
             );
         }
         for at in range.filter(|_| piece == Piece::Code) {
-            match module.as_bytes()[at] {
+            let byte = module.as_bytes()[at];
+            if b"([{".contains(&byte) {
+                leading_stars.extend(leading_star(module, at + 1).map(|it| (open.len() + 1, it)));
+            }
+            let has_leading_star = leading_stars.last().is_some_and(|it| it.0 == open.len());
+            match byte {
+                b'f' if has_leading_star && is_word_at(module, at, b"for") => {
+                    let star = leading_stars.pop().map(|it| it.1);
+                    edits.retain(|edit| star.is_none_or(|star| edit.at != star.at + 1));
+                    edits.extend(star);
+                }
+                b'l' if starts_lazy_import(module, at) => edits.push(Edit::replace(at, "laz;")),
                 b'[' if precedes_type_parameters(&module[..at]) => {
                     open.push(Bracket::TypeParameters)
                 }
@@ -62,7 +77,10 @@ pub(crate) fn python3_edits(module: &str) -> Vec<Edit> {
                     open.push(Bracket::Square);
                 }
                 b'(' | b'{' => open.push(Bracket::Other),
-                b')' | b']' | b'}' => drop(open.pop()),
+                b')' | b']' | b'}' => {
+                    leading_stars.pop_if(|_| has_leading_star);
+                    open.pop();
+                }
                 b'=' if open.last() == Some(&Bracket::TypeParameters) => {
                     edits.push(Edit::replace(at, ":"));
                 }
@@ -75,7 +93,27 @@ pub(crate) fn python3_edits(module: &str) -> Vec<Edit> {
             }
         }
     }
+    edits.sort_by_key(|edit| edit.at);
     edits
+}
+
+/// The edit that hides a `*` or `**` if that is the first token from `at` on.
+fn leading_star(module: &str, at: usize) -> Option<Edit> {
+    let at = next_token(module, at..module.len());
+    let rest = module[at..].strip_prefix('*')?;
+    Some(Edit::replace(at, if rest.starts_with('*') { "--" } else { "+" }))
+}
+
+fn is_word_at(module: &str, at: usize, word: &[u8]) -> bool {
+    let (before, rest) = module.as_bytes().split_at(at);
+    !before.last().is_some_and(|&byte| is_word_byte(byte)) && first_word(rest) == word
+}
+
+fn starts_lazy_import(module: &str, at: usize) -> bool {
+    let next_word = || first_word(module[at + 4..].trim_start_matches([' ', '\t']).as_bytes());
+    is_word_at(module, at, b"lazy")
+        && starts_statement(&module[..at])
+        && matches!(next_word(), b"import" | b"from")
 }
 
 /// The edits for Python 2 syntax. The grammar lets `exec` take only a name or a string, so `exec`

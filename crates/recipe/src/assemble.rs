@@ -13,7 +13,7 @@ use crate::mentions::{self, Mention};
 use crate::options::{Executor, Options, Part};
 use crate::paths::{Base, default_cache_dir, working_folder};
 use crate::recipe::Recipe;
-use crate::{imports, pins, repeats, settings};
+use crate::{benchmarks, imports, pins, repeats, settings};
 
 const RECIPE_FILE: &str = "dataset.toml";
 const LOCK_FILE: &str = "dataset.lock";
@@ -43,11 +43,14 @@ impl Config {
         check_options(&options)?;
         let here = Base::new(folder);
         let recipe_file = if value.is_some() { None } else { recipe_file(&options, &here)? };
-        let recipe = match &recipe_file {
+        let mut recipe = match &recipe_file {
             Some(path) => LoadedRecipe::read(path)?,
             None => LoadedRecipe::from_value(value.unwrap_or_default(), &here),
         };
         recipe.check()?;
+        if let Some(until) = options.until {
+            recipe.cut_off_at(until);
+        }
         let settings = settings::merge(&options, &recipe);
         let has_docstrings = settings.builds(Part::Docstrings);
 
@@ -85,11 +88,12 @@ impl Config {
         if executor != Executor::Slurm && options.slurm != SlurmOptions::default() {
             notes.push("the Slurm flags do nothing without `--executor slurm`".to_owned());
         }
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_JOBS);
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get).min(MAX_JOBS);
         Ok(Self {
             pins: pins::gather(&recipe, &mentions)?,
             repositories: mentions.into_iter().map(RepositorySource::from).collect(),
             imports,
+            benchmarks: benchmarks::gather(&options, &recipe, &here)?,
             tokenizer: tokenizer.filter(|_| has_docstrings),
             embedding_model,
             settings,
@@ -101,7 +105,7 @@ impl Config {
             out,
             cache_dir: path(&options.cache_dir, &keys.cache_dir)
                 .map_or_else(default_cache_dir, Ok)?,
-            jobs: options.jobs.or(keys.jobs).unwrap_or_else(cores),
+            jobs: options.jobs.or(keys.jobs).unwrap_or(cores),
             executor,
             slurm: settings::slurm(options.slurm, keys.slurm.clone()),
             worker: match options.worker {

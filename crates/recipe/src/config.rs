@@ -7,10 +7,11 @@ use repoquarry_fetch::Remote;
 use repoquarry_imports::Columns;
 use repoquarry_slurm::SlurmOptions;
 use repoquarry_smartcap::{Caps, SnapshotCaps};
-use repoquarry_splits::{CrossRepoSplit, Shares};
+use repoquarry_splits::{RepositorySplit, Shares};
 use serde::{Deserialize, Serialize};
 
 use crate::options::{Executor, Part};
+use crate::until::Until;
 
 /// The `source` column of docstrings that come from repositories. No import may take this label.
 pub const REPOSITORIES_LABEL: &str = "github-repos";
@@ -24,12 +25,14 @@ pub struct Config {
     pub repositories: Vec<RepositorySource>,
     /// The imports, sorted by label and without repeats. Several may share a label.
     pub imports: Vec<ImportSource>,
+    /// The benchmarks to keep out of the training data, sorted by name.
+    pub benchmarks: Vec<BenchmarkSource>,
     /// The tokenizer that measures docstrings. Without one, their tokens are not counted.
     pub tokenizer: Option<Location>,
     /// The embedding model, when embeddings are asked for.
     pub embedding_model: Option<Location>,
     /// The repositories that the recipe holds in a split, by id.
-    pub pins: BTreeMap<String, CrossRepoSplit>,
+    pub pins: BTreeMap<String, RepositorySplit>,
     /// What decides the rows.
     pub settings: Settings,
     /// The dataset's folder.
@@ -73,6 +76,10 @@ pub struct Settings {
     pub only: BTreeSet<Part>,
     /// How histories are mined.
     pub extract: repoquarry_extract::Settings,
+    /// Whether a file is also a test if it looks like one at the pinned commit.
+    pub tests_by_content: bool,
+    /// Repositories that began after this are held out as `ood_test`.
+    pub holdout_after: Option<Until>,
     /// The seed of the splits and caps.
     pub seed: u64,
     /// How a repository's commits are shared among train, val and test.
@@ -170,7 +177,21 @@ pub struct ImportSource {
     pub columns: Columns,
 }
 
-/// Where an import, tokenizer or model is.
+/// A table of texts that a model must not be trained on.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BenchmarkSource {
+    /// Its name in the manifest and in the rejected rows.
+    pub name: String,
+    /// Where it is.
+    pub location: Location,
+    /// The columns that hold its texts. With none, every column is read.
+    pub columns: Vec<String>,
+    /// How many tokens in a row make a match.
+    pub match_tokens: usize,
+}
+
+/// Where an import, benchmark, tokenizer or model is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Location {
     /// A file or folder. If it is missing, that fails this source alone.

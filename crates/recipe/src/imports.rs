@@ -48,10 +48,7 @@ pub(crate) fn gather(
 }
 
 fn from_flag(text: &str, here: &Base) -> Result<ImportSource, String> {
-    // `data/language=python` is a folder as Hive and Spark name them, not a label and a path.
-    let parts =
-        text.split_once('=').filter(|(name, _)| !name.contains("://") && !here.exists(text));
-    let (name, path) = parts.ok_or_else(|| {
+    let (name, path) = location::split_name(text, here).ok_or_else(|| {
         format!("{} has no label; write SOURCE=PATH, like mine=pairs.parquet", quote(text))
     })?;
     let location = location::parse(path, None, here)?;

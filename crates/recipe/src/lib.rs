@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod assemble;
+mod benchmarks;
 mod checks;
 mod config;
 mod error;
@@ -12,6 +13,7 @@ mod mentions;
 mod one_or_more;
 mod options;
 mod paths;
+mod pinned;
 mod pins;
 mod recipe;
 mod repeats;
@@ -23,13 +25,16 @@ mod text;
 mod until;
 
 pub use config::{
-    Config, EmbeddingSettings, ImportSource, Location, Place, REPOSITORIES_LABEL, RepositorySource,
-    Settings, WindowSettings,
+    BenchmarkSource, Config, EmbeddingSettings, ImportSource, Location, Place, REPOSITORIES_LABEL,
+    RepositorySource, Settings, WindowSettings,
 };
 pub use error::Error;
 pub use options::{Executor, Options, Part};
 pub use paths::default_cache_dir;
-pub use recipe::{EmbeddingTable, ImportTable, Pin, Recipe, RepoTable, WindowTable};
+pub use pinned::{PinnedSource, pinned_recipe};
+pub use recipe::{
+    BenchmarkTable, EmbeddingTable, ImportTable, Pin, Recipe, RepoTable, WindowTable,
+};
 pub use repoquarry_slurm::SlurmOptions;
 pub use until::Until;
 

@@ -3,6 +3,13 @@
 
 use serde_json::{Map, Value};
 
+/// The columns that name a repository in the exports of search tools, best first.
+#[rustfmt::skip]
+pub(crate) const COLUMNS: [&str; 15] = [
+    "url", "clone_url", "html_url", "http_url_to_repo", "repo_url", "repository_url", "full_name",
+    "fullName", "nameWithOwner", "name_with_owner", "repo_name", "repo_id", "repo", "repository", "name",
+];
+
 /// Headers that would otherwise pass for a repository on GitHub.
 const HEADERS: [&str; 5] =
     ["owner/name", "owner/repo", "owner/repository", "org/repo", "user/repo"];
@@ -42,10 +49,6 @@ fn entry(line: &str) -> Result<String, String> {
     if line.starts_with("// ") {
         return Ok(String::new());
     }
-    let inside = line.strip_prefix('[').map(str::trim_start);
-    if inside.is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', '"', ']'])) {
-        return Err("this is a JSON array; write one entry a line, as `jq -rc '.[]'` does".into());
-    }
     // A spreadsheet pads a lone column with separators, and may quote it.
     let cell = without_comment(line).trim_matches(|c| is_blank(c) || c == ',' || c == ';');
     let unquoted = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
@@ -61,13 +64,21 @@ fn json_entry(line: &str) -> Result<String, String> {
         let named = object.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
         named.filter_map(|(_, value)| value.as_str()).map(str::trim).find(|text| !text.is_empty())
     };
-    // In the answers of GitHub's API, `url` is the API's own and cannot be cloned.
-    let url = field("url");
-    url.filter(|url| !url.starts_with(GITHUB_API) && !url.contains("/api/v3/repos/"))
-        .or_else(|| ["clone_url", "html_url", "full_name"].into_iter().find_map(field))
-        .or_else(|| url?.strip_prefix(GITHUB_API).filter(|name| !name.is_empty()))
-        .map(str::to_owned)
+    repository_in(field)
         .ok_or_else(|| "the object names no repository; give it a `url` or `full_name`".to_owned())
+}
+
+/// The repository that a row names. `field` gives the row's value in a column.
+pub(crate) fn repository_in<'a>(field: impl Fn(&str) -> Option<&'a str>) -> Option<String> {
+    // In the answers of GitHub's API, `url` is the API's own and cannot be cloned.
+    let is_of_api = |url: &str| url.starts_with(GITHUB_API) || url.contains("/api/v3/repos/");
+    // A name without its owner, or a number, does not say where a repository is.
+    let is_whole = |column: &str, value: &str| column.ends_with("url") || value.contains('/');
+    let usable = |column| field(column).filter(|it| !is_of_api(it) && is_whole(column, it));
+    let named = COLUMNS.into_iter().find_map(usable);
+    let named =
+        named.or_else(|| field("url")?.strip_prefix(GITHUB_API).filter(|it| !it.is_empty()));
+    named.map(str::to_owned).or_else(|| Some(format!("{}/{}", field("owner")?, field("name")?)))
 }
 
 /// A `#` straight after other text starts a revision, not a comment.

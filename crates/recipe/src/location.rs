@@ -37,6 +37,11 @@ pub(crate) fn parse(text: &str, revision: Option<&str>, base: &Base) -> Result<L
     Err(format!("{} {cause}", quote(text)))
 }
 
+/// Splits a flag's `NAME=PATH`. `data/language=python` is a folder as Hive and Spark name them.
+pub(crate) fn split_name<'a>(text: &'a str, here: &Base) -> Option<(&'a str, &'a str)> {
+    text.split_once('=').filter(|(name, _)| !name.contains("://") && !here.exists(text))
+}
+
 impl Location {
     /// Reads the value of `--tokenizer`. The word `none` gives `None`.
     pub fn of_tokenizer(text: &str) -> Result<Option<Self>, Error> {

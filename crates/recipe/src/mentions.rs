@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use repoquarry_splits::CrossRepoSplit;
+use repoquarry_imports::Error::Malformed;
+use repoquarry_imports::Record;
+use repoquarry_splits::RepositorySplit;
 
 use crate::config::Place;
 use crate::error::{Error, Result};
@@ -21,7 +23,7 @@ pub(crate) struct Mention {
     pub repo: Repo,
     pub until: Option<i64>,
     /// Each split that a `[[repo]]` table asks for, with that table's place in the recipe.
-    pub pins: Vec<(CrossRepoSplit, usize)>,
+    pub pins: Vec<(RepositorySplit, usize)>,
 }
 
 pub(crate) fn from_options(
@@ -98,8 +100,11 @@ fn read_list(path: &Path, here: &Base, notes: &mut Vec<String>) -> Result<Vec<Re
         path: path.to_owned(),
         cause: format!("line {line}: {cause}"),
     };
-    let lines = list::parse(&text::read(path, MAX_LIST_MIB)?)
-        .map_err(|problem| error(problem.line, problem.cause))?;
+    let text = text::read(path, MAX_LIST_MIB)?;
+    let lines = match exported_entries(path, &text)? {
+        Some(entries) => entries,
+        None => list::parse(&text).map_err(|problem| error(problem.line, problem.cause))?,
+    };
     if lines.is_empty() {
         let name = path.file_name().unwrap_or_default();
         notes.push(format!("{} lists no repositories", name.display()));
@@ -110,4 +115,30 @@ fn read_list(path: &Path, here: &Base, notes: &mut Vec<String>) -> Result<Vec<Re
         Repo::parse_listed(text, &base).map_err(|cause| error(*line, cause))
     };
     lines.iter().map(parse).collect()
+}
+
+/// The entries of a CSV file or a JSON array, each with its position, or `None` for a plain list.
+fn exported_entries(path: &Path, text: &str) -> Result<Option<Vec<(usize, String)>>> {
+    let refuse = |cause: String| Error::Input { path: path.to_owned(), cause };
+    let records =
+        repoquarry_imports::records_in(path, text, &list::COLUMNS).map_err(
+            |error| match error {
+                Malformed { line, cause, remedy, .. } => {
+                    refuse(format!("line {}: {cause}; {remedy}", line.unwrap_or(1)))
+                }
+                other => refuse(other.to_string()),
+            },
+        )?;
+    let entry = |record: &Record| {
+        let field = |column: &str| record.get(column).map(str::trim).filter(|it| !it.is_empty());
+        let entry = field("").filter(|_| record.cells.len() == 1).map(str::to_owned);
+        let entry = entry.or_else(|| list::repository_in(field)).ok_or_else(|| {
+            refuse(format!(
+                "row {} names no repository; give it a `url` or `full_name`",
+                record.position
+            ))
+        })?;
+        Ok((record.position as usize, entry))
+    };
+    records.map(|records| records.iter().map(entry).collect()).transpose()
 }

@@ -6,6 +6,8 @@ use repoquarry_extract::RuleSet;
 use repoquarry_slurm::SlurmOptions;
 use serde::{Deserialize, Serialize};
 
+use crate::until::Until;
+
 /// A request for a build. What is set here wins over the recipe, and sources add to its own.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -57,6 +59,12 @@ pub struct Options {
     pub offline: bool,
     /// Adds the code under test to each assertion.
     pub context: bool,
+    /// Leaves out later commits. It replaces the recipe's `until`, and no repository's own is later.
+    pub until: Option<Until>,
+    /// Holds out the repositories that began later, as `ood_test`.
+    pub holdout_after: Option<Until>,
+    /// Benchmarks to keep out of the training data, each as `NAME=PATH`.
+    pub decontaminate: Vec<String>,
 }
 
 /// One of the datasets.

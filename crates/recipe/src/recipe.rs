@@ -7,7 +7,7 @@ use repoquarry_extract::{Limits, RuleSet};
 use repoquarry_imports::Columns;
 use repoquarry_slurm::SlurmOptions;
 use repoquarry_smartcap::{Caps, SnapshotCaps};
-use repoquarry_splits::{CrossRepoSplit, Shares};
+use repoquarry_splits::{RepositorySplit, Shares};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -36,8 +36,12 @@ pub struct Recipe {
     pub repo: Vec<RepoTable>,
     /// Tables of existing code and docstring rows.
     pub import: Vec<ImportTable>,
+    /// Benchmarks to keep out of the training data.
+    pub decontaminate: Vec<BenchmarkTable>,
     /// Later commits are left out.
     pub until: Option<Until>,
+    /// Repositories that began later are held out as `ood_test`.
+    pub holdout_after: Option<Until>,
     /// Repositories under other licences are left out. It holds SPDX ids, or `unknown`.
     #[serde(deserialize_with = "one_or_more::<_, String, _>")]
     pub allow_licenses: Option<Vec<String>>,
@@ -59,6 +63,8 @@ pub struct Recipe {
     /// Globs that replace the rule set's own test paths.
     #[serde(deserialize_with = "one_or_more::<_, String, _>")]
     pub test_paths: Option<Vec<String>>,
+    /// Also takes a file for a test if it looks like one at the pinned commit.
+    pub tests_by_content: bool,
     /// Folder names that replace the rule set's own vendored folders.
     #[serde(deserialize_with = "one_or_more::<_, String, _>")]
     pub vendored: Option<Vec<String>>,
@@ -125,6 +131,24 @@ pub struct ImportTable {
     pub columns: Columns,
 }
 
+/// A `[[decontaminate]]` table: a benchmark to keep out of the training data.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[decontaminate]] table with a `name` and a `path`")]
+#[non_exhaustive]
+pub struct BenchmarkTable {
+    /// Its name in the manifest and in the rejected rows.
+    pub name: String,
+    /// A file, a folder, or a dataset's name on the hub.
+    pub path: String,
+    /// A branch, tag or commit on the hub.
+    pub revision: Option<String>,
+    /// The columns that hold its texts, which are all of them by default.
+    #[serde(default, deserialize_with = "one_or_more")]
+    pub columns: Vec<String>,
+    /// How many tokens in a row make a match.
+    pub tokens: Option<usize>,
+}
+
 /// The `[embedding]` table. What is unset takes the Code2LoRA authors' value.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an [embedding] table")]
@@ -172,14 +196,14 @@ impl EmbeddingTable {
     }
 }
 
-/// The cross-repo split that a repository is held in. A recipe may write `cr_val` as `val`, and
-/// `cr_test` as `test`.
+/// The cross-repo split that a repository is held in. A recipe may write `cr_val` as `val`, `cr_test`
+/// as `test`, and `ood_test` as `ood`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Pin(pub(crate) CrossRepoSplit);
+pub struct Pin(pub(crate) RepositorySplit);
 
-impl From<CrossRepoSplit> for Pin {
-    fn from(split: CrossRepoSplit) -> Self {
+impl From<RepositorySplit> for Pin {
+    fn from(split: RepositorySplit) -> Self {
         Self(split)
     }
 }
@@ -188,6 +212,7 @@ impl TryFrom<String> for Pin {
     type Error = repoquarry_splits::Error;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
-        format!("cr_{name}").parse().or_else(|_| name.parse()).map(Self)
+        let long = [format!("cr_{name}"), format!("{name}_test")];
+        long.iter().find_map(|name| name.parse().ok()).map_or_else(|| name.parse(), Ok).map(Self)
     }
 }

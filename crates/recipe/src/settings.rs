@@ -8,12 +8,21 @@ use crate::loaded::LoadedRecipe;
 use crate::location;
 use crate::options::{Options, Part};
 use crate::paths::Base;
+use crate::until::Until;
 
 const DEFAULT_SEED: u64 = 3407;
 const DEFAULT_TOKENIZER: &str = "Salesforce/codet5p-220m";
 const DEFAULT_MODEL: &str = "Qwen/Qwen3-Embedding-0.6B";
 
 impl LoadedRecipe {
+    /// Applies `--until`. A repository's own cut-off stays if it is earlier.
+    pub(crate) fn cut_off_at(&mut self, until: Until) {
+        self.keys.until = Some(until);
+        for table in &mut self.keys.repo {
+            table.until = table.until.filter(|own| own.end < until.end);
+        }
+    }
+
     pub(crate) fn extract_settings(&self) -> repoquarry_extract::Settings {
         let keys = &self.keys;
         let mut extract = repoquarry_extract::Settings::default();
@@ -40,6 +49,8 @@ pub(crate) fn merge(options: &Options, recipe: &LoadedRecipe) -> Settings {
     Settings {
         only: only.iter().copied().collect(),
         extract,
+        tests_by_content: keys.tests_by_content,
+        holdout_after: options.holdout_after.or(keys.holdout_after),
         seed: options.seed.or(keys.seed).unwrap_or(DEFAULT_SEED),
         in_repo_shares: keys.in_repo_shares,
         cross_repo_shares: keys.cross_repo_shares,

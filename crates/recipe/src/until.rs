@@ -1,22 +1,48 @@
-//! The date cut-off.
+//! A cut-off date.
 
+use std::fmt;
 use std::str::FromStr;
 
+use jiff::SignedDuration;
 use jiff::civil::{self, DateTime};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 use toml::Value;
 use toml::value::{Datetime, Offset};
 
 use crate::error::Error;
 use crate::text::quote;
 
-/// The last day or instant whose commits are used, such as `2024-12-31` or `2024-12-31T18:00:00Z`.
+const UNIX_EPOCH: DateTime = civil::date(1970, 1, 1).at(0, 0, 0, 0);
+
+/// The last day or instant before a cut-off, such as `2024-12-31` or `2024-12-31T18:00:00Z`.
 /// Without an offset it is in UTC.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Written")]
 pub struct Until {
-    /// The first Unix second that is left out.
     pub(crate) end: i64,
+}
+
+impl Until {
+    /// The first Unix second after the cut-off.
+    pub fn end(self) -> i64 {
+        self.end
+    }
+}
+
+impl fmt::Display for Until {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let last = UNIX_EPOCH.saturating_add(SignedDuration::from_secs(self.end - 1));
+        match self.end % 86_400 {
+            0 => write!(formatter, "{}", last.date()),
+            _ => write!(formatter, "{last}Z"),
+        }
+    }
+}
+
+impl Serialize for Until {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl FromStr for Until {
@@ -59,5 +85,5 @@ fn last_second(Datetime { date, time, offset }: Datetime) -> Option<i64> {
         Some(Offset::Custom { minutes }) => i64::from(minutes) * 60,
         Some(Offset::Z) | None => 0,
     };
-    Some(local.duration_since(civil::date(1970, 1, 1).at(0, 0, 0, 0)).as_secs() - ahead)
+    Some(local.duration_since(UNIX_EPOCH).as_secs() - ahead)
 }

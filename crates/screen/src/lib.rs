@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod benchmark;
 mod credentials;
 #[cfg(feature = "licenses")]
 pub mod license;
 mod row;
 mod screens;
 
-pub use credentials::{CREDENTIAL, find_credentials, mask_credentials};
-pub use row::{Row, Verdict};
+pub use benchmark::{Benchmark, CONTAMINATED};
+pub use credentials::{CREDENTIAL, conceal_credentials, find_credentials, mask_credentials};
+pub use row::{Finding, Row, Verdict};
 pub use screens::{Policy, Screens};

@@ -4,15 +4,19 @@
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Row<'a> {
-    /// An assertion to complete. Neighbours whose prefixes are slices of one string are searched
+    /// An assertion to complete. Neighbours that share the string of their file are searched
     /// together, so pass the rows of a file in one call.
     Assertion {
-        /// The text before the target.
-        prefix: &'a str,
+        /// The whole test file, because what gives a secret away may stand after the target.
+        file: &'a str,
+        /// How many bytes of the file come before the target.
+        prefix_len: usize,
         /// The text to complete.
         target: &'a str,
         /// The target that it replaced, if any.
         old_target: Option<&'a str>,
+        /// The whole test function of a row that a model will be trained on.
+        trained_function: Option<&'a str>,
     },
     /// A function and its docstring.
     Pair {
@@ -38,11 +42,20 @@ pub enum Verdict {
     Dropped,
 }
 
+/// What one screen found in one row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The name under which it is counted.
+    pub reason: &'static str,
+    /// What was done with the row.
+    pub verdict: Verdict,
+    /// The name of the benchmark and the id of the item that the row holds.
+    pub matched: Option<(String, String)>,
+}
+
 /// One question that is asked of every row.
 pub(crate) trait Screen: Send + Sync {
-    /// The name under which its findings are counted.
-    fn reason(&self) -> &'static str;
-
     /// Returns one answer for each row, which is `None` where it found nothing.
-    fn judge(&self, rows: &mut [Row<'_>]) -> Vec<Option<Verdict>>;
+    fn judge(&self, rows: &mut [Row<'_>]) -> Vec<Option<Finding>>;
 }

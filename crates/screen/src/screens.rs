@@ -1,51 +1,58 @@
 //! The ordered list of screens that every row passes through.
 
-use crate::credentials::CredentialScreen;
-use crate::row::{Row, Screen, Verdict};
+use std::sync::Arc;
 
-/// What the screens do about their findings. By default they only count them.
+use crate::benchmark::Benchmark;
+use crate::credentials::CredentialScreen;
+use crate::row::{Finding, Row, Screen, Verdict};
+
+/// What the screens look for, and what they do about it. By default they only count credentials.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Policy {
     /// Drops rows that hold a credential, and masks it in text that cannot be dropped.
     pub drop_credentials: bool,
+    /// Drops the training rows and docstring pairs that hold a text of one of these.
+    pub benchmarks: Vec<Arc<Benchmark>>,
 }
 
 /// The screens of one policy, in the order in which they see a row.
-pub struct Screens(Vec<Box<dyn Screen>>);
+pub struct Screens(Vec<Arc<dyn Screen>>);
 
 impl Screens {
     /// Sets up every screen.
     pub fn new(policy: &Policy) -> Self {
-        Self(vec![Box::new(CredentialScreen { removes: policy.drop_credentials })])
+        let mut screens: Vec<Arc<dyn Screen>> =
+            vec![Arc::new(CredentialScreen { removes: policy.drop_credentials })];
+        screens.extend(policy.benchmarks.iter().map(|it| it.clone() as Arc<dyn Screen>));
+        Self(screens)
     }
 
-    /// Passes the rows through each screen, and calls `found` with the reason and verdict of every
-    /// finding. Returns, for each row, the reason it was dropped for, or `None` if it stays.
+    /// Passes the rows through each screen, and calls `found` with every finding. Returns, for each
+    /// row, the finding that it was dropped for, or `None` if it stays.
     ///
     /// A row that one screen drops is not shown to the next, so it is counted as dropped once.
     pub fn apply(
         &self,
         mut rows: Vec<Row<'_>>,
-        mut found: impl FnMut(&'static str, Verdict),
-    ) -> Vec<Option<&'static str>> {
+        mut found: impl FnMut(&Finding),
+    ) -> Vec<Option<Finding>> {
         let mut dropped_for = vec![None; rows.len()];
         for screen in &self.0 {
-            let verdicts = screen.judge(&mut rows);
-            let remaining = dropped_for.iter_mut().filter(|reason| reason.is_none());
-            for (reason, &verdict) in remaining.zip(&verdicts) {
-                verdict.inspect(|&verdict| found(screen.reason(), verdict));
-                *reason = (verdict == Some(Verdict::Dropped)).then(|| screen.reason());
-            }
-            let mut verdicts = verdicts.into_iter();
-            rows.retain(|_| verdicts.next().flatten() != Some(Verdict::Dropped));
+            let findings = screen.judge(&mut rows);
+            let remaining = dropped_for.iter_mut().filter(|finding| finding.is_none());
+            let mut stays = remaining.zip(findings).map(|(dropped, finding)| {
+                *dropped = finding.inspect(&mut found).filter(|it| it.verdict == Verdict::Dropped);
+                dropped.is_none()
+            });
+            rows.retain(|_| stays.next() == Some(true));
         }
         dropped_for
     }
 
     /// Masks whatever the policy forbids in a text, without counting it.
     pub fn mask(&self, text: &mut String) {
-        self.apply(vec![Row::Text(text)], |_, _| {});
+        self.apply(vec![Row::Text(text)], |_| {});
     }
 }
 
@@ -57,24 +64,22 @@ mod tests {
     struct Forbids(&'static str);
 
     impl Screen for Forbids {
-        fn reason(&self) -> &'static str {
-            self.0
-        }
-
-        fn judge(&self, rows: &mut [Row<'_>]) -> Vec<Option<Verdict>> {
+        fn judge(&self, rows: &mut [Row<'_>]) -> Vec<Option<Finding>> {
             let holds =
                 |row: &Row<'_>| matches!(row, Row::Pair { code, .. } if code.contains(self.0));
-            rows.iter().map(|row| holds(row).then_some(Verdict::Dropped)).collect()
+            let finding = || Finding { reason: self.0, verdict: Verdict::Dropped, matched: None };
+            rows.iter().map(|row| holds(row).then(finding)).collect()
         }
     }
 
     #[test]
     fn a_row_is_dropped_once_by_the_first_screen_that_objects() {
-        let screens = Screens(vec![Box::new(Forbids("a")), Box::new(Forbids("b"))]);
+        let screens = Screens(vec![Arc::new(Forbids("a")), Arc::new(Forbids("b"))]);
         let rows = ["ba", "c", "b", "a"].map(|code| Row::Pair { code, docstring: "" });
         let mut findings = String::new();
-        let dropped_for = screens.apply(rows.into(), |reason, _| findings += reason);
-        assert_eq!(dropped_for, [Some("a"), None, Some("b"), Some("a")]);
+        let dropped_for = screens.apply(rows.into(), |finding| findings += finding.reason);
+        let reasons = Vec::from_iter(dropped_for.into_iter().map(|it| Some(it?.reason)));
+        assert_eq!(reasons, [Some("a"), None, Some("b"), Some("a")]);
         assert_eq!(findings, "aab");
     }
 }

@@ -55,7 +55,9 @@ impl Queue<'_> {
         // Jobs are listed by name, because squeue fails for an id that it has forgotten.
         // `--all` includes hidden partitions.
         let mut squeue = Command::new("squeue");
-        squeue.args(["--noheader", "--array", "--all", "--me", "--format=%F|%T|%r"]);
+        squeue.args(["--noheader", "--array", "--all", "--format=%F|%T|%r"]);
+        // Slurm has `--me` only from version 20.02 on.
+        squeue.arg(format!("--user={}", output_of(Command::new("id").arg("-u"))?.trim()));
         squeue.arg(format!("--name={}", self.name));
         squeue.args(self.cluster.map(|name| format!("--clusters={name}")));
         // A user's default filters would hide jobs, and so end the wait early.

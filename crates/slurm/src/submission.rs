@@ -65,10 +65,30 @@ fn log_pattern(folder: &Path) -> String {
     }
 }
 
-/// Reads the job's id and cluster from what `sbatch --parsable` printed. A site's wrapper may add lines.
+/// The clusters that the user's own arguments send the array to, with commas between them.
+pub(crate) fn clusters(options: &SlurmOptions) -> Option<String> {
+    let mut words = options.sbatch_args.iter().map(String::as_str);
+    let mut named = std::env::var("SBATCH_CLUSTERS").ok();
+    while let Some(word) = words.next() {
+        let value = match word.split_once('=') {
+            Some(("--clusters" | "--cluster", value)) => Some(value),
+            _ if matches!(word, "--clusters" | "--cluster" | "-M") => words.next(),
+            _ => word.strip_prefix("-M"),
+        };
+        named = value.map(|value| value.trim().to_owned()).or(named);
+    }
+    named.filter(|names| !names.is_empty())
+}
+
+/// Reads the job's id and cluster from what `sbatch --parsable` printed. A site's wrapper may add
+/// lines, or print `Submitted batch job 7 on cluster a` whatever it was asked.
 pub(crate) fn job(printed: &str) -> Option<(u64, Option<&str>)> {
     printed.lines().rev().find_map(|line| {
-        let mut fields = line.trim().split(';');
+        let (line, separator) = match line.split_once("Submitted batch job ") {
+            Some((_, rest)) => (rest, " on cluster "),
+            None => (line, ";"),
+        };
+        let mut fields = line.trim().split(separator);
         Some((fields.next()?.parse().ok()?, fields.next()))
     })
 }

@@ -110,6 +110,13 @@ fn slurms_answers_are_read() {
     for (printed, job) in jobs {
         assert_eq!(submission::job(printed), job);
     }
+    assert_eq!(submission::job("Submitted batch job 7\n"), Some((7, None)));
+    assert_eq!(submission::job("Submitted batch job 7 on cluster big"), Some((7, Some("big"))));
+    for words in ["--clusters=a,b", "--qos=x --clusters a,b", "-Mold -M a,b", "-Ma,b --mem=1G"] {
+        let sbatch_args = words.split(' ').map(str::to_owned).collect();
+        let options = SlurmOptions { sbatch_args, ..SlurmOptions::default() };
+        assert_eq!(submission::clusters(&options).as_deref(), Some("a,b"), "{words}");
+    }
     let limits = [
         ("MaxArraySize      = 1001\nMaxJobCount = 5\nSchedulerParameters = (null)", Some(1001)),
         ("MaxArraySize = 9001\nSchedulerParameters = max_array_tasks=50,defer", Some(50)),
@@ -231,8 +238,13 @@ fn a_refusal_comes_in_sbatchs_words() {
 fn the_jobs_of_an_earlier_run_are_waited_for() {
     let scene = Scene::new("a b", "sleep 1; echo done");
     scene.run(1, &SlurmOptions::default(), |_| {}).unwrap();
-    wait_for_earlier(&scene.name, &Calls(|event: &str| panic!("{event}"))).unwrap();
+    wait_for_earlier(
+        &scene.name,
+        &SlurmOptions::default(),
+        &Calls(|event: &str| panic!("{event}")),
+    )
+    .unwrap();
     output_of(Command::new("sh").arg(scene.folder.join("submit.sh"))).unwrap();
-    wait_for_earlier(&scene.name, &Calls(|_: &str| {})).unwrap();
+    wait_for_earlier(&scene.name, &SlurmOptions::default(), &Calls(|_: &str| {})).unwrap();
     assert_eq!(scene.logs().matches("done").count(), 2);
 }

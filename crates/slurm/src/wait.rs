@@ -21,15 +21,17 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(600);
 const FIRST_PATIENCE: Duration = Duration::from_secs(5);
 
 /// Waits for this user's jobs of that name, which an interrupted run may have left in the queue.
-pub fn wait_for_earlier(name: &str, watcher: &dyn Watcher) -> Result<()> {
-    let queue = Queue { name, job: None, cluster: None };
+pub fn wait_for_earlier(name: &str, options: &SlurmOptions, watcher: &dyn Watcher) -> Result<()> {
+    let clusters = submission::clusters(options);
+    let queue = Queue { name, job: None, cluster: clusters.as_deref() };
     let remedy = "check that the cluster is up, or use --executor local";
     let waiting = queue::list_with_retries(&|| queue.list(), FIRST_PATIENCE, remedy, watcher)?;
     if waiting.is_empty() {
         return Ok(());
     }
     watcher.note(&format!(
-        "waiting for the Slurm jobs of an earlier run; `scancel --me --name={name}` cancels them"
+        "waiting for the Slurm jobs of an earlier run; `scancel {}--user=$USER --name={name}` cancels them",
+        clusters_flag(queue.cluster),
     ));
     queue::wait_until_empty(
         &|| queue.list(),
@@ -47,7 +49,8 @@ pub fn run(array: &Array<'_>, options: &SlurmOptions, watcher: &dyn Watcher) -> 
     if array.wanted_elements == 0 {
         return Ok(());
     }
-    let limit = options.max_array_size.unwrap_or_else(cluster_limit).max(1);
+    let clusters = submission::clusters(options);
+    let limit = options.max_array_size.unwrap_or_else(|| cluster_limit(clusters.as_deref())).max(1);
     let count = array.wanted_elements.min(limit);
     let (script, record) = (array.folder.join("job.sh"), array.folder.join("submit.sh"));
     let arguments = submission::arguments(array, options, count, &script);
@@ -62,10 +65,11 @@ pub fn run(array: &Array<'_>, options: &SlurmOptions, watcher: &dyn Watcher) -> 
         let remedy = "pass it neither --quiet nor --test-only";
         Error::Command(format!("sbatch printed {:?} and no job id; {remedy}", printed.trim()))
     })?;
+    let cluster = cluster.or(clusters.as_deref());
     watcher.note(&format!(
         "submitted Slurm job {job}, an array of {count}, with logs in {}; it outlives this command, and `scancel {}{job}` cancels it",
         array.folder.display(),
-        cluster.map(|name| format!("--clusters={name} ")).unwrap_or_default(),
+        clusters_flag(cluster),
     ));
     let queue = Queue { name: array.name, job: Some(job), cluster };
     queue::wait_until_empty(&|| queue.list(), &format!("Slurm job {job}"), count, PATIENCE, watcher)
@@ -75,7 +79,16 @@ fn save(path: &Path, script: &[u8]) -> Result<()> {
     fs::write(path, script).map_err(|cause| Error::Write { path: path.to_owned(), cause })
 }
 
-fn cluster_limit() -> usize {
-    let config = output_of(Command::new("scontrol").args(["show", "config"])).unwrap_or_default();
-    submission::array_limit(&config).unwrap_or(DEFAULT_ARRAY_SIZE)
+fn clusters_flag(clusters: Option<&str>) -> String {
+    clusters.map(|names| format!("--clusters={names} ")).unwrap_or_default()
+}
+
+/// The array may go to any of the clusters, so it must fit the smallest limit.
+fn cluster_limit(clusters: Option<&str>) -> usize {
+    let limit = |cluster: &str| {
+        let mut scontrol = Command::new("scontrol");
+        scontrol.args((!cluster.is_empty()).then(|| format!("--clusters={cluster}")));
+        submission::array_limit(&output_of(scontrol.args(["show", "config"])).ok()?)
+    };
+    clusters.unwrap_or_default().split(',').filter_map(limit).min().unwrap_or(DEFAULT_ARRAY_SIZE)
 }

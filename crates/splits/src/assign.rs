@@ -9,10 +9,10 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::CrossRepoSplit::{self, Test, Train, Val};
-use crate::family::{families, pinned_or_recorded_split};
+use crate::RepositorySplit::{self, Ood, Test, Train, Val};
+use crate::family::{families, pinned_or_recorded_split, young_members};
 use crate::shares::share_rounded;
-use crate::{Error, Member, Shares};
+use crate::{CrossRepoSplit, Error, Member, Shares};
 
 struct Family {
     /// Indices into the slice that was given to [`assign`].
@@ -25,7 +25,7 @@ struct Family {
     size_class: usize,
     /// A hash of the seed and the family's first id, which breaks ties at random.
     random_rank: u64,
-    split: Option<CrossRepoSplit>,
+    split: Option<RepositorySplit>,
 }
 
 /// Returns the split of each member, in the order of `members`. The crate's README has the rules.
@@ -33,23 +33,40 @@ struct Family {
 /// Fails if two members of a family are pinned to different splits, or if none is pinned and two
 /// were recorded in different splits.
 pub fn assign(members: &[Member], shares: Shares, seed: u64) -> Result<Vec<CrossRepoSplit>, Error> {
-    let mut all = Vec::new();
+    let splits = assign_with_holdout(members, shares, seed, None)?;
+    Ok(splits.into_iter().map(|split| split.parts().0).collect())
+}
+
+/// Works like [`assign`], except that a family that has no split yet and began at the Unix second
+/// `holdout_start` or later goes to `ood_test`. That split is outside the shares.
+pub fn assign_with_holdout(
+    members: &[Member],
+    shares: Shares,
+    seed: u64,
+    holdout_start: Option<i64>,
+) -> Result<Vec<RepositorySplit>, Error> {
+    let is_young = holdout_start.map(|start| young_members(members, start));
+    let (mut all, mut splits) = (Vec::new(), vec![Ood; members.len()]);
     for indices in families(members) {
         let family: Vec<_> = indices.iter().map(|&index| &members[index]).collect();
+        let by_age = is_young.as_ref().is_some_and(|it| it[indices[0]]).then_some(Ood);
+        let split = pinned_or_recorded_split(&family)?.or(by_age);
+        if split == Some(Ood) {
+            continue;
+        }
         all.push(Family {
             members: indices,
             repositories_with_rows: family.iter().filter(|member| member.rows > 0).count(),
             rows: family.iter().map(|member| member.rows).max().unwrap_or(0),
             size_class: 0,
             random_rank: xxh3_64_with_seed(family[0].id.as_bytes(), seed),
-            split: pinned_or_recorded_split(&family)?,
+            split,
         });
     }
     all.sort_by_key(|family| (family.rows, family.random_rank));
     let without_rows = all.partition_point(|family| family.repositories_with_rows == 0);
     place_unassigned(&mut all[without_rows..], shares);
 
-    let mut splits = vec![Train; members.len()];
     for family in &all {
         for &index in &family.members {
             splits[index] = family.split.unwrap_or(Train);
@@ -63,12 +80,12 @@ pub fn assign(members: &[Member], shares: Shares, seed: u64) -> Result<Vec<Cross
 struct Tally([[usize; 3]; 3]);
 
 impl Tally {
-    fn place(&mut self, family: &mut Family, split: CrossRepoSplit) {
+    fn place(&mut self, family: &mut Family, split: RepositorySplit) {
         family.split = Some(split);
         self.0[split as usize][family.size_class] += family.repositories_with_rows;
     }
 
-    fn total(&self, split: CrossRepoSplit) -> usize {
+    fn total(&self, split: RepositorySplit) -> usize {
         self.0[split as usize].iter().sum()
     }
 }

@@ -4,12 +4,14 @@ mod assign;
 mod chronology;
 mod error;
 mod family;
+mod repository_split;
 mod shares;
 mod split;
 
-pub use assign::assign;
+pub use assign::{assign, assign_with_holdout};
 pub use chronology::Chronology;
 pub use error::Error;
-pub use family::Member;
+pub use family::{Member, young_members};
+pub use repository_split::RepositorySplit;
 pub use shares::Shares;
 pub use split::{CrossRepoSplit, InRepoSplit};

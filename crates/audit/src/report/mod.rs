@@ -1,18 +1,29 @@
-//! `report.html`: fixed markup, style and script around the dataset's figures as JSON.
+//! `report.html`, and the findings that it opens with.
 
+mod findings;
 mod page;
 
 use std::path::PathBuf;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use repoquarry_dataset::{Manifest, Table};
-use sha2::{Digest, Sha256};
 
-use crate::Result;
+pub use self::findings::Finding;
 use crate::file::TableFile;
 use crate::summary::Summary;
+use crate::terminal::counted;
+use crate::{Result, html};
 
 const SAMPLES_PER_GROUP: usize = 30;
+
+/// What a reader should know about a dataset.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Review {
+    /// The page that [`report`] gives.
+    pub report: String,
+    /// The findings at the top of that page, warnings first.
+    pub findings: Vec<Finding>,
+}
 
 /// The report of a dataset, as one HTML page that needs no network. The same tables and manifest
 /// give the same bytes.
@@ -20,36 +31,29 @@ const SAMPLES_PER_GROUP: usize = 30;
 /// `locate` gives the file of each table that was built: `|table| table.find(dir)` for a finished
 /// dataset.
 pub fn report(locate: &dyn Fn(Table) -> Option<PathBuf>, manifest: &Manifest) -> Result<String> {
+    Ok(review(locate, manifest)?.report)
+}
+
+/// Works like [`report`], and returns the findings too.
+pub fn review(locate: &dyn Fn(Table) -> Option<PathBuf>, manifest: &Manifest) -> Result<Review> {
     let files = TableFile::located(locate);
     let caps = manifest.settings.cap.unwrap_or_default();
     let summary = Summary::read(&files, caps, SAMPLES_PER_GROUP, manifest.settings.seed)?;
-    // With no `<`, nothing in the data can close its element or open a comment.
-    let data = page::data(&summary, manifest).replace('<', "\\u003c");
-    // A checkout may have CRLF line ends. A browser removes each CR before it checks the digests
-    // of the security policy, so they must be removed here too.
-    let [style, body, script] = [
-        include_str!("style.css"),
-        include_str!("body.html"),
-        concat!(include_str!("widgets.js"), include_str!("sections.js")),
-    ]
-    .map(|text| text.replace('\r', ""));
-    let [style_digest, script_digest] =
-        [&style, &script].map(|text| BASE64_STANDARD.encode(Sha256::digest(text)));
-    Ok(format!(
-        r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-{style_digest}'; script-src 'sha256-{script_digest}'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Dataset report</title>
-<style>{style}</style>
-</head>
-<body>
-{body}<script id="data" type="application/json">{data}</script>
-<script>{script}</script>
-</body>
-</html>
-"#
-    ))
+    let findings = findings::findings(&summary, manifest);
+    let script =
+        concat!(include_str!("overview.js"), include_str!("rows.js"), include_str!("details.js"));
+    let data = page::data(&summary, manifest, &findings);
+    let report = html::page(&title(&summary, manifest), include_str!("body.html"), script, &data);
+    Ok(Review { report, findings })
+}
+
+/// Names the sources and the size, so that two reports can be told apart in a browser's tabs.
+fn title(summary: &Summary, manifest: &Manifest) -> String {
+    let imports = manifest.imports.iter().filter_map(|import| import.source.as_deref());
+    let sources = manifest.repositories.iter().map(|it| it.id.as_str()).chain(imports);
+    let stats = &summary.stats;
+    let rows =
+        stats.suites.iter().map(|it| it.rows).chain(stats.docstrings.values().copied()).sum();
+    let sources = html::start_of(&findings::names(sources), 200);
+    format!("{} from {sources} · dataset report", counted(rows, "row"))
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::{Manifest, Repository, Suite};
-use repoquarry_splits::CrossRepoSplit;
+use repoquarry_dataset::{Manifest, Repository, SuiteId, explain_reason};
+use repoquarry_splits::RepositorySplit;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::Finding;
 use crate::excerpt::{end_of, start_of};
 use crate::histories::{Commit, History};
 use crate::lengths::Lengths;
@@ -25,10 +26,11 @@ const SHOWN_DEFINITIONS: usize = 3;
 struct RepositoryRow<'a> {
     id: String,
     notes: Vec<String>,
-    split: Option<CrossRepoSplit>,
+    license: &'a str,
+    split: Option<RepositorySplit>,
     commits: usize,
-    assertions: u64,
     rows: u64,
+    suite_rows: BTreeMap<SuiteId, u64>,
     docstrings: u64,
     first_date: Option<&'a str>,
     last_date: Option<&'a str>,
@@ -38,28 +40,35 @@ struct RepositoryRow<'a> {
 /// Consecutive commits of one suite.
 #[derive(Serialize)]
 struct Span {
-    #[serde(serialize_with = "crate::file::suite_name")]
-    suite: Suite,
+    suite: SuiteId,
     commits: usize,
     /// Mean assertions per commit in each bar, rounded up.
     heights: Vec<u64>,
 }
 
-/// The page's data, as JSON text.
-pub(super) fn data(summary: &Summary, manifest: &Manifest) -> String {
+pub(super) fn data<'a>(
+    summary: &'a Summary,
+    manifest: &'a Manifest,
+    findings: &[Finding],
+) -> impl Serialize + use<'a> {
     let training_bins = |rows: fn(&Commit) -> u64| {
         let commits = summary.histories.commits().map(|(_, _, commit)| commit);
-        let training = commits.filter(|c| c.suite() == Suite::Train && c.assertions.is_some());
+        let training = commits.filter(|c| c.suite() == SuiteId::Train && c.assertions.is_some());
         training.map(rows).collect::<Lengths>().doubling_bins()
     };
     let failures = manifest.failures.iter().map(|failure| {
         json!({"subject": failure.subject, "cause": start_of(&failure.cause, EXCERPT_BYTES)})
     });
-    let page = Page {
+    let meanings = BTreeMap::from_iter(SuiteId::ALL.iter().map(|it| (it.name(), it.meaning())));
+    Page {
         repositories: repositories(summary, manifest),
         rest: json!({
             "settings": settings(manifest),
+            "findings": findings,
+            "meanings": meanings,
             "stats": summary.stats,
+            "labels": summary.labels,
+            "years": summary.years,
             "rows_before_cap": training_bins(Commit::uncapped_rows),
             "rows_after_cap": training_bins(|commit| commit.rows.into()),
             "prefix_bins": summary.prefix_bytes.doubling_bins(),
@@ -69,8 +78,7 @@ pub(super) fn data(summary: &Summary, manifest: &Manifest) -> String {
             "dropped": dropped(manifest),
             "samples": Vec::from_iter(summary.samples.iter().map(excerpt)),
         }),
-    };
-    serde_json::to_string(&page).expect("every map of the page has strings for keys")
+    }
 }
 
 /// The page's data. The repositories are not part of the JSON `Value`, where they would take many
@@ -96,16 +104,25 @@ fn settings(manifest: &Manifest) -> Vec<String> {
     parts
 }
 
-fn dropped(manifest: &Manifest) -> Vec<(String, u64)> {
+fn dropped(manifest: &Manifest) -> Vec<(String, u64, &'static str)> {
     let mut skipped = BTreeMap::<&str, u64>::new();
     for (reason, count) in manifest.repositories.iter().flat_map(|r| &r.skipped) {
         *skipped.entry(reason).or_default() += count;
     }
-    let dropped = manifest.dropped.iter().map(|(why, &n)| (format!("Rows dropped: {why}"), n));
-    let skipped = skipped.into_iter().map(|(why, n)| (format!("Skipped: {why}"), n));
+    let line =
+        |label, count, reason: &str| (label, count, explain_reason(reason).unwrap_or_default());
+    let mut pairs = BTreeMap::<&str, u64>::new();
+    for (reason, count) in manifest.funnels.iter().flat_map(|funnel| &funnel.dropped) {
+        *pairs.entry(reason).or_default() += count;
+    }
+    let dropped =
+        manifest.dropped.iter().map(|(why, &n)| line(format!("Assertions: {why}"), n, why));
+    let pairs = pairs.into_iter().map(|(why, n)| line(format!("Docstrings: {why}"), n, why));
+    let skipped = skipped.into_iter().map(|(why, n)| line(format!("Files: {why}"), n, why));
     let flagged = manifest.credentials.iter();
-    let flagged = flagged.map(|(config, &n)| (format!("Possible credentials in {config}"), n));
-    dropped.chain(skipped).chain(flagged).filter(|&(_, count)| count > 0).collect()
+    let flagged =
+        flagged.map(|(config, &n)| line(format!("Credentials in {config}"), n, "credential"));
+    dropped.chain(pairs).chain(skipped).chain(flagged).filter(|line| line.1 > 0).collect()
 }
 
 /// One row for each repository that is in the manifest or in a table, sorted by id.
@@ -114,15 +131,18 @@ fn repositories<'a>(summary: &'a Summary, manifest: &'a Manifest) -> Vec<Reposit
     for listed in &manifest.repositories {
         let row = rows.entry(&listed.id).or_default();
         row.notes = notes(listed);
-        row.split = listed.cross_repo_split;
+        row.license = listed.license.as_deref().unwrap_or_default();
+        row.split = listed.split();
         row.docstrings = listed.docstrings;
     }
     for (number, history) in summary.histories.by_number.iter().enumerate() {
         let row = rows.entry(&history.id).or_default();
         row.split = history.commits.values().next().map(|commit| commit.cross_repo);
         row.commits = history.commits.len();
-        row.assertions = history.commits.values().map(Commit::uncapped_rows).sum();
-        row.rows = history.commits.values().map(|commit| u64::from(commit.rows)).sum();
+        row.suite_rows =
+            SuiteId::ALL.iter().map(|&suite| (suite, history.rows_in(suite))).collect();
+        row.suite_rows.retain(|_, rows| *rows > 0);
+        row.rows = row.suite_rows.values().sum();
         row.timeline = timeline(history);
         if let Some([(_, first), (_, last)]) = summary.dates.get(&number) {
             row.first_date = Some(first);
@@ -130,19 +150,27 @@ fn repositories<'a>(summary: &'a Summary, manifest: &'a Manifest) -> Vec<Reposit
         }
     }
     rows.into_iter()
-        .map(|(id, row)| RepositoryRow { id: escape_line_keeping_tabs(id), ..row })
+        .map(|(id, row)| {
+            let license = if row.license.is_empty() { "unknown" } else { row.license };
+            RepositoryRow { id: escape_line_keeping_tabs(id), license, ..row }
+        })
         .collect()
 }
 
 fn notes(repository: &Repository) -> Vec<String> {
     let skipped: u64 = repository.skipped.values().sum();
     let notes = [
-        repository.license.clone(),
-        repository.shallow.then(|| "shallow clone".to_owned()),
-        (skipped > 0).then(|| format!("{} skipped", number(skipped))),
-        repository.excluded.as_ref().map(|why| format!("left out: {why}")),
+        repository
+            .excluded
+            .as_ref()
+            .map(|why| format!("left out: {why}"))
+            .or(repository.license_problem.clone()),
+        repository.shallow.then(|| "a shallow clone, so part of its history".to_owned()),
+        (skipped > 0)
+            .then(|| format!("{} skipped among its files and their versions", number(skipped))),
     ];
-    notes.into_iter().flatten().collect()
+    let notes = notes.into_iter().flatten().chain(repository.why_empty.iter().cloned());
+    notes.map(|note| escape_line_keeping_tabs(&note)).collect()
 }
 
 fn timeline(history: &History) -> Vec<Span> {
@@ -166,8 +194,6 @@ fn timeline(history: &History) -> Vec<Span> {
 fn excerpt(sample: &Sample) -> Value {
     // People share a report more freely than the tables, so credentials are masked in it.
     let mut sample = sample.clone();
-    repoquarry_dataset::mask_credentials(&mut sample.input);
-    repoquarry_dataset::mask_credentials(&mut sample.target);
     let context = sample.context.iter_mut().enumerate().map(|(position, definition)| {
         repoquarry_dataset::mask_credentials(&mut definition.text);
         let name = format!("{}: {}", definition.path, definition.name);
@@ -179,6 +205,7 @@ fn excerpt(sample: &Sample) -> Value {
     json!({
         "context": context,
         "group": sample.group,
+        "lines_above": sample.lines_above,
         "origin": escape_line_keeping_tabs(&start_of(&sample.origin, EXCERPT_BYTES)),
         "input": escape_code(&end_of(&sample.input, EXCERPT_BYTES)),
         "target": escape_code(&start_of(&sample.target, EXCERPT_BYTES)),

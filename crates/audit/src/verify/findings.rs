@@ -4,10 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::near_repeats::{NearRepeats, write_near_repeats};
 use crate::Leakage;
 use crate::excerpt::start_of;
 use crate::leakage::write_leakage;
-use crate::terminal::{counted, escape_line_keeping_tabs, number};
+use crate::terminal::{counted, escape_line_keeping_tabs, number, number_and_share};
 
 const MOST_EXAMPLES: usize = 5;
 const EXAMPLE_BYTES: usize = 500;
@@ -26,6 +27,13 @@ pub struct Verification {
     /// Leakage is never a fault. This is empty unless the training suite and an evaluation suite
     /// could be read.
     pub leakage: Vec<Leakage>,
+    /// A wider measure of leakage, for the same suites.
+    pub near_repeats: Vec<NearRepeats>,
+    /// How many docstring pairs there are.
+    pub docstrings: u64,
+    /// How many of those come from repositories that are held out of training. A model that is
+    /// trained on them has seen code of the cross-repo suites.
+    pub held_out_docstrings: u64,
 }
 
 /// One invariant, and where it is broken.
@@ -131,7 +139,16 @@ impl Findings {
         leakage: Vec<Leakage>,
     ) -> Verification {
         let sound = self.0.iter().all(|check| check.faults == 0);
-        Verification { sound, has_manifest, tables, checks: self.0.into(), leakage }
+        Verification {
+            sound,
+            has_manifest,
+            tables,
+            checks: self.0.into(),
+            leakage,
+            near_repeats: Vec::new(),
+            docstrings: 0,
+            held_out_docstrings: 0,
+        }
     }
 }
 
@@ -158,6 +175,11 @@ impl fmt::Display for Verification {
             }
         }
         write_leakage(out, &self.leakage)?;
+        write_near_repeats(out, &self.near_repeats)?;
+        if self.held_out_docstrings > 0 {
+            let share = number_and_share(self.held_out_docstrings, self.docstrings);
+            writeln!(out, "\nDocstring pairs from held-out repositories: {share}")?;
+        }
         let verdict = if self.sound { "Sound" } else { "Not sound" };
         let faults = counted(self.checks.iter().map(|check| check.faults).sum(), "fault");
         let tables = counted(self.tables.len() as u64, "table");

@@ -7,6 +7,7 @@ mod files;
 mod findings;
 mod history;
 mod labels;
+mod near_repeats;
 mod order;
 mod schema;
 mod snapshot_caps;
@@ -16,7 +17,7 @@ mod splits;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use repoquarry_dataset::{Manifest, Suite, Table};
+use repoquarry_dataset::{Manifest, SuiteId, Table, TableKind};
 
 use self::caps::CapCheck;
 use self::embeddings::EmbeddingCheck;
@@ -24,6 +25,8 @@ pub use self::findings::{Check, Verification};
 use self::findings::{Findings, Rule};
 use self::history::HistoryCheck;
 use self::labels::LabelCheck;
+use self::near_repeats::NearRepeatMeter;
+pub use self::near_repeats::NearRepeats;
 use self::order::{DocstringDuplicates, OrderCheck};
 use self::snapshot_caps::SnapshotCapCheck;
 use self::snapshots::SuiteCopies;
@@ -38,7 +41,7 @@ use crate::{Error, Result};
 /// Checks the dataset in `dir`, with or without a manifest, and measures its leakage.
 ///
 /// Whatever is wrong with the dataset is a fault in the result. It is an error only when the
-/// folder has no table, the manifest is of a later format, or temporary files cannot be written.
+/// folder has no table, a build left it half replaced, the manifest is of a later format, or temporary files cannot be written.
 pub fn verify(dir: &Path) -> Result<Verification> {
     let mut files = TableFile::all_in(dir)?;
     let tables = files.iter().map(|file| file.name.clone()).collect();
@@ -50,7 +53,7 @@ pub fn verify(dir: &Path) -> Result<Verification> {
     }
 
     // Each assertion is checked against its commit, so the commits tables are read first.
-    files.sort_by_key(|file| !matches!(file.table, Table::Commits(_) | Table::SnapshotCommits(_)));
+    files.sort_by_key(|file| !file.table.kind().has_commits());
     let mut verifier = Verifier::new(&files, manifest, findings);
     for file in &files {
         match verifier.read(file) {
@@ -82,6 +85,9 @@ struct Verifier<'a> {
     embeddings: EmbeddingCheck,
     definitions: Option<Definitions>,
     leakage: LeakageMeter,
+    near_repeats: NearRepeatMeter,
+    /// How many docstring pairs there are, and how many of them are from held-out repositories.
+    docstrings: (u64, u64),
     leakage_is_of_snapshots: bool,
 }
 
@@ -89,8 +95,9 @@ impl<'a> Verifier<'a> {
     fn new(files: &[TableFile], manifest: Option<&'a Manifest>, mut findings: Findings) -> Self {
         let definitions =
             Definitions::among(files).map_err(|error| findings.fault(Rule::Files, error));
-        let has_qna = files.iter().any(|file| matches!(file.table, Table::Qna(_)));
-        let has_history = has_qna || files.iter().any(|f| matches!(f.table, Table::Commits(_)));
+        let has_qna = files.iter().any(|file| matches!(file.table.kind(), TableKind::Qna));
+        let has_history =
+            has_qna || files.iter().any(|f| matches!(f.table.kind(), TableKind::Commits));
         Self {
             manifest,
             findings,
@@ -104,6 +111,8 @@ impl<'a> Verifier<'a> {
             embeddings: EmbeddingCheck::default(),
             definitions: definitions.unwrap_or_default(),
             leakage: LeakageMeter::new(),
+            near_repeats: NearRepeatMeter::default(),
+            docstrings: (0, 0),
             leakage_is_of_snapshots: !has_qna,
         }
     }
@@ -114,10 +123,10 @@ impl<'a> Verifier<'a> {
         if !schema::check(file, &reader, self.manifest.is_some(), &mut self.findings) {
             return Ok(());
         }
-        match file.table {
-            Table::Commits(_) | Table::SnapshotCommits(_) => self.read_commits(file),
-            Table::Docstrings => self.read_docstrings(file),
-            Table::Qna(_) | Table::SnapshotQna(_) => self.read_assertions(file),
+        match file.table.kind() {
+            TableKind::Commits | TableKind::SnapshotCommits => self.read_commits(file),
+            TableKind::Docstrings => self.read_docstrings(file),
+            TableKind::Qna | TableKind::SnapshotQna => self.read_assertions(file),
             _ => Ok(()),
         }
     }
@@ -138,7 +147,7 @@ impl<'a> Verifier<'a> {
             if let Some(splits) = self.splits.check(file, &row.commit, findings) {
                 history.add_commit(file, row, splits, findings);
                 if let Some(copies) = &mut self.copies {
-                    copies.add_commit(file, Suite::of(splits.0, splits.1), row);
+                    copies.add_commit(file, SuiteId::of(splits.0, splits.1), row);
                 }
             }
             Ok(())
@@ -149,7 +158,7 @@ impl<'a> Verifier<'a> {
 
     fn read_assertions(&mut self, file: &TableFile) -> Result<()> {
         let findings = &mut self.findings;
-        let at_anchor = file.table == Table::SnapshotQna(Suite::Train);
+        let at_anchor = file.table == Table::of(TableKind::SnapshotQna, SuiteId::Train);
         let history = if file.is_snapshot() { &mut self.snapshots } else { &mut self.history };
         let mut order = self.manifest.filter(|_| !at_anchor).map(|_| OrderCheck::default());
         let mut labels = LabelCheck::new(self.manifest);
@@ -162,7 +171,7 @@ impl<'a> Verifier<'a> {
             let Some(splits) = self.splits.check(file, &row.commit, findings) else {
                 return Ok(());
             };
-            let suite = Suite::of(splits.0, splits.1);
+            let suite = SuiteId::of(splits.0, splits.1);
             let repository = history.repositories.number_of(row.commit.repo_id);
             if at_anchor {
                 snapshots::check_training_row(file, row, history, findings);
@@ -170,7 +179,7 @@ impl<'a> Verifier<'a> {
             } else {
                 history.add_assertion(file, row, splits, findings);
             }
-            if suite == Suite::Train && !file.is_snapshot() {
+            if suite == SuiteId::Train && !file.is_snapshot() {
                 self.caps.add(file, row, findings)?;
             }
             if let Some(copies) = &mut self.copies {
@@ -178,6 +187,7 @@ impl<'a> Verifier<'a> {
             }
             if file.is_snapshot() == self.leakage_is_of_snapshots {
                 self.leakage.add(suite, repository, row, false)?;
+                self.near_repeats.add(suite, row);
             }
             Ok(())
         })?;
@@ -191,6 +201,8 @@ impl<'a> Verifier<'a> {
         scan::docstrings(file, |row| {
             self.splits.check_docstring(file, row, &mut self.findings);
             count(&mut sources, row.source);
+            self.docstrings.0 += 1;
+            self.docstrings.1 += u64::from(row.cross_repo_split.is_some_and(|it| it != "train"));
             duplicates.as_mut().map_or(Ok(()), |duplicates| duplicates.add(row))
         })?;
         if let Some(manifest) = self.manifest {
@@ -224,8 +236,12 @@ impl<'a> Verifier<'a> {
 
         let measured = if self.leakage_is_of_snapshots { &snapshots } else { &history };
         let (mut leakage, _) = self.leakage.finish()?;
-        leakage
-            .retain(|of| [Suite::Train, of.suite].iter().all(|s| measured.rows_read.contains(s)));
-        Ok(findings.finish(manifest.is_some(), tables, leakage))
+        leakage.retain(|of| {
+            [SuiteId::Train, of.suite_id].iter().all(|s| measured.rows_read.contains(s))
+        });
+        let mut verification = findings.finish(manifest.is_some(), tables, leakage);
+        verification.near_repeats = self.near_repeats.finish(&verification.leakage);
+        (verification.docstrings, verification.held_out_docstrings) = self.docstrings;
+        Ok(verification)
     }
 }

@@ -1,7 +1,7 @@
 //! Checks the columns of each table. The list here is separate from the writer's on purpose, so
 //! that a mistake in the writer is found too.
 
-use repoquarry_dataset::{Suite, Table, TableReader};
+use repoquarry_dataset::{SuiteId, Table, TableKind, TableReader};
 
 use super::findings::{Findings, Rule};
 use crate::file::TableFile;
@@ -42,8 +42,8 @@ fn columns(table: Table) -> Vec<(&'static str, &'static str, Required)> {
         add(Required::Always, INTEGER, &["commit_index"]);
         add(Required::Never, TEXT, &["committed_at"]);
     }
-    if matches!(table, Table::Qna(_) | Table::SnapshotQna(_)) {
-        let at_anchor = table == Table::SnapshotQna(Suite::Train);
+    if table.kind().has_assertions() {
+        let at_anchor = table == Table::of(TableKind::SnapshotQna, SuiteId::Train);
         add(Required::Always, TEXT, &["test_file", "assertion_type", "test_function", "target"]);
         add(Required::Always, LARGE_TEXT, &["prefix"]);
         add(Required::WithManifest, TEXT, &["assertion_event_type", "old_target"]);
@@ -57,15 +57,15 @@ fn columns(table: Table) -> Vec<(&'static str, &'static str, Required)> {
             add(Required::Always, INTEGER, &["anchor_index"]);
         }
     }
-    if matches!(table, Table::Commits(_) | Table::SnapshotCommits(_)) {
+    if table.kind().has_commits() {
         add(Required::Always, TEXT, &["commit_timestamp"]);
         add(Required::Always, INTEGER, &["n_new_assertions"]);
         add(Required::WithManifest, INTEGER, &["n_added_assertions", "n_modified_assertions"]);
         add(Required::Never, VECTOR, &["diff_embedding", "repo_state_embedding"]);
     }
-    match table {
-        Table::Commits(_) => add(Required::Always, LARGE_TEXT, &["production_code_diff"]),
-        Table::RejectedDocstrings => add(Required::Always, TEXT, &["reason"]),
+    match table.kind() {
+        TableKind::Commits => add(Required::Always, LARGE_TEXT, &["production_code_diff"]),
+        TableKind::RejectedDocstrings => add(Required::Always, TEXT, &["reason"]),
         _ => {}
     }
     columns

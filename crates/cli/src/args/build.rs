@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use repoquarry_pipeline::{Executor, Options, Part, RuleSet};
+use repoquarry_pipeline::{Executor, Options, Part, RuleSet, Until};
 
 use super::positive;
 
@@ -32,7 +32,7 @@ pub(crate) struct Request {
     /// Sources and settings; flags win over it [default: dataset.toml]
     #[arg(long, value_name = "FILE", help_heading = "Sources")]
     recipe: Option<PathBuf>,
-    /// One REPO a line, or JSON Lines with `url` or `full_name`; repeatable
+    /// One REPO a line, or a search tool's CSV or JSON; repeatable
     #[arg(long, value_name = "FILE", help_heading = "Sources")]
     repos_from: Vec<PathBuf>,
     /// Code and docstring rows from a file, folder or hub dataset; repeatable
@@ -41,6 +41,9 @@ pub(crate) struct Request {
     /// Add the small sample corpus, which needs no network
     #[arg(long, help_heading = "Sources")]
     sample: bool,
+    /// Leave out commits after this day, such as 2024-12-31
+    #[arg(long, value_name = "DATE", help_heading = "Sources")]
+    until: Option<Until>,
     /// Refuse any difference from dataset.lock
     #[arg(long, conflicts_with = "update", help_heading = "Sources")]
     locked: bool,
@@ -66,6 +69,12 @@ pub(crate) struct Request {
     /// Add the code under test to each assertion, as it was at that commit
     #[arg(long, help_heading = "Dataset")]
     context: bool,
+    /// Hold out the repositories that began after this day, as ood_test
+    #[arg(long, value_name = "DATE", help_heading = "Dataset")]
+    holdout_after: Option<Until>,
+    /// Drop training rows and docstring pairs that hold a text of this table; repeatable
+    #[arg(long, value_name = "NAME=PATH", help_heading = "Dataset")]
+    decontaminate: Vec<String>,
     /// Keep every training row
     #[arg(long, help_heading = "Dataset")]
     no_cap: bool,
@@ -166,6 +175,9 @@ impl Request {
             RulesName::Paper => RuleSet::Paper,
         });
         options.context = self.context;
+        options.until = self.until;
+        options.holdout_after = self.holdout_after;
+        options.decontaminate = self.decontaminate;
         options.no_cap = self.no_cap;
         options.seed = self.seed;
         options.tokenizer = self.tokenizer;

@@ -102,6 +102,9 @@ pub(crate) struct ScoreArgs {
     /// Also write each row's scores to this file, as JSON Lines
     #[arg(long, value_name = "FILE")]
     rows: Option<PathBuf>,
+    /// Also write a web page with the scores, and with rows on which the runs disagree
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// The seed of the bootstrap that gives the intervals
     #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
     seed: u64,
@@ -120,6 +123,7 @@ impl ScoreArgs {
         options.partial = self.partial;
         options.seed = self.seed;
         options.rows_file.clone_from(&self.rows);
+        options.html_file.clone_from(&self.html);
         options
     }
 }

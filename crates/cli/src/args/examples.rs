@@ -21,6 +21,8 @@ Examples:
   repoquarry build-dataset tkem/cachetools pallets/click=../click
   # Assertions alone, comparable with the Code2LoRA authors'
   repoquarry build-dataset --repos-from repos.txt --only qna --rules paper
+  # With a suite that no older model has seen, and with HumanEval kept out of training
+  repoquarry build-dataset --holdout-after 2025-04-01 --decontaminate humaneval=HumanEval.jsonl.gz
   # Docstring pairs from a table
   repoquarry build-dataset --import CodeSearchNet=python/final/jsonl --only docstrings
   # The same bytes as before, from dataset.toml and dataset.lock
@@ -41,7 +43,9 @@ Examples:
 pub(super) const INIT: &str = "\
 Examples:
   repoquarry init
-  repoquarry init corpora/web";
+  repoquarry init corpora/web
+  # The published Code2LoRA benchmark, at its own commits and with its own splits
+  repoquarry init benchmark --from downloads/code2lora";
 
 pub(super) const CLEAN: &str = "\
 Examples:
@@ -91,7 +95,7 @@ model's raw continuation of the prompt.
 Examples:
   repoquarry score bench predictions.jsonl
   # Two models, with the paired difference between them
-  repoquarry score bench base=results/base tuned=results/tuned
+  repoquarry score bench base=results/base tuned=results/tuned --html scores.html
   repoquarry score dataset some-rows.csv --partial --json --rows scored.jsonl";
 
 pub(super) const COMPLETIONS: &str = "\

@@ -38,6 +38,9 @@ pub(crate) enum Command {
         /// The folder for it, which is made if need be
         #[arg(default_value = ".")]
         dir: PathBuf,
+        /// Take the repositories, last commits and splits from this dataset, such as Code2LoRA's
+        #[arg(long, value_name = "DATASET")]
+        from: Option<PathBuf>,
     },
     /// Empty the cache
     #[command(after_help = examples::CLEAN)]

@@ -18,7 +18,7 @@ pub(crate) fn run(command: Command) -> Result<ExitCode, Error> {
             build::graph(request, dot || format == GraphFormat::Dot)
         }
         Command::RunTasks { plan, index, count } => build::run_tasks(&plan, index, count),
-        Command::Init { dir } => setup::init(&dir).map(worked),
+        Command::Init { dir, from } => setup::init(&dir, from.as_deref()).map(worked),
         Command::Clean { cache_dir, keep_clones } => {
             setup::clean(cache_dir.as_deref(), keep_clones).map(worked)
         }

@@ -1,5 +1,6 @@
 //! The commands that look after the recipe, the cache and the shell.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -7,15 +8,20 @@ use std::path::Path;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use indicatif::DecimalBytes;
-use repoquarry_pipeline::RECIPE_TEMPLATE;
+use repoquarry_audit::last_commits;
+use repoquarry_dataset::Manifest;
+use repoquarry_pipeline::RuleSet;
+use repoquarry_recipe::{PinnedSource, RECIPE_TEMPLATE, pinned_recipe};
 
+use super::tables::folder;
 use crate::args::Command;
 use crate::error::Error;
 use crate::output::print;
 use crate::progress::{self, Detail};
 use crate::text::shown;
 
-pub(super) fn init(dir: &Path) -> Result<(), Error> {
+pub(super) fn init(dir: &Path, from: Option<&Path>) -> Result<(), Error> {
+    let recipe = from.map_or_else(|| Ok(RECIPE_TEMPLATE.to_owned()), recipe_of)?;
     let path = dir.join("dataset.toml");
     let name = shown(&path);
     let failed = |cause| {
@@ -33,14 +39,35 @@ pub(super) fn init(dir: &Path) -> Result<(), Error> {
         }
         _ => failed(cause),
     })?;
-    if let Err(cause) = file.write_all(RECIPE_TEMPLATE.as_bytes()) {
+    if let Err(cause) = file.write_all(recipe.as_bytes()) {
         // Half a recipe would be in the way of the next try.
         let _ = fs::remove_file(&path);
         return Err(failed(cause));
     }
-    print(format_args!(
-        "Wrote {name}. List your sources in it, then run `repoquarry build-dataset` beside it.\n"
-    ))
+    let next = if from.is_some() { "Run" } else { "List your sources in it, then run" };
+    print(format_args!("Wrote {name}. {next} `repoquarry build-dataset` beside it.\n"))
+}
+
+/// A dataset without a manifest is taken for the Code2LoRA authors', and gets their settings.
+fn recipe_of(dataset: &Path) -> Result<String, Error> {
+    let (commits, manifest) = (last_commits(folder(dataset)?)?, Manifest::read(dataset)?);
+    let listed = manifest.iter().flat_map(|manifest| &manifest.repositories);
+    let listed = BTreeMap::from_iter(listed.map(|repository| (&repository.id, repository)));
+    let sources = commits.into_iter().map(|last| {
+        let (mut source, listed) = (PinnedSource::default(), listed.get(&last.repo_id));
+        source.url = listed.and_then(|it| it.url.clone());
+        source.commit = listed.and_then(|it| it.commit.clone()).unwrap_or(last.commit_sha);
+        (source.id, source.split) = (last.repo_id, last.split);
+        source
+    });
+    let settings = manifest.as_ref().map(|manifest| &manifest.settings);
+    let rules = if settings.is_none_or(|it| it.rules == "paper") {
+        RuleSet::Paper
+    } else {
+        RuleSet::Strict
+    };
+    let tests_by_content = settings.is_none_or(|it| it.other.contains_key("tests_by_content"));
+    Ok(pinned_recipe(&Vec::from_iter(sources), rules, tests_by_content))
 }
 
 pub(super) fn clean(cache_dir: Option<&Path>, keep_clones: bool) -> Result<(), Error> {

@@ -1,45 +1,37 @@
 //! The summary's tables of rows. Each is empty when there is nothing to say.
 
 use repoquarry_audit::terminal::{number, table};
-use repoquarry_dataset::{Counts, Funnel, Manifest, Suite, Table};
+use repoquarry_dataset::{Funnel, Manifest, SuiteId, Table, TableKind};
 
+/// Only the suites that have rows are listed.
 pub(super) fn suites(manifest: &Manifest) -> String {
-    let assertions = |suite: Suite| manifest.suites.get(suite.name()).copied();
-    let snapshots = |suite| {
-        let path = Table::SnapshotQna(suite).path();
-        manifest.files.iter().find(|file| file.path == path).map(|file| file.rows)
+    let count = |kind, suite: SuiteId| match kind {
+        TableKind::Qna => manifest.suites.get(suite.name()).copied(),
+        _ => manifest.file(Table::of(kind, suite)).map(|file| file.rows),
     };
-    let mut rows = vec![vec!["Suite".to_owned()]];
-    rows.extend(Suite::ALL.map(|suite| vec![suite.name().to_owned()]));
-    let columns = [("qna", Suite::ALL.map(assertions)), ("snapshot", Suite::ALL.map(snapshots))];
-    for (heading, counts) in columns {
-        if counts.iter().any(Option::is_some) {
-            let cells = counts.map(|count| number(count.unwrap_or(0)));
-            let column = [format!("{heading} rows")].into_iter().chain(cells);
-            rows.iter_mut().zip(column).for_each(|(row, cell)| row.push(cell));
+    let mut columns = vec![("qna rows", TableKind::Qna), ("snapshot rows", TableKind::SnapshotQna)];
+    columns.retain(|&(_, kind)| SuiteId::ALL.iter().any(|&suite| count(kind, suite).is_some()));
+    let headings = ["Suite"].into_iter().chain(columns.iter().map(|column| column.0));
+    let mut rows = vec![headings.map(str::to_owned).collect()];
+    for &suite in SuiteId::ALL {
+        let counts = columns.iter().map(|&(_, kind)| count(kind, suite).unwrap_or(0));
+        if counts.clone().any(|count| count > 0) {
+            rows.push([suite.name().to_owned()].into_iter().chain(counts.map(number)).collect());
         }
     }
-    if rows[0].len() == 1 { String::new() } else { table(&rows) }
+    if rows.len() == 1 { String::new() } else { table(&rows) }
 }
 
 pub(super) fn dropped(manifest: &Manifest) -> String {
-    listed("Assertions dropped", &manifest.dropped)
-}
-
-pub(super) fn credentials(manifest: &Manifest) -> String {
-    listed("What looks like a live credential", &manifest.credentials)
-}
-
-fn listed(heading: &str, counts: &Counts) -> String {
-    let mut rows = vec![vec![heading.to_owned(), "rows".to_owned()]];
-    let counts = counts.iter().filter(|(_, count)| **count > 0);
+    let mut rows = vec![vec!["Assertions dropped".to_owned(), "rows".to_owned()]];
+    let counts = manifest.dropped.iter().filter(|(_, count)| **count > 0);
     rows.extend(counts.map(|(name, count)| vec![format!("  {name}"), number(*count)]));
     if rows.len() == 1 { String::new() } else { table(&rows) }
 }
 
 pub(super) fn funnel(manifest: &Manifest) -> String {
     let funnels = &manifest.funnels;
-    if funnels.is_empty() {
+    if funnels.iter().all(|funnel| funnel.found == 0) {
         return String::new();
     }
     let row = |label: &str, cell: &dyn Fn(&Funnel) -> String| -> Vec<String> {
@@ -49,7 +41,13 @@ pub(super) fn funnel(manifest: &Manifest) -> String {
         row("Docstrings", &|funnel| funnel.source.clone()),
         row("found", &|funnel| number(funnel.found)),
     ];
-    rows.extend(steps(funnels).into_iter().map(|step| {
+    let has_drops = |step: &&str| {
+        funnels
+            .iter()
+            .flat_map(|it| &it.dropped)
+            .any(|(reason, count)| reason == step && *count > 0)
+    };
+    rows.extend(steps(funnels).into_iter().filter(has_drops).map(|step| {
         row(&format!("  - {step}"), &|funnel| {
             let drops = funnel.dropped.iter().filter(|(reason, _)| reason == step);
             number(drops.map(|(_, count)| count).sum())

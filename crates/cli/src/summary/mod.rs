@@ -2,6 +2,7 @@
 
 mod counts;
 mod export;
+mod findings;
 mod sources;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::path::{MAIN_SEPARATOR_STR, Path};
 use std::time::Duration;
 
+use repoquarry_audit::Finding;
 use repoquarry_audit::terminal::{counted, number, table};
 use repoquarry_dataset::Manifest;
 use repoquarry_pipeline::Outcome;
@@ -19,6 +21,7 @@ use crate::text::{shown, time};
 
 pub(crate) struct Summary<'a> {
     manifest: &'a Manifest,
+    findings: &'a [Finding],
     out: &'a Path,
     is_written: bool,
     tasks_run: usize,
@@ -31,6 +34,7 @@ impl<'a> Summary<'a> {
     pub(crate) fn of(outcome: &'a Outcome, shows_timings: bool) -> Self {
         Self {
             manifest: &outcome.manifest,
+            findings: &outcome.findings,
             out: &outcome.out,
             is_written: outcome.is_written,
             tasks_run: outcome.tasks_run,
@@ -81,10 +85,10 @@ impl fmt::Display for Summary<'_> {
             counts::suites(manifest),
             counts::dropped(manifest),
             counts::funnel(manifest),
-            counts::credentials(manifest),
             sources::skipped(manifest),
             sources::notes(manifest),
             sources::failures(manifest),
+            findings::listed(self.findings),
             self.stages(),
             self.ending(),
         ];

@@ -37,21 +37,23 @@ pub(super) fn skipped(manifest: &Manifest) -> String {
 
 /// Repositories that gave less than one might expect.
 pub(super) fn notes(manifest: &Manifest) -> String {
-    let mines_assertions = manifest.files.iter().any(|file| file.path.contains("qna/"));
     let mut groups = BTreeMap::<String, Vec<&str>>::new();
     for repository in &manifest.repositories {
         let note = match repository {
-            Repository { excluded: Some(reason), .. } => format!("excluded ({reason})"),
-            Repository { commit: None, .. } => "no commits".to_owned(),
-            Repository { shallow: true, .. } => "shallow clone, so part of the history".to_owned(),
-            Repository { assertions: 0, .. } if mines_assertions => "no assertions".to_owned(),
-            _ => continue,
+            Repository { excluded: Some(reason), .. } => Some(format!("excluded ({reason})")),
+            Repository { commit: None, .. } => Some("no commits".to_owned()),
+            Repository { shallow: true, .. } => {
+                Some("shallow clone, so part of the history".to_owned())
+            }
+            _ => None,
         };
-        groups.entry(note).or_default().push(&repository.id);
+        for note in note.into_iter().chain(repository.why_empty.iter().cloned()) {
+            groups.entry(note).or_default().push(&repository.id);
+        }
     }
     let mut groups = Vec::from_iter(groups);
     groups.sort_by_key(|(_, ids)| Reverse(ids.len()));
-    let items = groups.iter().map(|(note, ids)| escape_line(&format!("{note}: {}", names(ids))));
+    let items = groups.iter().map(|(note, ids)| escape_line(&format!("{}: {note}", names(ids))));
     list("Notes on repositories", items, "in manifest.json")
 }
 

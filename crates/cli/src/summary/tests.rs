@@ -5,8 +5,17 @@ use super::*;
 fn summary(manifest: &Manifest, is_written: bool) -> String {
     let timings = &[("mine", Duration::from_millis(1500))];
     let (out, tasks_run, tasks_cached) = (Path::new("out"), 1, 2);
-    Summary { manifest, out, is_written, tasks_run, tasks_cached, timings, shows_timings: false }
-        .to_string()
+    Summary {
+        manifest,
+        findings: &[],
+        out,
+        is_written,
+        tasks_run,
+        tasks_cached,
+        timings,
+        shows_timings: false,
+    }
+    .to_string()
 }
 
 fn with<T: Default>(change: impl FnOnce(&mut T)) -> T {
@@ -45,7 +54,6 @@ fn full_manifest() -> Manifest {
         let path = "snapshots/qna/train.parquet".into();
         manifest.files = vec![with(|file: &mut FileEntry| (file.path, file.rows) = (path, 40))];
         manifest.dropped = [("trivial".into(), 7), ("never".into(), 0)].into();
-        manifest.credentials = [("qna".into(), 1)].into();
         manifest.funnels =
             vec![funnel("repos", ["empty", "markup"]), funnel("csn", ["duplicate", "empty"])];
         manifest.repositories = vec![
@@ -53,7 +61,7 @@ fn full_manifest() -> Manifest {
             repository("o/b", skipping),
             repository("o/empty", |repository| repository.commit = None),
             repository("o/gpl", |repository| repository.excluded = Some("its licence".into())),
-            repository("o/\x1b[2J", |repository| repository.assertions = 0),
+            repository("o/\x1b[2J", |repository| repository.why_empty.push("no tests".into())),
         ];
         manifest.failures = vec![failure("o/gone", "not found\ncheck the name")];
     })
@@ -63,9 +71,6 @@ fn full_manifest() -> Manifest {
 fn every_section_is_there() {
     let expected = r"Suite    qna rows  snapshot rows
 train       1,200             40
-ir_val          0              0
-ir_test         0              0
-cr_val          0              0
 cr_test         5              0
 
 Assertions dropped  rows
@@ -78,18 +83,15 @@ found              9    9
   - markup         1    0
 kept               7    7
 
-What looks like a live credential  rows
-  qna                                 1
-
 Skipped, counted once for each version of a file
   syntax error: 4 in 2 repositories
     o/a abc:test_a.py:3
     o/b abc:test_a.py:3
 
 Notes on repositories
-  excluded (its licence): o/gpl
-  no assertions: o/\u{1b}[2J
-  no commits: o/empty
+  o/gpl: excluded (its licence)
+  o/empty: no commits
+  o/\u{1b}[2J: no tests
 
 Failed (1)
   o/gone: not found

@@ -13,10 +13,38 @@ pub(super) fn text(raw: &str) -> String {
             }
             '\u{2028}' | '\u{2029}' => escaped.push(' '),
             _ if character.is_control() => escaped.push(' '),
+            _ if turns_direction(character) => escaped.extend(character.escape_unicode()),
             _ => escaped.push(character),
         }
     }
     escaped
+}
+
+/// Such a character shows the text after it backwards.
+fn turns_direction(character: char) -> bool {
+    matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A block of a user's Python. Its fence is longer than any run of backticks in it.
+pub(super) fn code(raw: &str) -> String {
+    let longest = raw.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    let is_hidden = |it: char| turns_direction(it) || it.is_control() && !"\n\t".contains(it);
+    format!("{fence}python\n{}\n{fence}", raw.replace(is_hidden, "\u{fffd}"))
+}
+
+/// A heading, a paragraph and a table. The whole section is left out if there is no table.
+pub(super) fn section(heading: &str, lead: &str, table: Option<String>) -> Vec<String> {
+    table.map_or_else(Vec::new, |table| vec![heading.to_owned(), lead.to_owned(), table])
+}
+
+/// A size such as `570 MB`.
+pub(super) fn size(bytes: u64) -> String {
+    match bytes {
+        0..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),
+        1_000_000..1_000_000_000 => format!("{:.1} MB", bytes as f64 / 1e6),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
+    }
 }
 
 /// A count with commas between thousands.

@@ -1,28 +1,37 @@
 //! The dataset's `README.md`, which Hugging Face reads as its card.
 
+mod columns;
+mod counts;
 mod front_matter;
+mod limitations;
 mod markdown;
 mod rebuilding;
-mod sections;
+mod sources;
+mod usage;
 
 use crate::{FileEntry, Manifest, Table};
 
 /// The text of a dataset's `README.md`. With it, `datasets.load_dataset` reads the folder.
 pub fn card(manifest: &Manifest) -> String {
-    let blocks = [
+    // Each section is a list of Markdown blocks, which is empty when there is nothing to say.
+    let sections = [
         vec![front_matter::front_matter(manifest)],
-        sections::introduction(manifest),
-        sections::failures(manifest),
-        sections::tables(manifest),
-        sections::suites(manifest),
-        sections::labels(manifest),
-        sections::funnel(manifest),
-        sections::credentials(manifest),
-        sections::sources(manifest),
+        usage::introduction(manifest),
+        counts::failures(manifest),
+        usage::example(manifest),
+        usage::loading(manifest),
+        counts::suites(manifest),
+        counts::tables(manifest),
+        columns::columns(manifest),
+        counts::funnel(manifest),
+        counts::benchmarks(manifest),
+        counts::credentials(manifest),
+        limitations::limitations(manifest),
+        sources::sources(manifest),
         rebuilding::rebuilding(manifest),
-        sections::credit(),
+        sources::credit(),
     ];
-    blocks.concat().join("\n\n") + "\n"
+    sections.concat().join("\n\n") + "\n"
 }
 
 /// One split of one config.
@@ -36,13 +45,8 @@ struct Split<'a> {
 fn splits(manifest: &Manifest) -> Vec<Split<'_>> {
     let published = Table::all().filter(|&table| table != Table::RejectedDocstrings);
     let split = |table: Table| {
-        let file = entry(manifest, table).filter(|file| file.rows > 0)?;
-        Some(Split { config: table.folder().replace('/', "_"), table, file })
+        let file = manifest.file(table).filter(|file| file.rows > 0)?;
+        Some(Split { config: table.kind().folder().replace('/', "_"), table, file })
     };
     published.filter_map(split).collect()
-}
-
-fn entry(manifest: &Manifest, table: Table) -> Option<&FileEntry> {
-    let path = table.path();
-    manifest.files.iter().find(|file| file.path == path)
 }

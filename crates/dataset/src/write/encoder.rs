@@ -38,6 +38,7 @@ const DISTINCT_TEXT: [&str; 8] = [
 pub(crate) struct ParquetEncoder {
     writer: ArrowWriter<HashingWriter<BufWriter<File>>>,
     rows: u64,
+    loaded_bytes: u64,
     row_group_bytes: usize,
 }
 
@@ -51,13 +52,14 @@ impl ParquetEncoder {
             .with_skip_arrow_metadata(true);
         let file = HashingWriter::new(BufWriter::with_capacity(1 << 16, File::create(path)?));
         let writer = ArrowWriter::try_new_with_options(file, in_memory, options).map_err(to_io)?;
-        Ok(Self { writer, rows: 0, row_group_bytes: 0 })
+        Ok(Self { writer, rows: 0, loaded_bytes: 0, row_group_bytes: 0 })
     }
 
     /// `bytes` is the batch's size, counted as if no two strings shared memory.
     pub(crate) fn write(&mut self, batch: &RecordBatch, bytes: usize) -> io::Result<()> {
         self.writer.write(batch).map_err(to_io)?;
         self.rows += batch.num_rows() as u64;
+        self.loaded_bytes += bytes as u64;
         self.row_group_bytes += bytes;
         if self.row_group_bytes >= ROW_GROUP_BYTES
             || self.writer.in_progress_size() >= ROW_GROUP_ENCODED_BYTES
@@ -73,7 +75,13 @@ impl ParquetEncoder {
         let file = self.writer.into_inner().map_err(to_io)?;
         let (bytes, sha256) = (file.bytes, file.sha256());
         file.inner.into_inner()?.sync_all()?;
-        Ok(FileEntry { path: String::new(), rows: self.rows, bytes, sha256 })
+        Ok(FileEntry {
+            path: String::new(),
+            rows: self.rows,
+            bytes,
+            sha256,
+            loaded_bytes: self.loaded_bytes,
+        })
     }
 }
 

@@ -4,13 +4,13 @@ use std::mem::take;
 
 use repoquarry_labels::{Role, RowId};
 use repoquarry_smartcap::Difficulty;
-use repoquarry_splits::CrossRepoSplit;
+use repoquarry_splits::RepositorySplit;
 
 use super::column::Column::{
     self, Embedding, Integer, LargeText, NullableBoolean, NullableInteger, NullableText, Text,
     TextList,
 };
-use crate::{CommitRow, DefinitionRow, DocstringRow, Prefix, QnaRow, Table};
+use crate::{CommitRow, DefinitionRow, DocstringRow, Prefix, QnaRow, Table, TableKind};
 
 /// [`QnaRow`], [`CommitRow`], [`DocstringRow`] or [`DefinitionRow`].
 pub trait Row: Columns + Send + 'static {}
@@ -42,7 +42,7 @@ impl Columns for QnaRow {
     fn columns(table: Table, extras: Extras) -> Option<Vec<Column<Self>>> {
         let mut columns: Vec<Column<Self>> = vec![
             Text("repo_id", |row| &row.repo_id),
-            Text("cross_repo_split", |row| row.cross_repo_split.name()),
+            Text("cross_repo_split", |row| row.split().name()),
             Integer("commit_index", |row| row.commit_index),
             Text("commit_sha", |row| &row.commit_sha),
             Text("in_repo_split", |row| row.in_repo_split.name()),
@@ -72,9 +72,9 @@ impl Columns for QnaRow {
             NullableBoolean("verbatim", |row| row.verbatim),
             NullableBoolean("copyable", |row| row.copyable),
         ];
-        match table {
-            Table::Qna(_) => {}
-            Table::SnapshotQna(_) => columns.extend(snapshot_columns),
+        match table.kind() {
+            TableKind::Qna => {}
+            TableKind::SnapshotQna => columns.extend(snapshot_columns),
             _ => return None,
         }
         columns.extend(label_columns);
@@ -93,9 +93,9 @@ impl Columns for QnaRow {
 
 impl Columns for CommitRow {
     fn columns(table: Table, Extras { embeddings, .. }: Extras) -> Option<Vec<Column<Self>>> {
-        let has_diffs = match table {
-            Table::Commits(_) => true,
-            Table::SnapshotCommits(_) => false,
+        let has_diffs = match table.kind() {
+            TableKind::Commits => true,
+            TableKind::SnapshotCommits => false,
             _ => return None,
         };
         let diff: Column<Self> = LargeText(
@@ -105,7 +105,7 @@ impl Columns for CommitRow {
         );
         let columns: [(bool, Column<Self>); _] = [
             (true, Text("repo_id", |row| &row.repo_id)),
-            (true, Text("cross_repo_split", |row| row.cross_repo_split.name())),
+            (true, Text("cross_repo_split", |row| row.split().name())),
             (true, Integer("commit_index", |row| row.commit_index)),
             (true, Text("commit_sha", |row| &row.commit_sha)),
             (true, Text("commit_timestamp", |row| &row.commit_timestamp)),
@@ -140,7 +140,7 @@ impl Columns for DocstringRow {
             NullableText("path", |row| row.path.as_deref()),
             NullableText("function_name", |row| row.function_name.as_deref()),
             NullableInteger("lineno", |row| row.lineno),
-            NullableText("cross_repo_split", |row| row.cross_repo_split.map(CrossRepoSplit::name)),
+            NullableText("cross_repo_split", |row| row.split().map(RepositorySplit::name)),
         ];
         let rejection_columns: [Column<Self>; _] = [
             NullableText("reason", |row| row.reason.as_deref()),

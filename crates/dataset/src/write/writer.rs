@@ -69,7 +69,7 @@ impl<R: Row> TableWriter<R> {
             .into();
         let declared = Schema::new(Vec::from_iter(columns.iter().map(Column::declared)));
         let schema = Arc::new(Schema::new(Vec::from_iter(columns.iter().map(Column::in_memory))));
-        fs::create_dir_all(folder.join(table.folder())).map_err(failed)?;
+        fs::create_dir_all(folder.join(table.kind().folder())).map_err(failed)?;
         let encoder = ParquetEncoder::create(&path, &declared, schema.clone()).map_err(failed)?;
 
         let (sender, receiver) = bounded(1);

@@ -60,6 +60,7 @@ pub(crate) struct Dataset {
 impl Dataset {
     /// Finds the tables. Until [`Self::read_training`] is called, no row repeats a training row.
     pub(crate) fn open(dir: &Path, source: Source) -> Result<Self> {
+        repoquarry_dataset::ensure_finished(dir)?;
         let no_tables = || Error::NoTables { dir: dir.to_owned(), part: source.name() };
         let tables = Tables::find(dir, source)?.ok_or_else(no_tables)?;
         let settings = Manifest::read(dir)?.unwrap_or_default().settings;

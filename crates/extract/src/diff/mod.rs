@@ -13,7 +13,7 @@ use gix::objs::Kind;
 use crate::error::Result;
 use crate::objects::{Objects, Reader};
 use crate::renames::{FileChange, detect_renames};
-use crate::rules::Limits;
+use crate::rules::{Limits, Rules};
 use crate::tree::{Blob, Change};
 
 const FILE_TOO_LARGE: &str = "left out of the diff: file over the size limit";
@@ -56,16 +56,17 @@ pub(crate) fn plan(reader: &Reader, changes: Vec<Change>, limits: Limits) -> Res
 
 /// Writes the diffs of consecutive commits together. That way the versions of each file are read
 /// from new to old, which is the fast order in a pack.
-pub(crate) fn write(objects: &Objects, plans: Vec<Plan>) -> Result<Vec<Diff>> {
+pub(crate) fn write(objects: &Objects, plans: Vec<Plan>, rules: &Rules) -> Result<Vec<Diff>> {
     let mut files: Vec<_> = plans.iter().flat_map(|plan| &plan.files).enumerate().collect();
     files.sort_unstable_by_key(|(index, file)| (&file.change.path, Reverse(*index)));
     let mut patches =
-        objects.map(&files, |reader, (index, file)| Ok((*index, patch(reader, file)?)))?;
+        objects.map(&files, |reader, (index, file)| Ok((*index, patch(reader, file, rules)?)))?;
     patches.sort_unstable_by_key(|(index, _)| *index);
 
     let mut patches = patches.into_iter();
     let join = |Plan { files, mut skipped, .. }| {
-        let mut text = String::new();
+        let of_commit = &patches.as_slice()[..files.len()];
+        let mut text = String::with_capacity(of_commit.iter().map(|it| it.1.len()).sum());
         for (file, (_, patch)) in files.into_iter().zip(&mut patches) {
             match str::from_utf8(&patch) {
                 Ok(patch) => text.push_str(patch),
@@ -93,7 +94,7 @@ pub(crate) fn is_binary(data: &[u8]) -> bool {
     memchr::memchr(0, &data[..data.len().min(8000)]).is_some()
 }
 
-fn patch(reader: &Reader, file: &FileChange) -> Result<Vec<u8>> {
+fn patch(reader: &Reader, file: &FileChange, rules: &Rules) -> Result<Vec<u8>> {
     let read =
         |blob: Option<Blob>| blob.map_or(Ok(Vec::new()), |it| reader.read(it.id, Kind::Blob));
     let [old, new] = contents(&file.change);
@@ -103,7 +104,17 @@ fn patch(reader: &Reader, file: &FileChange) -> Result<Vec<u8>> {
         patch.extend(header::binary_notice(file).bytes());
     } else if old != new {
         patch.extend(header::file_names(file).bytes());
-        hunks::write(&mut patch, &old, &new);
+        let concealed = rules.conceals_credentials.then(|| [&old, &new].map(|it| conceal(it)));
+        let [shown_old, shown_new] = concealed.as_ref().map_or([&old, &new], |it| it.each_ref());
+        hunks::write(&mut patch, [&old, &new], [shown_old, shown_new]);
     }
+    patch.shrink_to_fit();
     Ok(patch)
+}
+
+/// The whole file is screened, because a hunk may hold a key without the line that marks it.
+fn conceal(file: &[u8]) -> Vec<u8> {
+    let mut copy = file.to_vec();
+    repoquarry_screen::conceal_credentials(&mut copy);
+    copy
 }

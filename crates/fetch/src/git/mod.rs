@@ -1,5 +1,6 @@
 //! Git remotes, and their bare copies in the cache.
 
+mod helper;
 mod mirror;
 mod remote;
 mod transfer;

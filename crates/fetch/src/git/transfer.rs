@@ -9,7 +9,7 @@ use git2::{
     AutotagOption, ErrorClass, ErrorCode, FetchOptions, ProxyOptions, RemoteCallbacks, Repository,
 };
 
-use super::Remote;
+use super::{Remote, helper};
 use crate::error::{AtPath, Error, Result, says_disk_full};
 use crate::retry::is_transient_status;
 
@@ -38,11 +38,19 @@ pub(super) fn transfer(
     let is_cancelled = Cell::new(false);
     let attempt = || {
         let config = repository.config()?;
-        let authenticator =
-            GitAuthenticator::new().try_password_prompt(0).prompt_ssh_key_password(false);
+        let authenticator = GitAuthenticator::new().try_cred_helper(false);
+        let authenticator = authenticator.try_password_prompt(0).prompt_ssh_key_password(false);
         let mut credentials = authenticator.credentials(&config);
         let mut callbacks = RemoteCallbacks::new();
+        let mut may_ask_helper = true;
         callbacks.credentials(move |url, user, kinds| {
+            if kinds.is_user_pass_plaintext()
+                && url.starts_with("http")
+                && std::mem::take(&mut may_ask_helper)
+                && let Some((user, password)) = helper::stored_password(url)
+            {
+                return git2::Cred::userpass_plaintext(&user, &password);
+            }
             credentials(url, user, kinds).map_err(|_| {
                 git2::Error::new(ErrorCode::Auth, ErrorClass::Callback, "no credentials are left")
             })
@@ -85,8 +93,9 @@ fn set_timeouts() {
 fn explain_failure(remote: &Remote, error: &git2::Error) -> Error {
     let message = error.message();
     let says = |words: &str| message.contains(words);
+    // On Windows the words before this differ.
     let status: Option<u16> =
-        message.strip_prefix("unexpected http status code: ").and_then(|code| code.parse().ok());
+        message.rsplit_once("status code: ").and_then(|(_, code)| code.trim().parse().ok());
     let cause = remote.redact(message.trim());
 
     if says("object format") {
@@ -128,12 +137,36 @@ fn explain_failure(remote: &Remote, error: &git2::Error) -> Error {
         (_, ErrorClass::Net) => !says("remote error") && !says("redirect"),
         (_, ErrorClass::Ssl | ErrorClass::Indexer) => true,
         (_, ErrorClass::Http) => says("EOF") || says("parser"),
-        (_, ErrorClass::Os | ErrorClass::Ssh) => says("connect") || says("socket"),
+        (_, ErrorClass::Os | ErrorClass::Ssh) => {
+            ["connect", "socket", "send request", "receive response"].into_iter().any(says)
+        }
         _ => false,
     };
     if transient {
         Error::unreachable(remote, cause)
     } else {
         Error::failed(remote, cause, "check that `git clone` works with this address")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_messages_of_windows_are_understood() {
+        let remote = Remote::parse("https://localhost/o/n").unwrap();
+        let explain = |class, message| {
+            explain_failure(&remote, &git2::Error::new(ErrorCode::GenericError, class, message))
+        };
+        let absent = explain(ErrorClass::Http, "request failed with status code: 404");
+        assert!(absent.to_string().contains("does not exist"), "{absent}");
+        for (class, message) in [
+            (ErrorClass::Http, "request failed with status code: 503"),
+            (ErrorClass::Os, "failed to send request: The operation timed out"),
+        ] {
+            assert!(matches!(explain(class, message), Error::Unreachable { .. }), "{message}");
+        }
+        assert!(says_disk_full("There is not enough space on the disk."));
     }
 }

@@ -51,6 +51,10 @@ impl Client {
         Ok(Self { http: Http::new(environment, name)?, kind, name: name.to_owned() })
     }
 
+    pub(super) fn is_token_refused(&self) -> bool {
+        self.http.is_token_refused.get()
+    }
+
     pub(super) fn commit_of(&self, revision: &str) -> Result<String> {
         let (RevisionInfo { sha }, _) =
             self.get_json_page(&self.api_url("revision", revision), revision)?;

@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use ureq::{Proxy, ProxyProtocol};
+
 use crate::error::{Error, Result};
 
 /// Returns the value of an environment variable. Tests pass their own.
@@ -14,6 +16,7 @@ pub(super) struct Environment {
     pub(super) endpoint: String,
     pub(super) token: Option<String>,
     pub(super) offline: bool,
+    pub(super) proxy: Option<Proxy>,
     cache: Option<PathBuf>,
 }
 
@@ -41,8 +44,10 @@ impl Environment {
             let file = path("HF_TOKEN_PATH").or_else(|| in_home("token"))?;
             Some(std::fs::read_to_string(file).ok()?.trim().to_owned())
         });
+        let endpoint = text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
         Self {
-            endpoint: text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
+            proxy: proxy(&endpoint, lookup),
+            endpoint,
             token: token
                 .filter(|token| !token.is_empty() && !is_on("HF_HUB_DISABLE_IMPLICIT_TOKEN")),
             offline: offline || is_on("HF_HUB_OFFLINE"),
@@ -57,4 +62,26 @@ impl Environment {
             Error::failed("from the hub", "there is no home folder for its cache", "set HF_HOME")
         })
     }
+}
+
+/// Chooses the proxy as Python and curl do. The HTTP client would take `all_proxy` first, and would
+/// then connect directly if that is a SOCKS proxy, which it cannot use.
+fn proxy(endpoint: &str, lookup: Lookup) -> Option<Proxy> {
+    let variable = |name: &str| {
+        let values = [name, &name.to_uppercase()].map(|name| lookup(name)?.into_string().ok());
+        values.into_iter().flatten().find(|value| !value.is_empty())
+    };
+    let own = if endpoint.starts_with("http:") { "http_proxy" } else { "https_proxy" };
+    let names = [own, "all_proxy", "https_proxy", "http_proxy"];
+    let found = (names.into_iter().filter_map(|name| Proxy::new(&variable(name)?).ok()))
+        .find(|proxy| matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https))?;
+
+    // Only the builder takes the list of exceptions.
+    let mut builder = Proxy::builder(found.protocol()).host(found.host()).port(found.port());
+    if let Some(user) = found.username() {
+        builder = builder.username(user).password(found.password().unwrap_or_default());
+    }
+    let exceptions = variable("no_proxy").unwrap_or_default();
+    let exceptions = exceptions.split(',').map(str::trim).filter(|host| !host.is_empty());
+    exceptions.fold(builder, |builder, host| builder.no_proxy(host)).build().ok()
 }

@@ -3,6 +3,7 @@
 //! Redirects are followed here rather than by the HTTP client, because the hub puts a file's
 //! metadata in the redirect's headers, and the token must go only to the hub itself.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use ureq::http::{HeaderMap, Method, Request, Response};
@@ -17,11 +18,15 @@ use crate::retry::{is_transient_status, with_retries};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REDIRECTS: usize = 10;
+/// The hub counts requests in windows of five minutes, so it never asks for a longer wait.
+const MAX_WAIT: Duration = Duration::from_secs(310);
 
 pub(super) struct Http {
     agent: Agent,
     pub(super) endpoint: Url,
     token: Option<String>,
+    /// Whether the hub has answered 401 to the token. Public files are then asked for without it.
+    pub(super) is_token_refused: Cell<bool>,
     /// The repository and the hub's address, for error messages.
     pub(super) what: String,
 }
@@ -46,6 +51,7 @@ impl Http {
             .root_certs(RootCerts::PlatformVerifier);
         let config = Agent::config_builder()
             .tls_config(tls.build())
+            .proxy(environment.proxy.clone())
             .user_agent(concat!("repoquarry/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
             .max_redirects(0)
@@ -56,6 +62,7 @@ impl Http {
             agent: config.build().new_agent(),
             what: format!("{name} on {}", endpoint.origin().ascii_serialization()),
             token: environment.token.clone(),
+            is_token_refused: Cell::new(false),
             endpoint,
         })
     }
@@ -69,12 +76,17 @@ impl Http {
         url: &Url,
         mut read: impl FnMut(Response<Body>) -> Result<T>,
     ) -> Result<T> {
-        with_retries(|| match self.send_following_redirects(method, url.clone()) {
-            Err(error) => Ok(Err(error)),
-            Ok(response) if is_transient_status(response.status().as_u16()) => {
-                Err(Error::unreachable(&self.what, format!("it answers {}", response.status())))
+        let mut wait = Duration::ZERO;
+        with_retries(|| {
+            std::thread::sleep(std::mem::take(&mut wait));
+            match self.send_following_redirects(method, url.clone()) {
+                Err(error) => Ok(Err(error)),
+                Ok(response) if is_transient_status(response.status().as_u16()) => {
+                    wait = wait_asked_for(&response).unwrap_or_default().min(MAX_WAIT);
+                    Err(Error::unreachable(&self.what, format!("it answers {}", response.status())))
+                }
+                Ok(response) => read(response).map(Ok),
             }
-            Ok(response) => read(response).map(Ok),
         })?
     }
 
@@ -116,13 +128,28 @@ impl Http {
             .method(method)
             .uri(url.as_str())
             .header("accept-encoding", "identity");
-        if let Some(token) = self.token.as_ref().filter(|_| url.origin() == self.endpoint.origin())
-        {
+        let sends_token = url.origin() == self.endpoint.origin() && !self.is_token_refused.get();
+        let token = self.token.as_ref().filter(|_| sends_token);
+        if let Some(token) = token {
             request = request.header("authorization", format!("Bearer {token}"));
         }
         let request = request.body(()).map_err(|error| {
             Error::failed(&self.what, error, "check HF_TOKEN and HF_ENDPOINT for stray characters")
         })?;
-        self.agent.run(request).map_err(|error| Error::unreachable(&self.what, error))
+        let response = self.agent.run(request).map_err(|it| Error::unreachable(&self.what, it))?;
+        if token.is_some() && response.status() == 401 {
+            self.is_token_refused.set(true);
+            return self.send(method, url);
+        }
+        Ok(response)
     }
+}
+
+/// Reads `Retry-After: 30`, or the hub's `RateLimit: "api";r=0;t=30`, which every answer has.
+fn wait_asked_for(response: &Response<Body>) -> Option<Duration> {
+    let value = |name| header(response.headers(), name);
+    let limit = value("ratelimit").filter(|_| response.status() == 429).unwrap_or_default();
+    let until_reset = limit.split([';', ',']).filter_map(|part| part.trim().strip_prefix("t="));
+    let seconds = value("retry-after").into_iter().chain(until_reset);
+    seconds.filter_map(|it| it.trim().parse().ok()).max().map(Duration::from_secs)
 }

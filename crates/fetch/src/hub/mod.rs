@@ -125,7 +125,7 @@ impl Hub {
 
     /// Runs `gather`, which asks a snapshot for the files that it needs. The cache alone is used
     /// when we are offline, or when it has all the files of a commit id. Otherwise the hub is
-    /// asked, and the cache is the fallback if the hub cannot be reached.
+    /// asked, and the cache is the fallback if the hub cannot be reached or refuses the token.
     fn download(
         &self,
         kind: RepoKind,
@@ -157,6 +157,7 @@ impl Hub {
         let client = Client::new(&self.environment, kind, name)?;
         match from(Source::Hub(&client)) {
             Err(error @ Error::Unreachable { .. }) => from(Source::BestEffortCache).or(Err(error)),
+            Err(error) if client.is_token_refused() => from(Source::BestEffortCache).or(Err(error)),
             outcome => outcome,
         }
     }

@@ -141,6 +141,45 @@ fn a_busy_hub_and_a_short_download_are_tried_again() {
 }
 
 #[test]
+fn a_stale_token_blocks_neither_public_nor_cached_files() {
+    let (fake, stale) = (FakeHub::new(TOKENIZER), [("HF_TOKEN", "hf_stale")]);
+    let mut is_first = true;
+    fake.state().fault =
+        Box::new(move |it| if std::mem::take(&mut is_first) { Answer::new(401, "") } else { it });
+    let download = fake.client(&stale).tokenizer("o/n", None).unwrap();
+    assert!(fake.server.requests()[1..].iter().all(|it| !it.headers.contains_key("authorization")));
+
+    fake.state().fault = Box::new(|_| Answer::new(401, ""));
+    assert_eq!(fake.client(&stale).tokenizer("o/n", None).unwrap(), download);
+}
+
+#[test]
+fn a_rate_limit_is_waited_for() {
+    for (name, value) in [("Retry-After", "3"), ("RateLimit", "\"api\";r=0;t=3")] {
+        let (fake, mut first) = (FakeHub::new(TOKENIZER), None);
+        // This is longer than all the usual pauses together.
+        fake.state().fault = Box::new(move |answer| {
+            let is_over =
+                first.get_or_insert_with(std::time::Instant::now).elapsed().as_secs() >= 3;
+            if is_over { answer } else { Answer::new(429, "").with(name, value) }
+        });
+        assert_eq!(contents(&fake.client(&[]).tokenizer("o/n", None).unwrap()), ["{}"]);
+    }
+}
+
+#[test]
+fn a_socks_proxy_does_not_hide_the_http_proxy() {
+    let (fake, proxy) =
+        (FakeHub::new(TOKENIZER), super::server::Server::start(|_| Answer::new(403, "")));
+    let proxies = [("all_proxy", "socks5://127.0.0.1:9"), ("https_proxy", &*proxy.url)];
+    assert!(fake.client(&proxies).tokenizer("o/n", None).is_err());
+    assert!(!proxy.requests().is_empty() && fake.server.requests().is_empty());
+
+    let with_exception = [proxies[0], proxies[1], ("NO_PROXY", "other, 127.0.0.1")];
+    assert!(fake.client(&with_exception).tokenizer("o/n", None).is_ok());
+}
+
+#[test]
 fn a_file_with_the_wrong_digest_is_never_cached() {
     let fake = FakeHub::new(TOKENIZER);
     fake.state().fault = Box::new(|mut answer| {

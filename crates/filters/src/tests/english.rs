@@ -23,6 +23,9 @@ fn english_stays() {
         ["Reads the lines of a file.", "Where the file is.", "Its lines, in order."],
         ["Compute tensor norm.", "Input.", "Norm."],
         ["Scales the gradient by the rate α.", "The Fréchet distance to use.", "The new value."],
+        ["Close listening server socket.", "None", "None"],
+        ["Return α·β + γ for θ.", "α, β, γ and θ.", "φ."],
+        ["Generate contour coordinates.", "Input sequence.", "Coordinate tuples."],
         ["", "", ""],
     ] {
         assert!(is_english(&docstring(parts)), "{parts:?}");
@@ -33,6 +36,7 @@ fn english_stays() {
 fn other_languages_go() {
     for parts in [
         ["读取文件。", "The path of the file to read.", "Its lines."],
+        ["Διαβάζει τις γραμμές.", "Η διαδρομή.", "Οι γραμμές."],
         ["Читает строки файла.", "Путь к файлу.", "Строки."],
         [
             "Lit les lignes d'un fichier.",

@@ -11,6 +11,7 @@ pub(crate) type Libraries = &'static [(&'static str, &'static str)];
 pub(crate) const MINING: Libraries = &[
     ("repoquarry-extract", "0.1.1"),
     ("repoquarry-python", "0.1.1"),
+    ("repoquarry-screen", "0.1.0"),
     ("encoding_rs", "0.8.44"),
     ("gix-imara-diff", "0.3.4"),
     ("globset", "0.4.22"),
@@ -24,6 +25,7 @@ pub(crate) const DOCSTRINGS: Libraries = &[
     ("repoquarry-extract", "0.1.1"),
     ("repoquarry-filters", "0.1.1"),
     ("repoquarry-python", "0.1.1"),
+    ("repoquarry-screen", "0.1.0"),
     ("encoding_rs", "0.8.44"),
     ("globset", "0.4.22"),
     ("regex", "1.13.2"),

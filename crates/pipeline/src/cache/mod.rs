@@ -5,10 +5,12 @@ mod clean;
 mod entry;
 mod inputs;
 pub(crate) mod libraries;
+mod scratch;
 #[cfg(test)]
 mod tests;
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use repoquarry_publish::Access;
@@ -30,12 +32,15 @@ const REMEMBERED_RUNS: usize = 8;
 #[derive(Debug)]
 pub(crate) struct Cache {
     root: PathBuf,
+    /// Where files are made before they get their names.
+    pub scratch: PathBuf,
     /// Shared between builds, and exclusive while the cache is cleaned.
     _lock: File,
 }
 
 impl Cache {
     pub(crate) fn open(dir: &Path, monitor: Monitor<'_>) -> Result<Self> {
+        scratch::sweep(&dir.join(ROOT), &dir.join(ROOT).join(LOCK_FILE));
         Self::lock(dir, Access::Shared, monitor)
     }
 
@@ -43,7 +48,7 @@ impl Cache {
         let root = dir.join(ROOT);
         fs::create_dir_all(&root).at(&root)?;
         let _lock = repoquarry_publish::lock(&root.join(LOCK_FILE), access, "the cache", &monitor)?;
-        Ok(Self { root, _lock })
+        Ok(Self { scratch: scratch::folder(&root), root, _lock })
     }
 
     pub(crate) fn clones(&self) -> PathBuf {
@@ -72,7 +77,7 @@ impl Cache {
     }
 
     pub(crate) fn writer(&self, inputs: &Inputs) -> Result<Writer> {
-        Writer::new(&self.root.join("unfinished"), self.sharded("results", &inputs.key()))
+        Writer::new(&self.scratch, self.sharded("results", &inputs.key()))
     }
 
     /// Notes that a task has run, for [`earlier`](Self::earlier).
@@ -81,7 +86,9 @@ impl Cache {
         let runs: Vec<_> =
             [inputs.clone()].into_iter().chain(others).take(REMEMBERED_RUNS).collect();
         let json = serde_json::to_vec(&runs).expect("every key is a string");
-        files::replace(&self.sharded("runs", &digest(&task)), &json, false)
+        let mut file = files::temporary(&self.scratch)?;
+        file.write_all(&json).at(&self.scratch)?;
+        files::persist(file, &self.sharded("runs", &digest(&task)))
     }
 
     /// Returns the inputs of the last few runs of a task, newest first.

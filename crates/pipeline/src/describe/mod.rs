@@ -12,7 +12,7 @@ use self::privacy::{known_folders, without_paths};
 use crate::plan::{Plan, SourcePlan};
 use crate::source::PinnedRepository;
 use crate::split::Splits;
-use crate::tasks::{Kind, License, Mine};
+use crate::tasks::{Docstrings, Kind, License, Mine};
 use crate::write::{Group, Written};
 
 const SKIPPED_EXAMPLES: usize = 10;
@@ -21,13 +21,22 @@ pub(crate) fn manifest(
     config: &Config,
     plan: &Plan,
     splits: &Splits,
-    groups: Vec<(Group, Written)>,
+    mut groups: Vec<(Group, Written)>,
 ) -> Manifest {
     let mut manifest = Manifest::default();
     manifest.generator = concat!("repoquarry ", env!("CARGO_PKG_VERSION")).to_owned();
     manifest.settings = settings(&config.settings, plan.setup.model.is_some());
     let (mut rows, mut docstrings) = Default::default();
+    manifest.benchmarks = plan.benchmarks.iter().map(|it| it.described.clone()).collect();
+    groups.sort_by_key(|(group, _)| *group != Group::Assertions);
     for (group, written) in groups {
+        for benchmark in &mut manifest.benchmarks {
+            for (item, rows) in written.matches.get(&benchmark.name).into_iter().flatten() {
+                *benchmark.matches.entry(item.clone()).or_default() += rows;
+            }
+        }
+        manifest.example = manifest.example.or(written.example);
+        manifest.docstring_splits.extend(written.docstring_splits);
         *if group == Group::Assertions { &mut rows } else { &mut docstrings } = written.rows;
         manifest.files.extend(written.files);
         manifest.suites.extend(written.suites);
@@ -39,8 +48,11 @@ pub(crate) fn manifest(
     for (pinned, planned) in plan.repositories() {
         let count = |counts: &BTreeMap<String, u64>| counts.get(&pinned.id).copied().unwrap_or(0);
         let mut repository = repository(pinned, planned);
-        repository.cross_repo_split = splits.get(&pinned.id).copied();
+        if let Some((split, is_ood_test)) = splits.get(&pinned.id).map(|split| split.parts()) {
+            (repository.cross_repo_split, repository.is_ood_test) = (Some(split), is_ood_test);
+        }
         (repository.rows, repository.docstrings) = (count(&rows), count(&docstrings));
+        repository.why_empty = why_empty(planned, repository.docstrings);
         manifest.repositories.push(repository);
     }
     manifest.imports.clone_from(&plan.imports);
@@ -68,10 +80,12 @@ fn settings(settings: &Settings, has_embeddings: bool) -> repoquarry_dataset::Se
         ("docstrings", json!(settings.docstrings)),
         ("drop_credentials", json!(settings.drop_credentials)),
         ("embedding", json!(has_embeddings.then_some(settings.embedding))),
+        ("holdout_after", json!(settings.holdout_after)),
         ("keep_rejected", json!(settings.keep_rejected)),
         ("limits", json!(settings.extract.limits)),
         ("only", json!(settings.only)),
         ("test_paths", json!(settings.extract.test_paths)),
+        ("tests_by_content", json!(settings.tests_by_content.then_some(true))),
         ("vendored", json!(settings.extract.vendored_folders())),
     ];
     let set = other.into_iter().filter(|(_, value)| *value != Value::Null);
@@ -84,13 +98,16 @@ fn repository(pinned: &PinnedRepository, planned: &SourcePlan) -> Repository {
     let mut it = Repository::default();
     (it.id, it.url, it.commit) = (pinned.id.clone(), pinned.url.clone(), pinned.commit.clone());
     it.shallow = !pinned.shallow.is_empty();
-    it.license = summary(&License).and_then(|found| found.license.clone());
-    it.excluded = planned.is_excluded.then(|| {
-        format!(
+    let found = summary(&License).map(|found| found.license.clone()).unwrap_or_default();
+    it.excluded = planned.is_excluded.then(|| match &found.problem {
+        Some(problem) if found.is_disputed => format!("its licence is in doubt: {problem}"),
+        _ => format!(
             "its licence ({}) is not in allow_licenses",
-            it.license.as_deref().unwrap_or("unknown")
-        )
+            found.license.as_deref().unwrap_or("unknown")
+        ),
     });
+    (it.license, it.declared_license, it.license_problem) =
+        (found.license, found.declared, found.problem);
     (it.kept_commits, it.assertions) =
         summary(&Mine).map_or((0, 0), |it| (it.kept_commits, it.assertions));
     let results = planned.tasks.iter().filter_map(|task| task.result.as_ref());
@@ -101,4 +118,23 @@ fn repository(pinned: &PinnedRepository, planned: &SourcePlan) -> Repository {
         it.skipped_examples.extend(examples);
     }
     it
+}
+
+/// Says why a repository gave no assertions, and why it gave no docstring pairs.
+fn why_empty(planned: &SourcePlan, pairs: u64) -> Vec<String> {
+    let summary = |kind: &dyn Kind| planned.result(kind).map(|entry| &entry.summary);
+    let no_assertions = summary(&Mine).and_then(|it| it.why_empty.as_deref());
+    let no_pairs = summary(&Docstrings).filter(|_| pairs == 0).map(|found| {
+        found
+            .why_empty
+            .as_deref()
+            .unwrap_or("the filter dropped all its docstrings, as the funnel shows")
+    });
+    match (no_assertions, no_pairs) {
+        (Some(reason), Some(same)) if reason == same => vec![format!("no rows: {reason}")],
+        _ => [("assertions", no_assertions), ("docstring pairs", no_pairs)]
+            .into_iter()
+            .filter_map(|(what, reason)| Some(format!("no {what}: {}", reason?)))
+            .collect(),
+    }
 }

@@ -41,6 +41,10 @@ impl Lock {
         for (label, imports) in &self.imports {
             facts.insert(format!("the import {label}"), of_resources(imports));
         }
+        for (name, files) in &self.benchmarks {
+            facts
+                .insert(format!("the benchmark {name}"), of_resources(std::slice::from_ref(files)));
+        }
         let listed = self.repositories.iter().filter(|(_, repository)| !repository.retired);
         facts.extend(listed.map(|(id, it)| (format!("the repository {id}"), of_repository(it))));
         facts

@@ -7,13 +7,14 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use repoquarry_recipe::{Config, Place, RepositorySource};
-use repoquarry_splits::{CrossRepoSplit, Shares};
+use repoquarry_splits::{RepositorySplit, Shares};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::digest;
 use crate::error::{Error, Result};
 
-const FORMAT_VERSION: u32 = 1;
+/// Version 2 adds the split `ood_test`. A file without that split is still written as version 1.
+const FORMAT_VERSION: u32 = 2;
 const HEADER: &str =
     "# Written by repoquarry. Keep it with the recipe, to build the same dataset again.\n";
 
@@ -29,6 +30,8 @@ pub(crate) struct Lock {
     pub repositories: BTreeMap<String, LockedRepository>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub imports: BTreeMap<String, Vec<LockedResource>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub benchmarks: BTreeMap<String, LockedResource>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,7 +47,7 @@ pub(crate) struct LockedRepository {
     #[serde(flatten)]
     pub request: Request,
     pub commit: Option<String>,
-    pub split: Option<CrossRepoSplit>,
+    pub split: Option<RepositorySplit>,
     /// Its root commits, by which a fork that is added later joins its split.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub roots: Vec<String>,
@@ -83,7 +86,7 @@ impl Request {
     }
 }
 
-/// An import, tokenizer or model.
+/// An import, benchmark, tokenizer or model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct LockedResource {
@@ -115,7 +118,7 @@ impl Lock {
         if config.locked { Err(missing) } else { Ok(Self::default()) }
     }
 
-    pub(crate) fn split_of(&self, id: &str) -> Option<CrossRepoSplit> {
+    pub(crate) fn split_of(&self, id: &str) -> Option<RepositorySplit> {
         self.repositories.get(id)?.split
     }
 
@@ -173,7 +176,9 @@ impl Lock {
     }
 
     pub(crate) fn write(&self, path: &Path) -> Result<()> {
-        let versioned = Versioned { version: FORMAT_VERSION, contents: self };
+        let has_ood = self.repositories.values().any(|it| it.split == Some(RepositorySplit::Ood));
+        let versioned =
+            Versioned { version: if has_ood { FORMAT_VERSION } else { 1 }, contents: self };
         let text = toml::to_string(&versioned).expect("every value has a form in TOML");
         // If the lock file is a link, the file that it points to is replaced, and the link stays.
         let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());

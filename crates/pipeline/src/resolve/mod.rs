@@ -1,6 +1,7 @@
 //! The first stage: turns the names of sources and tools into exact commits and files on disk, and
 //! pins those in the lock file. This is where a build uses the network.
 
+mod benchmarks;
 mod files;
 mod imports;
 mod repositories;
@@ -13,6 +14,7 @@ use repoquarry_recipe::Part;
 
 pub(crate) use self::resolver::Mode;
 use self::resolver::{Resolution, Resolver};
+use crate::benchmark::LoadedBenchmark;
 use crate::environment::Environment;
 use crate::error::Result;
 use crate::lock::Lock;
@@ -26,6 +28,7 @@ pub(crate) struct Sources {
     pub found: Vec<Source>,
     /// The imports that those files belong to.
     pub imports: Vec<Resource>,
+    pub benchmarks: Vec<LoadedBenchmark>,
     /// What could not be had.
     pub failures: Vec<Failure>,
 }
@@ -37,6 +40,7 @@ pub(crate) fn resolve(environment: &Environment<'_>, mode: Mode) -> Result<(Sour
     let mut resolution = Resolution::starting_from(environment.old_lock.clone());
     resolution.lock.retire_unlisted(environment.config);
 
+    let benchmarks = resolver.benchmarks(&mut resolution.lock)?;
     let setup = resolver.tools(&mut resolution)?;
     let (mut repositories, mut files, mut imports) = Default::default();
     if setup.settings.builds(Part::Docstrings) {
@@ -49,5 +53,5 @@ pub(crate) fn resolve(environment: &Environment<'_>, mode: Mode) -> Result<(Sour
     let Resolution { lock, failures, unfetched } = resolution;
     environment.old_lock.ensure_unchanged_if_locked(&lock, environment.config)?;
     let found = [unfetched, repositories, files].into_iter().flatten().collect();
-    Ok((Sources { setup, found, imports, failures }, lock))
+    Ok((Sources { setup, found, imports, benchmarks, failures }, lock))
 }

@@ -19,7 +19,8 @@ use crate::mend::clone_again;
 use crate::plan::{Plan, SourcePlan};
 use crate::setup::Setup;
 use crate::source::Source;
-use crate::stop::Remedy;
+use crate::stop::{Remedy, SourceError};
+use crate::tasks::Import;
 use crate::threads;
 
 /// Returns the plan with a result for every task, and without the sources that failed.
@@ -27,6 +28,7 @@ pub(crate) fn run(environment: &Environment<'_>, mut plan: Plan) -> Result<Plan>
     execute(environment, &plan.setup, plan.sources.iter_mut())?;
     let mended = plan.sources.iter_mut().filter(|planned| mend_clone(environment, planned));
     execute(environment, &plan.setup, mended)?;
+    fail_empty_imports(&mut plan);
     leave_out_failures(environment, &mut plan);
     Ok(plan)
 }
@@ -79,6 +81,23 @@ fn mend_clone(environment: &Environment<'_>, planned: &SourcePlan) -> bool {
     let remote =
         pinned.remote.as_ref().filter(|it| config.may_reach(it) && !monitor.is_cancelled());
     remote.is_some_and(|it| clone_again(cache, &pinned.id, it, pinned.commit.as_deref(), *monitor))
+}
+
+/// One empty file among many is normal, but an import without any row is a mistake.
+fn fail_empty_imports(plan: &mut Plan) {
+    let label = |planned: &SourcePlan| match &planned.source {
+        Source::Import(file) => Some(file.label.clone()),
+        Source::Repository(_) => None,
+    };
+    let is_empty =
+        |it: &SourcePlan| it.result(&Import).is_some_and(|it| it.summary.candidates == 0);
+    for files in plan.sources.chunk_by_mut(|a, b| label(a) == label(b)) {
+        if files.iter().all(is_empty) {
+            let cause =
+                "it has no rows; check that its files were written or copied whole".to_owned();
+            files[0].error = Some(SourceError { cause, remedy: Remedy::None });
+        }
+    }
 }
 
 fn leave_out_failures(environment: &Environment<'_>, plan: &mut Plan) {

@@ -32,6 +32,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Self> {
         let rules = Rules::new(&setup.settings.extract);
         let rules = rules.map_err(|error| Error::Options(error.to_string()))?;
+        let rules = rules.concealing_credentials(setup.settings.drop_credentials);
         Ok(Self { setup, cache, tools, monitor, rules, pool: threads::pool(threads)? })
     }
 

@@ -37,7 +37,11 @@ pub(crate) fn wait_for_earlier_build(environment: &Environment<'_>) -> Result<()
     if environment.config.executor == Executor::Slurm {
         repoquarry_slurm::check_installed()?;
         let name = array_name(environment.config);
-        repoquarry_slurm::wait_for_earlier(&name, &QueueWatcher::new(environment.monitor))?;
+        repoquarry_slurm::wait_for_earlier(
+            &name,
+            &environment.config.slurm,
+            &QueueWatcher::new(environment.monitor),
+        )?;
     }
     Ok(())
 }

@@ -34,8 +34,9 @@ impl Kind for Anchor {
         if let Some(anchor) = anchor_of(bench.needed[0], bench.setup)? {
             let (repository, _) = bench.open_repository()?;
             // Mining has already counted the files that are skipped here.
-            let files =
-                repository.assertions_at(&anchor.sha, bench.rules, &mut Skipped::default())?;
+            let rules =
+                bench.rules.clone().with_tests(bench.needed[0].summary.tests_by_content.clone());
+            let files = repository.assertions_at(&anchor.sha, &rules, &mut Skipped::default())?;
             files.iter().try_for_each(|file| out.push(file))?;
         }
         Ok(Summary::default())

@@ -50,7 +50,11 @@ impl Kind for Context {
         let ((repository, tip), history) = (bench.open_repository()?, bench.needed[0]);
         let (mut numbering, mut summary) = (Numbering::default(), Summary::default());
         let ancestor = inputs_of_ancestor(bench, &repository, tip)?;
-        if let Some(earlier) = ancestor.and_then(|inputs| bench.cache.get::<Summary>(&inputs)) {
+        let earlier = ancestor.and_then(|inputs| bench.cache.get::<Summary>(&inputs));
+        summary.tests_by_content.clone_from(&history.summary.tests_by_content);
+        if let Some(earlier) =
+            earlier.filter(|it| it.summary.tests_by_content == summary.tests_by_content)
+        {
             for record in earlier.records::<CommitContext>()? {
                 record?.new_definitions.iter().for_each(|it| _ = numbering.number_of(it));
             }

@@ -5,9 +5,11 @@ use repoquarry_extract::File;
 use repoquarry_filters::Verdict;
 use repoquarry_python::{Documented, decode, documented_functions};
 use repoquarry_recipe::Part;
+use repoquarry_screen::conceal_credentials;
 use serde::{Deserialize, Serialize};
 
 use super::kind::{Kind, Need, Summary, Workbench};
+use super::mine::{NO_PYTHON, python_files};
 use crate::cache::{Inputs, Writer, libraries};
 use crate::setup::Setup;
 use crate::source::Source;
@@ -45,6 +47,8 @@ impl Kind for Docstrings {
         let extract = &setup.settings.extract;
         let inputs = filter_inputs(self, setup)?
             .with("commit", source.repository()?.commit.as_ref()?)
+            .with("tests_by_content", setup.settings.tests_by_content)
+            .with("drop_credentials", setup.settings.drop_credentials)
             .with("vendored", extract.vendored_folders())
             .with("file limit", extract.limits.file_bytes);
         Some(inputs)
@@ -73,16 +77,18 @@ pub(super) fn filter_inputs(kind: &dyn Kind, setup: &Setup) -> Option<Inputs> {
 fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
     let (settings, filter) = (&bench.setup.settings, bench.tools.filter(bench.setup)?);
     let (repository, commit) = bench.open_repository()?;
-    let files = repository.files(commit, |path| match path.strip_suffix('/') {
-        Some(folder) => !bench.rules.is_vendored(folder),
-        None => path.ends_with(".py"),
-    })?;
+    let files = python_files(&repository, commit, bench.rules)?;
+    let other_tests = settings.docstrings.drop_tests.then(|| bench.tests_by_content());
+    let rules = bench.rules.clone().with_tests(other_tests.transpose()?.unwrap_or_default());
     let judge_file = |file: &File| {
         bench.ensure_not_cancelled()?;
-        let Some(bytes) = repository.read(file, settings.extract.limits.file_bytes)? else {
+        let Some(mut bytes) = repository.read(file, settings.extract.limits.file_bytes)? else {
             return Ok(Err("over the size limit".to_owned()));
         };
-        let is_test = bench.rules.is_test(file.path());
+        if settings.drop_credentials {
+            conceal_credentials(&mut bytes);
+        }
+        let is_test = rules.is_test(file.path());
         let judge = |function: Documented<'_>| Candidate {
             verdict: filter.judge(function.code, &function.docstring, is_test),
             original: settings
@@ -107,12 +113,17 @@ fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, S
             batch.par_iter().map(judge_file).collect();
         for (file, candidates) in batch.iter().zip(judged) {
             match candidates? {
-                Ok(candidates) => candidates.iter().try_for_each(|it| out.push(it))?,
+                Ok(candidates) => {
+                    summary.candidates += candidates.len() as u64;
+                    candidates.iter().try_for_each(|it| out.push(it))?;
+                }
                 Err(why) => {
                     summary.skipped.add(commit, file.path(), &format!("no docstrings read: {why}"));
                 }
             }
         }
     }
+    let lack = if files.is_empty() { NO_PYTHON } else { "none of its functions has a docstring" };
+    summary.why_empty = (summary.candidates == 0).then(|| lack.to_owned());
     Ok(summary)
 }

@@ -70,8 +70,9 @@ fn judge_rows(bench: &Workbench<'_>, file: &ImportFile, out: &mut Writer) -> Res
         }
     };
     let mut rows = repoquarry_imports::read(&file.path, &file.columns).map_err(Stop::because)?;
-    let mut batch = next_batch(&mut rows)?;
+    let (mut batch, mut summary) = (next_batch(&mut rows)?, Summary::default());
     while !batch.is_empty() {
+        summary.candidates += batch.len() as u64;
         bench.ensure_not_cancelled()?;
         let judge_batch = || batch.into_par_iter().map(judge_row).collect::<Vec<_>>();
         let (next, judged) = rayon::join(|| next_batch(&mut rows), judge_batch);
@@ -82,7 +83,7 @@ fn judge_rows(bench: &Workbench<'_>, file: &ImportFile, out: &mut Writer) -> Res
     if !sha256_file(&file.path).is_ok_and(|digest| digest == file.sha256) {
         return Err(Stop::because(format!("{} changed during the build; run again", file.name)));
     }
-    Ok(Summary::default())
+    Ok(summary)
 }
 
 fn next_batch(rows: &mut Rows) -> Result<Vec<Row>, Stop> {
@@ -91,7 +92,10 @@ fn next_batch(rows: &mut Rows) -> Result<Vec<Row>, Stop> {
         && let Some(row) = rows.next()
     {
         let row = row.map_err(Stop::because)?;
-        let texts = [&row.code, &row.docstring].into_iter().flatten();
+        let Row { code, docstring, repo_id, commit_sha, path, function_name, language, .. } = &row;
+        let texts = [code, docstring, repo_id, commit_sha, path, function_name, language]
+            .into_iter()
+            .flatten();
         bytes += ROW_BYTES + texts.map(String::len).sum::<usize>();
         batch.push(row);
     }

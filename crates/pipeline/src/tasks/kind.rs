@@ -1,8 +1,10 @@
 //! What a kind of task declares, and what it is given to work with.
 
+use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use repoquarry_extract::{Repository, Rules, Skipped};
+use repoquarry_screen::license::Assessment;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::{Cache, Entry, Inputs, Writer};
@@ -48,11 +50,19 @@ pub(crate) type TaskResult = Entry<Summary>;
 /// What is known of a result without reading its records. Each kind of task fills in its own part.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Summary {
-    pub license: Option<String>,
+    pub license: Assessment,
     /// The commits without parents, by which forks are recognised.
     pub roots: Vec<String>,
+    /// The oldest committer date in the history, in seconds since 1970.
+    pub oldest_commit: Option<i64>,
+    /// The files that were taken for tests because of what they hold.
+    pub tests_by_content: BTreeSet<String>,
     pub kept_commits: u64,
     pub assertions: u64,
+    /// How many documented functions or imported rows were judged.
+    pub candidates: u64,
+    /// What the commit lacks, if that explains why the task found nothing.
+    pub why_empty: Option<String>,
     pub skipped: Skipped,
 }
 
@@ -74,6 +84,15 @@ impl Workbench<'_> {
     pub(crate) fn open_repository(&self) -> Result<(Repository, &str), Stop> {
         let pinned = self.source.repository().expect("only repositories have this kind of task");
         Ok((Repository::open(&pinned.path)?, pinned.commit.as_deref().unwrap_or_default()))
+    }
+
+    /// The files that are tests at the source's commit only by their content, if that setting is on.
+    pub(crate) fn tests_by_content(&self) -> Result<BTreeSet<String>, Stop> {
+        if !self.setup.settings.tests_by_content {
+            return Ok(BTreeSet::new());
+        }
+        let (repository, commit) = self.open_repository()?;
+        Ok(repository.find_tests_by_content(commit, self.rules)?)
     }
 
     pub(crate) fn ensure_not_cancelled(&self) -> Result<(), Stop> {

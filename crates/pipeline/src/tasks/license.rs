@@ -1,4 +1,4 @@
-//! Reads the licence files at a repository's commit.
+//! Reads the licence files and the declared licence at a repository's commit.
 
 use repoquarry_extract::Repository;
 use repoquarry_screen::license;
@@ -10,7 +10,7 @@ use crate::source::{PinnedRepository, Source};
 use crate::stop::{Stop, isolate};
 
 /// Raise this when the same files are to give another licence.
-const RULES_VERSION: u32 = 2;
+const RULES_VERSION: u32 = 3;
 const MAX_LICENSE_BYTES: u64 = 1 << 20;
 
 /// It has no records. The licence is in its summary.
@@ -49,7 +49,10 @@ impl Kind for License {
 
 fn detect(repository: &Repository, commit: &str) -> Result<Summary, Stop> {
     let (mut summary, mut texts) = (Summary::default(), Vec::new());
-    for file in repository.files(commit, license::is_license_file)? {
+    let mut files = repository.files(commit, license::is_evidence)?;
+    // A partial clone may lack what a link leads through.
+    files.extend(repository.linked_files(commit, license::is_evidence).unwrap_or_default());
+    for file in files {
         let bytes = match repository.read(&file, MAX_LICENSE_BYTES) {
             // No row needs this file, so its absence from a partial clone is no failure.
             Err(repoquarry_extract::Error::MissingObject(_)) => {
@@ -62,7 +65,11 @@ fn detect(repository: &Repository, commit: &str) -> Result<Summary, Stop> {
             }
             bytes => bytes?,
         };
-        texts.extend(bytes.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()));
+        // A file that is too large stays, empty, so that it counts as a licence that is not known.
+        texts.push((
+            file.path().to_owned(),
+            String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned(),
+        ));
     }
-    Ok(Summary { license: license::detect(&texts), ..summary })
+    Ok(Summary { license: license::assess(&texts), ..summary })
 }

@@ -1,6 +1,6 @@
 //! Mines a repository's history for new assertions, from where an earlier run stopped if it can.
 
-use repoquarry_extract::{Checkpoint, KeptCommit, Repository, Sink};
+use repoquarry_extract::{Checkpoint, File, KeptCommit, Repository, Rules, Sink};
 
 use super::kind::{Kind, Need, Summary, Workbench};
 use crate::cache::{Inputs, Writer, libraries};
@@ -32,6 +32,10 @@ impl Kind for Mine {
             let checkpoint = bench.cache.get::<Checkpoint>(&checkpoint_of(&inputs))?.summary;
             Some((bench.cache.get::<Summary>(&inputs)?, checkpoint))
         });
+        // A file that has become a test is one through its whole history, which must be mined again.
+        let tests_by_content = bench.tests_by_content()?;
+        let earlier = earlier.filter(|(it, _)| it.summary.tests_by_content == tests_by_content);
+        let rules = &bench.rules.clone().with_tests(tests_by_content.clone());
         let (summary, checkpoint) = match earlier {
             Some((earlier, checkpoint)) => {
                 out.start_with(&earlier)?;
@@ -40,14 +44,44 @@ impl Kind for Mine {
             None => Default::default(),
         };
         let mut recorder = Recorder { out, activity: bench.activity, summary };
-        let checkpoint = repository.mine(bench.rules, checkpoint, tip, &mut recorder)?;
+        let checkpoint = repository.mine(rules, checkpoint, tip, &mut recorder)?;
         bench.cache.writer(&checkpoint_of(bench.inputs))?.finish(&checkpoint)?;
+        let is_empty = recorder.summary.assertions == 0;
         Ok(Summary {
+            oldest_commit: checkpoint.oldest_commit(),
+            tests_by_content,
+            why_empty: is_empty.then(|| why_no_assertions(&repository, tip, rules)).transpose()?,
             roots: checkpoint.roots().map(str::to_owned).collect(),
             skipped: checkpoint.skipped().clone(),
             ..recorder.summary
         })
     }
+}
+
+fn why_no_assertions(repository: &Repository, tip: &str, rules: &Rules) -> Result<String, Stop> {
+    let files = python_files(repository, tip, rules)?;
+    let reason = match files.iter().any(|file| rules.is_test(file.path())) {
+        _ if files.is_empty() => NO_PYTHON,
+        true => "its test files never held an assertion that could be read",
+        false => {
+            "none of its Python files is a test by its path; set test_paths or tests_by_content"
+        }
+    };
+    Ok(reason.to_owned())
+}
+
+pub(super) const NO_PYTHON: &str = "it has no Python files, and only Python is read";
+
+/// The Python files of a commit that are not vendored.
+pub(super) fn python_files(
+    repository: &Repository,
+    commit: &str,
+    rules: &Rules,
+) -> Result<Vec<File>, Stop> {
+    Ok(repository.files(commit, |path| match path.strip_suffix('/') {
+        Some(folder) => !rules.is_vendored(folder),
+        None => File::is_python(path),
+    })?)
 }
 
 /// Names what decides a mined history, for mining and for the tasks that read its result.
@@ -59,6 +93,8 @@ pub(super) fn history_inputs(kind: &dyn Kind, setup: &Setup, source: &Source) ->
         .with("rules", extract.rules)
         .with("limits", extract.limits)
         .with("test_paths", &extract.test_paths)
+        .with("tests_by_content", setup.settings.tests_by_content)
+        .with("drop_credentials", setup.settings.drop_credentials)
         .with("vendored", extract.vendored_folders());
     setup.settings.needs_histories().then_some(inputs)
 }

@@ -3,18 +3,20 @@
 use std::mem::take;
 use std::path::Path;
 
-use repoquarry_dataset::{CommitRow, DefinitionRow, QnaRow, Suite, Table, TableWriter, label_rows};
+use repoquarry_dataset::{
+    CommitRow, DefinitionRow, QnaRow, SuiteId, Table, TableKind, TableWriter, label_rows,
+};
 use repoquarry_extract::KeptCommit;
-use repoquarry_recipe::{Part, Settings};
+use repoquarry_recipe::Settings;
 use repoquarry_screen::Screens;
 use repoquarry_smartcap::{Difficulty, cap_commit};
-use repoquarry_splits::{Chronology, CrossRepoSplit};
+use repoquarry_splits::{Chronology, RepositorySplit};
 
 use super::context::{Definitions, Ids};
 use super::rows::{assertion_rows, commit_row};
 use super::tables::Tables;
 use super::written::{Written, count};
-use super::{screening, snapshots};
+use super::{example, screening, snapshots};
 use crate::error::Result;
 use crate::monitor::{Activity, Monitor};
 use crate::plan::{Plan, SourcePlan};
@@ -31,12 +33,13 @@ pub(super) fn write(
 ) -> Result<Written> {
     let Setup { settings, model, .. } = &plan.setup;
     let only = |is_wanted: fn(&Table) -> bool| tables.iter().copied().filter(is_wanted);
-    let rows = only(|table| matches!(table, Table::Qna(_) | Table::SnapshotQna(_)));
-    let commits = only(|table| matches!(table, Table::Commits(_) | Table::SnapshotCommits(_)));
+    let rows = only(|table| table.kind().has_assertions());
+    let commits = only(|table| table.kind().has_commits());
     let definitions = only(|table| *table == Table::Definitions);
     let mut writer = Writer {
         settings,
-        screens: plan.setup.screens(),
+        screens: plan.screens(),
+        has_benchmarks: !plan.benchmarks.is_empty(),
         monitor: activity.monitor,
         rows: Tables::create(rows, |table| match settings.context {
             true => TableWriter::create_with_context(folder, table),
@@ -51,9 +54,8 @@ pub(super) fn write(
         context: Definitions::default(),
         written: Written::default(),
     };
-    if writer.settings.builds(Part::Qna) {
-        writer.written.suites = Suite::ALL.map(|suite| (suite.name().to_owned(), 0)).into();
-    }
+    let suites = SuiteId::ALL.iter().filter(|&&it| writer.rows.has(Table::of(TableKind::Qna, it)));
+    writer.written.suites = suites.map(|suite| (suite.name().to_owned(), 0)).collect();
     let total = plan.repositories().count();
     for (done, (repository, planned)) in plan.repositories().enumerate() {
         activity.progress(done as u64, total as u64);
@@ -69,6 +71,7 @@ pub(super) fn write(
 struct Writer<'a> {
     settings: &'a Settings,
     screens: Screens,
+    has_benchmarks: bool,
     monitor: Monitor<'a>,
     rows: Tables<QnaRow>,
     commits: Tables<CommitRow>,
@@ -79,7 +82,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn repository(&mut self, id: &str, split: CrossRepoSplit, planned: &SourcePlan) -> Result<()> {
+    fn repository(&mut self, id: &str, split: RepositorySplit, planned: &SourcePlan) -> Result<()> {
         let Some(history) = planned.result(&Mine) else { return Ok(()) };
         let chronology =
             Chronology::new(history.summary.kept_commits as usize, self.settings.in_repo_shares);
@@ -89,14 +92,15 @@ impl Writer<'_> {
         self.context = Definitions::default();
         // This holds the columns that all rows of the current commit share.
         let mut shared = QnaRow::default();
-        (shared.repo_id, shared.cross_repo_split) = (id.into(), split);
+        shared.repo_id = id.into();
+        (shared.cross_repo_split, shared.is_ood_test) = split.parts();
         let mut anchor = None;
         for (index, commit) in history.records::<KeptCommit>()?.enumerate() {
             self.monitor.ensure_not_cancelled()?;
             let mut commit = commit?;
             (shared.commit_index, shared.commit_sha) = (index as i32, commit.sha.as_str().into());
             shared.in_repo_split = chronology.split_of(index);
-            let is_anchor = split == CrossRepoSplit::Train && chronology.anchor() == Some(index);
+            let is_anchor = split == RepositorySplit::Train && chronology.anchor() == Some(index);
             if is_anchor {
                 anchor = Some((shared.commit_sha.clone(), shared.commit_index));
             }
@@ -132,17 +136,21 @@ impl Writer<'_> {
             self.context.attach(&mut rows, context?, &mut Ids::new(), &self.screens);
         }
         let rows = snapshots::training_rows(rows, self.settings, &mut self.written.dropped);
-        let rows = self.finish_rows(rows, "snapshots_qna", committer_time)?;
-        rows.into_iter().try_for_each(|row| self.rows.push(Table::SnapshotQna(Suite::Train), row))
+        let rows = self.screen(rows, SuiteId::Train, "snapshots_qna");
+        let rows = snapshots::restructure(rows, self.settings, &mut self.written.dropped);
+        let table = Table::of(TableKind::SnapshotQna, SuiteId::Train);
+        self.finish_rows(rows, committer_time)?
+            .into_iter()
+            .try_for_each(|row| self.rows.push(table, row))
     }
 
     fn commit(&mut self, mut row: CommitRow, is_anchor: bool) -> Result<()> {
         let mut diff = take(&mut row.production_code_diff);
-        let suite = Suite::of(row.cross_repo_split, row.in_repo_split);
-        if suite != Suite::Train || is_anchor {
-            self.commits.push(Table::SnapshotCommits(suite), row.clone())?;
+        let suite = SuiteId::of(row.split(), row.in_repo_split);
+        if suite != SuiteId::Train || is_anchor {
+            self.commits.push(Table::of(TableKind::SnapshotCommits, suite), row.clone())?;
         }
-        let table = Table::Commits(row.cross_repo_split);
+        let table = Table::of(TableKind::Commits, suite);
         if self.commits.has(table) {
             screening::diff(&self.screens, &mut diff, &mut self.written);
         }
@@ -152,14 +160,14 @@ impl Writer<'_> {
 
     /// Caps, screens, labels and writes the rows of one commit. The snapshots get a copy of evaluation rows.
     fn rows(&mut self, mut rows: Vec<QnaRow>, shared: &QnaRow, committer_time: i64) -> Result<()> {
-        let suite = Suite::of(shared.cross_repo_split, shared.in_repo_split);
-        let (table, copy) = (Table::Qna(shared.cross_repo_split), Table::SnapshotQna(suite));
+        let suite = SuiteId::of(shared.split(), shared.in_repo_split);
+        let [table, copy] = [TableKind::Qna, TableKind::SnapshotQna].map(|it| Table::of(it, suite));
         let (has_qna, is_copied) =
-            (self.rows.has(table), suite != Suite::Train && self.rows.has(copy));
+            (self.rows.has(table), suite != SuiteId::Train && self.rows.has(copy));
         if !has_qna && !is_copied {
             return Ok(());
         }
-        if let (Suite::Train, Some(caps)) = (suite, &self.settings.cap) {
+        if let (SuiteId::Train, Some(caps)) = (suite, &self.settings.cap) {
             let chosen =
                 cap_commit(&rows, caps, self.settings.seed, &shared.repo_id, &shared.commit_sha);
             count(&mut self.written.dropped, "trivial_target", chosen.trivial);
@@ -170,8 +178,8 @@ impl Writer<'_> {
             );
             rows = chosen.kept.into_iter().map(|index| take(&mut rows[index])).collect();
         }
-        let name = if has_qna { "qna" } else { "snapshots_qna" };
-        let rows = self.finish_rows(rows, name, committer_time)?;
+        let rows = self.screen(rows, suite, if has_qna { "qna" } else { "snapshots_qna" });
+        let rows = self.finish_rows(rows, committer_time)?;
         if has_qna {
             count(&mut self.written.suites, suite.name(), rows.len());
             count(&mut self.written.rows, &shared.repo_id, rows.len());
@@ -187,15 +195,17 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Screens and labels rows that are about to be written, and writes the definitions they need.
-    fn finish_rows(
-        &mut self,
-        rows: Vec<QnaRow>,
-        table: &str,
-        committer_time: i64,
-    ) -> Result<Vec<QnaRow>> {
-        let mut rows = screening::assertions(&self.screens, rows, table, &mut self.written);
+    fn screen(&mut self, rows: Vec<QnaRow>, suite: SuiteId, table: &str) -> Vec<QnaRow> {
+        let decontaminates = self.has_benchmarks && suite == SuiteId::Train;
+        screening::assertions(&self.screens, rows, decontaminates, table, &mut self.written)
+    }
+
+    /// Labels rows that are about to be written, and writes the definitions that they need.
+    fn finish_rows(&mut self, mut rows: Vec<QnaRow>, committer_time: i64) -> Result<Vec<QnaRow>> {
         label_rows(&mut rows, committer_time, &self.settings.cap.unwrap_or_default());
+        if self.written.example.is_none() {
+            self.written.example = rows.iter().take(8).find_map(example::of_assertion);
+        }
         for definition in self.context.take_needed(&rows, &mut self.written) {
             self.definitions.push(Table::Definitions, definition)?;
         }

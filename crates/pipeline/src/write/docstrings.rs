@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use repoquarry_dataset::{DocstringRow, Funnel, Table, TableWriter};
-use repoquarry_filters::{Deduplicator, Reason, Settings};
+use repoquarry_filters::{Deduplicator, Reason};
 use repoquarry_recipe::REPOSITORIES_LABEL;
 
-use super::screening;
 use super::tables::Tables;
 use super::written::{Written, count};
+use super::{example, screening};
 use crate::error::Result;
 use crate::monitor::Activity;
 use crate::plan::Plan;
+use crate::setup::Setup;
 use crate::source::Source;
 use crate::split::Splits;
 use crate::tasks::{Candidate, Docstrings, Import};
@@ -27,7 +28,7 @@ pub(super) fn write(
     folder: &Path,
     activity: &Activity<'_>,
 ) -> Result<Written> {
-    let (settings, screens) = (&plan.setup.settings, plan.setup.screens());
+    let (settings, screens) = (&plan.setup.settings, plan.screens());
     let mut tables = Tables::create(tables, |table| TableWriter::create(folder, table, false))?;
     let mut deduplicator = Deduplicator::new(&settings.docstrings);
     let mut written = Written::default();
@@ -58,7 +59,7 @@ pub(super) fn write(
                 Ok(pair) => {
                     (row.code, row.docstring) = (pair.code, pair.docstring);
                     row.docstring_indented = pair.docstring_indented;
-                    reason = screening::pair(&screens, &row, &mut written);
+                    reason = screening::pair(&screens, &mut row, &mut written);
                 }
                 Err(rejection) => {
                     reason = Some(rejection.reason.name());
@@ -71,6 +72,10 @@ pub(super) fn write(
                 if let Source::Repository(repository) = &planned.source {
                     count(&mut written.rows, &repository.id, 1);
                 }
+                if let Some(split) = row.split() {
+                    count(&mut written.docstring_splits, split.name(), 1);
+                }
+                written.example = written.example.or_else(|| example::of_pair(&row));
                 tables.push(Table::Docstrings, row)?;
             } else if let Some(mut original) = candidate.original {
                 screens.mask(&mut original.0);
@@ -81,7 +86,7 @@ pub(super) fn write(
             }
         }
     }
-    let funnels = tallies.iter().map(|(label, tally)| funnel(label, tally, &settings.docstrings));
+    let funnels = tallies.iter().map(|(label, tally)| funnel(label, tally, &plan.setup));
     Ok(Written { files: tables.finish()?, funnels: funnels.collect(), ..written })
 }
 
@@ -98,7 +103,9 @@ fn row_without_text(
     };
     (row.source, row.path) = (label.to_owned(), candidate.path.take());
     (row.function_name, row.lineno) = (candidate.function_name.take(), candidate.lineno);
-    row.cross_repo_split = row.repo_id.as_ref().and_then(|id| splits.get(id)).copied();
+    let split = row.repo_id.as_ref().and_then(|id| splits.get(id)).map(|split| split.parts());
+    (row.cross_repo_split, row.is_ood_test) =
+        split.map_or((None, false), |(it, is)| (Some(it), is));
     row
 }
 
@@ -113,7 +120,8 @@ fn place(row: &DocstringRow, source: &Source, index: usize) -> String {
 }
 
 /// Lists every step of the filter that is on, and then each screen that dropped a row.
-fn funnel(label: &str, tally: &Tally, settings: &Settings) -> Funnel {
+fn funnel(label: &str, tally: &Tally, setup: &Setup) -> Funnel {
+    let settings = &setup.settings.docstrings;
     let is_on = |reason: Reason| match reason {
         Reason::TestFile => settings.drop_tests,
         Reason::Stub => settings.drop_stubs,
@@ -128,5 +136,13 @@ fn funnel(label: &str, tally: &Tally, settings: &Settings) -> Funnel {
     (funnel.source, funnel.found, funnel.kept) =
         (label.to_owned(), tally.values().sum(), rows(None));
     funnel.dropped = steps.map(|reason| (reason.to_owned(), rows(Some(reason)))).collect();
+    let has_not_run = |reason: &&Reason| match reason {
+        Reason::OtherLanguage => label == REPOSITORIES_LABEL,
+        Reason::NotEnglish => !settings.english_only,
+        Reason::Markup => !settings.drop_markup,
+        Reason::TooFewTokens | Reason::TooManyTokens => setup.tokenizer.is_none(),
+        _ => false,
+    };
+    funnel.not_run = Reason::ALL.iter().filter(has_not_run).map(Reason::to_string).collect();
     funnel
 }

@@ -1,8 +1,8 @@
 //! The tables are written in two groups, so that a change to one leaves the other's files alone.
 
-use repoquarry_dataset::{Suite, Table};
+use repoquarry_dataset::{Table, TableKind};
 use repoquarry_recipe::{Part, Settings};
-use repoquarry_splits::CrossRepoSplit;
+use repoquarry_splits::RepositorySplit;
 
 use super::written::Written;
 use crate::cache::{Inputs, digest, libraries};
@@ -12,7 +12,7 @@ use crate::split::Splits;
 use crate::tasks::{Anchor, AnchorContext, Context, Docstrings, Embed, Import, Kind, Mine};
 
 /// Raise this when the same results are to give other tables.
-const RULES_VERSION: u32 = 2;
+const RULES_VERSION: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
@@ -26,7 +26,7 @@ impl Group {
     pub(crate) fn all(settings: &Settings) -> impl Iterator<Item = Self> {
         [Self::Assertions, Self::Docstrings]
             .into_iter()
-            .filter(|it| !it.tables(settings).is_empty())
+            .filter(|it| it.possible_tables(settings).next().is_some())
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -44,24 +44,31 @@ impl Group {
         }
     }
 
-    pub(crate) fn tables(self, settings: &Settings) -> Vec<Table> {
-        let (builds, mut tables) = (|part| settings.builds(part), Vec::new());
-        if self == Self::Assertions && builds(Part::Qna) {
-            tables.extend(CrossRepoSplit::ALL.map(Table::Qna));
-            tables.extend(CrossRepoSplit::ALL.map(Table::Commits));
-        }
-        if self == Self::Assertions && builds(Part::Snapshots) {
-            tables.extend(Suite::ALL.map(Table::SnapshotQna));
-            tables.extend(Suite::ALL.map(Table::SnapshotCommits));
-        }
-        if self == Self::Assertions && settings.context {
-            tables.push(Table::Definitions);
-        }
-        if self == Self::Docstrings && builds(Part::Docstrings) {
-            tables.push(Table::Docstrings);
-            tables.extend(settings.keep_rejected.then_some(Table::RejectedDocstrings));
-        }
-        tables
+    /// Lists its tables under these settings, whatever the splits turn out to be.
+    pub(crate) fn possible_tables(self, settings: &Settings) -> impl Iterator<Item = Table> {
+        Table::all().filter(move |table| {
+            let (group, is_built) = match table.kind() {
+                TableKind::Qna | TableKind::Commits => {
+                    (Self::Assertions, settings.builds(Part::Qna))
+                }
+                TableKind::Definitions => (Self::Assertions, settings.context),
+                TableKind::Docstrings => (Self::Docstrings, settings.builds(Part::Docstrings)),
+                TableKind::RejectedDocstrings => {
+                    (Self::Docstrings, settings.builds(Part::Docstrings) && settings.keep_rejected)
+                }
+                kind => (Self::Assertions, kind.is_snapshot() && settings.builds(Part::Snapshots)),
+            };
+            group == self && is_built
+        })
+    }
+
+    /// Lists its tables. Those of `ood_test` are there only if that split is asked for or in use.
+    pub(crate) fn tables(self, settings: &Settings, splits: &Splits) -> Vec<Table> {
+        let ood = RepositorySplit::Ood;
+        let has_ood = settings.holdout_after.is_some() || splits.values().any(|&it| it == ood);
+        self.possible_tables(settings)
+            .filter(|it| has_ood || it.repository_split() != Some(ood))
+            .collect()
     }
 
     /// Names everything that can change its files.
@@ -73,9 +80,13 @@ impl Group {
             .map(|(planned, task)| (planned.source.name(), task.inputs.key()))
             .collect();
         let inputs = Inputs::new(self.name(), RULES_VERSION, libraries::WRITING)
-            .with("tables", Vec::from_iter(self.tables(settings).into_iter().map(Table::path)))
+            .with(
+                "tables",
+                Vec::from_iter(self.tables(settings, splits).into_iter().map(Table::path)),
+            )
             .with("sources", digest(&results))
             .with("cross-repo splits", digest(splits))
+            .with("benchmarks", Vec::from_iter(plan.benchmarks.iter().map(|it| &it.described)))
             .with("drop_credentials", settings.drop_credentials);
         match self {
             Self::Assertions => inputs

@@ -5,6 +5,7 @@
 mod assertions;
 mod context;
 mod docstrings;
+mod example;
 mod group;
 mod rows;
 mod screening;
@@ -52,7 +53,7 @@ pub(crate) fn write(
     }
     groups.extend(threads::map(config.jobs, stale, |(group, inputs)| {
         let activity = monitor.start(group.name().to_owned());
-        let tables = group.tables(&plan.setup.settings);
+        let tables = group.tables(&plan.setup.settings, splits);
         let written = match group {
             Group::Assertions => assertions::write(plan, splits, tables, staging, &activity)?,
             Group::Docstrings => docstrings::write(plan, splits, tables, staging, &activity)?,

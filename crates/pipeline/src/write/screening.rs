@@ -1,27 +1,49 @@
 //! The one way into a table: every row passes the screens here, and each finding is counted.
 
+use std::ops::Range;
+
 use repoquarry_dataset::{DocstringRow, QnaRow};
-use repoquarry_screen::{CREDENTIAL, Row, Screens, Verdict};
+use repoquarry_python::Outline;
+use repoquarry_screen::{CREDENTIAL, Finding, Row, Screens};
 
 use super::written::{Written, count};
 
 /// Returns the rows that may be published. Findings are counted under the table's name.
+///
+/// Each prefix must still be a view of its whole file. `decontaminates` says that these are training
+/// rows and that there are benchmarks to keep out of them.
 pub(super) fn assertions(
     screens: &Screens,
     mut rows: Vec<QnaRow>,
+    decontaminates: bool,
     table: &str,
     written: &mut Written,
 ) -> Vec<QnaRow> {
-    let texts = rows.iter().map(|row| Row::Assertion {
-        prefix: &row.prefix,
-        target: &row.target,
-        old_target: row.old_target.as_deref(),
-    });
-    let dropped_for = screens.apply(texts.collect(), tally(table, written));
-    dropped_for.iter().flatten().for_each(|reason| count(&mut written.dropped, reason, 1));
+    let mut texts = Vec::with_capacity(rows.len());
+    for of_file in rows.chunk_by(|a, b| std::ptr::eq(a.prefix.source(), b.prefix.source())) {
+        let file = of_file[0].prefix.source();
+        let outline = decontaminates.then(|| Outline::new(file.to_owned()));
+        texts.extend(of_file.iter().map(|row| Row::Assertion {
+            file,
+            prefix_len: row.prefix.len(),
+            target: &row.target,
+            old_target: row.old_target.as_deref(),
+            trained_function:
+                outline.as_ref().and_then(|it| file.get(around(it, row.prefix.len())?)),
+        }));
+    }
+    let dropped_for = screens.apply(texts, tally(table, written));
+    dropped_for.iter().flatten().for_each(|it| count(&mut written.dropped, it.reason, 1));
     let mut dropped_for = dropped_for.into_iter();
     rows.retain(|_| dropped_for.next() == Some(None));
     rows
+}
+
+/// The outermost function around an offset or, outside any function, the statement there.
+fn around(outline: &Outline, offset: usize) -> Option<Range<usize>> {
+    let item = outline.item_before(offset)?;
+    let last = item.header_lines().chain(item.body_lines()).next_back()?;
+    Some(item.header_lines().next()?.start..last.start + last.text.len())
 }
 
 /// A commit cannot be dropped, because rows refer to it, so its diff is masked instead.
@@ -33,21 +55,30 @@ pub(super) fn diff(screens: &Screens, diff: &mut String, written: &mut Written) 
 /// credential, which is counted only if the definition is written.
 pub(super) fn definition(screens: &Screens, text: &mut String) -> bool {
     let mut held_credential = false;
-    screens.apply(vec![Row::Text(text)], |reason, _| held_credential |= reason == CREDENTIAL);
+    screens.apply(vec![Row::Text(text)], |found| held_credential |= found.reason == CREDENTIAL);
     held_credential
 }
 
-/// Returns the reason for dropping a docstring pair, if there is one.
+/// Returns the reason for dropping a docstring pair, if there is one, and notes in the row which
+/// benchmark's item it matched.
 pub(super) fn pair(
     screens: &Screens,
-    row: &DocstringRow,
+    row: &mut DocstringRow,
     written: &mut Written,
 ) -> Option<&'static str> {
     let pair = Row::Pair { code: &row.code, docstring: &row.docstring };
-    screens.apply(vec![pair], tally("docstrings", written))[0]
+    let finding = screens.apply(vec![pair], tally("docstrings", written)).pop()??;
+    row.matched = finding.matched.map(|(benchmark, item)| format!("{benchmark}:{item}"));
+    Some(finding.reason)
 }
 
-/// The manifest tells how many rows of each table held a credential, whatever was done about it.
-fn tally(table: &str, written: &mut Written) -> impl FnMut(&'static str, Verdict) {
-    move |reason, _| count(&mut written.credentials, table, usize::from(reason == CREDENTIAL))
+/// The manifest tells how many rows of each table held a credential, whatever was done about it, and
+/// how many rows held each item of a benchmark.
+fn tally(table: &str, written: &mut Written) -> impl FnMut(&Finding) {
+    move |finding| {
+        count(&mut written.credentials, table, usize::from(finding.reason == CREDENTIAL));
+        if let Some((benchmark, item)) = &finding.matched {
+            count(written.matches.entry(benchmark.clone()).or_default(), item, 1);
+        }
+    }
 }

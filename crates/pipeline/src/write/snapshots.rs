@@ -9,8 +9,7 @@ use repoquarry_smartcap::{Difficulty, select_balanced};
 
 use super::written::count;
 
-/// `alive` is every assertion at the anchor. Each prefix must be a view of its whole file, from which
-/// the structured prefix is made.
+/// `alive` is every assertion at the anchor.
 pub(super) fn training_rows(
     mut alive: Vec<QnaRow>,
     settings: &Settings,
@@ -18,7 +17,6 @@ pub(super) fn training_rows(
 ) -> Vec<QnaRow> {
     let Some(repo_id) = alive.first().map(|row| row.repo_id.clone()) else { return alive };
     let caps = &settings.snapshot_cap;
-    let difficulty = |row: &QnaRow| Difficulty::of(&row.assertion_type, &row.target);
     let chosen = select_balanced(&alive, difficulty, caps, settings.seed, &repo_id);
 
     let inside = || alive.iter().filter(|row| !row.test_function.is_empty());
@@ -27,8 +25,17 @@ pub(super) fn training_rows(
     count(dropped, "snapshot_long_target", inside().count() - short);
     count(dropped, "snapshot_over_cap", short - chosen.len());
 
-    let restructure = |index: usize| {
-        let mut row = take(&mut alive[index]);
+    chosen.into_iter().map(|index| take(&mut alive[index])).collect()
+}
+
+/// Gives each row its structured prefix. Until then its prefix must be a view of its whole file.
+pub(super) fn restructure(
+    rows: Vec<QnaRow>,
+    settings: &Settings,
+    dropped: &mut Counts,
+) -> Vec<QnaRow> {
+    let caps = &settings.snapshot_cap;
+    let restructure = |mut row: QnaRow| {
         let Some(prefix) =
             structured_prefix(row.prefix.source(), row.prefix.len(), caps.prefix_lines)
         else {
@@ -42,5 +49,9 @@ pub(super) fn training_rows(
         row.difficulty = Some(difficulty(&row));
         Some(row)
     };
-    chosen.into_iter().filter_map(restructure).collect()
+    rows.into_iter().filter_map(restructure).collect()
+}
+
+fn difficulty(row: &QnaRow) -> Difficulty {
+    Difficulty::of(&row.assertion_type, &row.target)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::{Counts, FileEntry, Funnel};
+use repoquarry_dataset::{Counts, Example, FileEntry, Funnel};
 use serde::{Deserialize, Serialize};
 
 /// A group's files, and its part of the manifest.
@@ -15,6 +15,10 @@ pub(crate) struct Written {
     pub funnels: Vec<Funnel>,
     /// How many rows of `qna` or `docstrings` each repository has.
     pub rows: BTreeMap<String, u64>,
+    /// How many rows were dropped for each item of each benchmark.
+    pub matches: BTreeMap<String, Counts>,
+    pub docstring_splits: Counts,
+    pub example: Option<Example>,
 }
 
 /// Adds to a count, which stays absent while it is zero.

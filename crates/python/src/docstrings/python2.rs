@@ -35,6 +35,14 @@ pub(super) fn prints_to_file(source: &str, lines: &[Line]) -> bool {
     })
 }
 
+/// Whether the `A, b` of `except A, b:` ends with a variable, as in Python 2, rather than with a
+/// second class. Only the convention that classes start with a capital tells the two apart.
+pub(super) fn binds_exception(types: &str) -> bool {
+    let last = types.rsplit(',').next().unwrap_or_default().trim_matches([' ', '(', ')']);
+    let is_class = last.len() > 2 && last.trim_start_matches('_').starts_with(char::is_uppercase);
+    !is_class && !last.is_empty() && !last.contains('.')
+}
+
 fn is_python2_node(node: Node<'_>, parent_kind: &str, module: &str) -> bool {
     let text = module.get(node.byte_range()).unwrap_or_default();
     let has_child = |kind| node.children(&mut node.walk()).any(|child| child.kind() == kind);

@@ -90,7 +90,9 @@ fn parse_function(module: &str, has_docstring: bool) -> Result<ValidFunction, St
     for unsupported in parsed.unsupported_syntax_errors() {
         match unsupported.kind {
             // Python 3.14 accepts `except A, b:` again, but with another meaning than Python 2's.
-            UnsupportedSyntaxErrorKind::UnparenthesizedExceptionTypes => {
+            UnsupportedSyntaxErrorKind::UnparenthesizedExceptionTypes
+                if python2::binds_exception(&module[unsupported.range]) =>
+            {
                 return Err(StripError::Python2);
             }
             // Python 3.8 removed `f((a)=1)`.

@@ -19,6 +19,11 @@ fn a_list_as_people_save_it_is_the_clean_list() {
         "// exported today\n{\"url\": \"https://api.github.com/repos/x/y\", \"full_name\": \"o/a\"}\no/b#v1",
         "{\"url\": \"https://api.github.com/repos/o/a\"}\n{\"url\": null, \"Full_Name\": \"o/b#v1\"}",
         "{\"clone_url\": \"https://github.com/o/a.git\"}\n{\"html_url\": \"https://github.com/o/b#v1\"}",
+        "id,name,isFork,\"main language\"\r\n1,o/a,false,\"C, D\"\r\n2,o/b#v1,false,\r\n",
+        "Exported today\nOwner;Name\no;a\no;b#v1\n",
+        "url\nhttps://github.com/o/a\nhttps://github.com/o/b#v1",
+        "[\n  {\"fullName\": \"o/a\", \"name\": \"a\"},\n  \"o/b#v1\"\n]",
+        "{\n\"total_count\": 2, \"items\": [{\"name\": \"o/a\"}, {\"nameWithOwner\": \"o/b#v1\"}]}",
     ] {
         let found = folder.repositories(&read(&folder, text.as_bytes()).unwrap());
         assert_eq!(
@@ -38,10 +43,10 @@ fn what_is_no_list_is_refused_with_its_line() {
         (b"\r\nOwner/Name\r\no/a", "line 2: this is a header"),
         (b"o/a\r- o/b", "line 2: `- o/b` is not"),
         (b"https://host/o/a the best", "line 1: `https://host/o/a the best` is not"),
-        (b"url,stars\n", "line 1: `url,stars` has several columns"),
+        (b"url,stars\n", "list lists no repositories"),
         (b"https://SECRET@host/o/a;120", "line 1: `https://***@host/o/a;120` has several"),
         (b"\"o/a\"\t\"120\"", "several columns"),
-        (b"[\n  \"o/a\"\n]", "line 1: this is a JSON array"),
+        (b"[\n  \"https://SECRET@host/o/a\",\n]", "line 3: the JSON array breaks"),
         (b"o/a\n{\"url\": \"https://SECRET@ho", "line 2: the JSON breaks at column 26"),
         (b"{\"name\": \"a\"}", "line 1: the object names no repository"),
         (b"o/a\n# caf\xe9", "line 2 is not UTF-8"),

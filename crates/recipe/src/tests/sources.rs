@@ -1,4 +1,4 @@
-use repoquarry_splits::CrossRepoSplit;
+use repoquarry_splits::RepositorySplit;
 
 use super::*;
 
@@ -90,7 +90,7 @@ fn the_command_line_adds_to_a_recipe_and_wins() {
     let expected =
         ["named https://github.com/o/twice", "o/kept https://github.com/o/kept", "o/n $/n"];
     assert_eq!(folder.repositories(&config), expected);
-    let pins = ["named", "o/kept", "o/n"].map(String::from).into_iter().zip(CrossRepoSplit::ALL);
+    let pins = ["named", "o/kept", "o/n"].map(String::from).into_iter().zip(RepositorySplit::ALL);
     assert_eq!(config.pins, pins.collect());
     let imports = config.imports.iter().map(|import| folder.location(Some(&import.location)));
     assert_eq!(Vec::from_iter(imports), ["$/a.csv", "hub hub/b at r"]);

@@ -24,7 +24,8 @@ fn the_template_shows_the_true_defaults() {
     let folder = Folder::new();
     folder.write("repos.txt", "o/n");
     let mut shown = folder.recipe(&uncommented()).unwrap().settings;
-    // These three are examples.
+    // These four are examples.
+    assert!(shown.holdout_after.take().is_some());
     assert!(shown.allow_licenses.take().is_some());
     assert!(shown.extract.test_paths.take().is_some() && shown.extract.vendored.take().is_some());
     assert_eq!(format!("{shown:?}"), format!("{:?}", folder.config(sample()).unwrap().settings));
@@ -36,7 +37,8 @@ fn the_template_shows_every_key() {
     let template: toml::Value = toml::from_str(&uncommented()).unwrap();
     let tables = ["cap", "snapshot_cap", "docstrings", "limits", "embedding", "slurm"];
     let tables = tables.map(|name| (format!("[{name}]"), &template[name]));
-    let lists = ["repo", "import"].map(|name| (format!("[[{name}]]"), &template[name][0]));
+    let lists =
+        ["repo", "import", "decontaminate"].map(|name| (format!("[[{name}]]"), &template[name][0]));
     for (header, table) in tables.into_iter().chain(lists).chain([(String::new(), &template)]) {
         let message = folder.refusal(folder.recipe(&format!("{header}\nwrong = 1")));
         let (_, allowed) = message.split_once("expected one of").unwrap();

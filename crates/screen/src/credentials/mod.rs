@@ -1,9 +1,13 @@
 //! The screen for text that looks like a live credential.
 
+mod formats;
+mod private_keys;
 mod scanner;
+#[cfg(test)]
+mod tests;
 
-pub use self::scanner::{find_credentials, mask_credentials};
-use crate::row::{Row, Screen, Verdict};
+pub use self::scanner::{conceal_credentials, find_credentials, mask_credentials};
+use crate::row::{Finding, Row, Screen, Verdict};
 
 /// The reason under which rows with a credential are counted.
 pub const CREDENTIAL: &str = "credential";
@@ -14,23 +18,19 @@ pub(crate) struct CredentialScreen {
 }
 
 impl Screen for CredentialScreen {
-    fn reason(&self) -> &'static str {
-        CREDENTIAL
-    }
-
-    fn judge(&self, rows: &mut [Row<'_>]) -> Vec<Option<Verdict>> {
-        let mut verdicts = Vec::with_capacity(rows.len());
-        // The prefixes of one file all start at the same address, so one search of the longest
-        // serves them all.
-        for file in rows.chunk_by_mut(|a, b| prefix_of(a).as_ptr() == prefix_of(b).as_ptr()) {
-            let longest = file.iter().map(prefix_of).max_by_key(|prefix| prefix.len());
-            let first = find_credentials(longest.unwrap_or_default()).next();
-            for row in file {
-                let is_in_prefix = first.as_ref().is_some_and(|it| it.start < prefix_of(row).len());
-                verdicts.push((is_in_prefix || is_outside_prefix(row)).then(|| self.act_on(row)));
+    fn judge(&self, rows: &mut [Row<'_>]) -> Vec<Option<Finding>> {
+        let mut findings = Vec::with_capacity(rows.len());
+        for of_file in rows.chunk_by_mut(|a, b| std::ptr::eq(file_of(a), file_of(b))) {
+            let first_in_file = find_credentials(file_of(&of_file[0])).next().map(|it| it.start);
+            for row in of_file {
+                findings.push(holds_one(row, first_in_file).then(|| Finding {
+                    reason: CREDENTIAL,
+                    verdict: self.act_on(row),
+                    matched: None,
+                }));
             }
         }
-        verdicts
+        findings
     }
 }
 
@@ -47,15 +47,18 @@ impl CredentialScreen {
     }
 }
 
-fn prefix_of<'a>(row: &Row<'a>) -> &'a str {
-    if let Row::Assertion { prefix, .. } = row { prefix } else { "" }
+fn file_of<'a>(row: &Row<'a>) -> &'a str {
+    if let Row::Assertion { file, .. } = row { file } else { "" }
 }
 
-/// Whether any text of the row other than its prefix holds a credential.
-fn is_outside_prefix(row: &Row<'_>) -> bool {
+fn holds_one(row: &Row<'_>, first_in_file: Option<usize>) -> bool {
     let is_in = |text: &str| find_credentials(text).next().is_some();
     match row {
-        Row::Assertion { target, old_target, .. } => is_in(target) || old_target.is_some_and(is_in),
+        Row::Assertion { prefix_len, target, old_target, .. } => {
+            first_in_file.is_some_and(|start| start < prefix_len + target.len())
+                || is_in(target)
+                || old_target.is_some_and(is_in)
+        }
         Row::Pair { code, docstring } => is_in(code) || is_in(docstring),
         Row::Text(text) => is_in(text),
     }

@@ -8,6 +8,9 @@ use std::sync::OnceLock;
 
 use spdx::detection::TextData;
 
+use super::additions::added_condition;
+use super::words::{find, find_any, has_any, words_of};
+
 /// An SPDX id, with the words that open and close its terms.
 type Phrases = (&'static str, &'static str, &'static str);
 
@@ -32,17 +35,12 @@ const COMMON: [Phrases; 17] = [
     ("LGPL-3.0-only", "this version of the gnu lesser general public license incorporates", "that version for the library"),
 ];
 
-/// Words that signal a further condition when a file has more of them than the licence itself.
-const RESTRICTIONS: &str = "commercial commercially noncommercial proprietary confidential \
-    prohibited evil military nuclear advertising endorse acknowledgment acknowledgement sell";
-/// Words that introduce somebody else's terms.
-const BUNDLING: &str = "bundled bundles vendored";
+/// Phrases that introduce somebody else's terms.
+const BUNDLING: &str = "bundled|bundles|vendored|third party";
 /// A file that names one of these families and then gives another licence's terms is ambiguous.
 const FAMILIES: [&str; 4] = ["apache", "bsd", "gpl", "mit"];
 /// After this many words, copyright lines aside, a licence is no longer the file's first.
-const MAX_PREAMBLE_WORDS: usize = 150;
-/// How far past the terms a further condition is looked for, in words.
-const RIDER_WORDS: usize = 200;
+const MAX_PREAMBLE_WORDS: usize = 400;
 /// The least similarity that counts. It allows an organisation's name for "the copyright holder".
 const REWORDED_SCORE: f32 = 0.84;
 /// Terms that differ by up to about this many words are the same terms.
@@ -55,7 +53,9 @@ pub(super) struct Found {
     /// The terms are close and nothing is added, so rarer licences need not be tried.
     pub(super) is_certain: bool,
     /// The file says more than the licence does.
-    pub(super) has_additions: bool,
+    pub(super) says_more: bool,
+    /// The start of a condition that the file adds.
+    pub(super) addition: Option<String>,
 }
 
 pub(super) fn includes(id: &str) -> bool {
@@ -68,7 +68,7 @@ pub(super) fn leading_license(text: &str) -> Option<Found> {
     let openings = COMMON.map(|(_, opening, _)| find(head, opening).map(|range| range.start));
     let first = *openings.iter().flatten().min()?;
     let preamble = &words[..first];
-    if count(preamble, BUNDLING) > 0 || find(preamble, "third party").is_some() {
+    if has_any(preamble, BUNDLING) {
         return None;
     }
     let candidates = (0..COMMON.len()).filter(|&index| openings[index] == Some(first));
@@ -76,7 +76,7 @@ pub(super) fn leading_license(text: &str) -> Option<Found> {
     let best = matches.max_by(|a, b| a.score.total_cmp(&b.score))?;
     let id = best.id.to_ascii_lowercase();
     let mut others = FAMILIES.iter().filter(|family| !id.contains(*family));
-    others.all(|family| count(preamble, family) == 0).then_some(best)
+    others.all(|family| !has_any(preamble, family)).then_some(best)
 }
 
 fn compare(words: &[String], index: usize) -> Option<Found> {
@@ -86,30 +86,25 @@ fn compare(words: &[String], index: usize) -> Option<Found> {
     let terms = terms_in(words, phrases)?;
     let reference = REFERENCES[index].get_or_init(|| Reference::new(phrases)).as_ref()?;
 
-    let reach = reference.trailing_words + RIDER_WORDS;
-    if restrictions(words, terms.end, reach, phrases.0) > reference.restrictions {
-        return None;
-    }
-
     let score = fingerprint(&words[terms.clone()]).match_score(&reference.terms);
     // Titles and addresses vary by a few words; a clause takes more.
-    let has_additions = words.len() - terms.end > reference.trailing_words + 10
+    let says_more = words.len() - terms.end > reference.trailing_words + 10
         || terms.len() > reference.words + 5;
-    (score >= REWORDED_SCORE && terms.len() <= reference.words + 30).then_some(Found {
+    (score >= REWORDED_SCORE).then(|| Found {
         id: phrases.0,
         score,
-        has_additions,
-        is_certain: (1.0 - score) * reference.words as f32 <= CLOSE_WORDS && !has_additions,
+        says_more,
+        is_certain: (1.0 - score) * reference.words as f32 <= CLOSE_WORDS && !says_more,
+        addition: added_condition(&words[..own_words(words, &terms, phrases)], terms, phrases.0),
     })
 }
 
-/// Counts restricting words up to `reach` past the terms, or until other people's notices begin.
-fn restrictions(words: &[String], terms_end: usize, reach: usize, id: &str) -> usize {
-    let rider = &words[terms_end..words.len().min(terms_end + reach)];
-    let others = COMMON.iter().filter(|other| other.0 != id).map(|other| other.1);
-    let stops = others.chain(BUNDLING.split(' ')).filter_map(|phrase| find(rider, phrase));
-    let length = stops.map(|stop| stop.start).min().unwrap_or(rider.len());
-    count(&words[..terms_end + length], RESTRICTIONS)
+/// How many words come before the notices of other people's code.
+fn own_words(words: &[String], terms: &Range<usize>, (id, opening, _): Phrases) -> usize {
+    let rest = &words[terms.end..];
+    let others = COMMON.iter().filter(|other| other.0 != id && other.1 != opening);
+    let stops = others.filter_map(|other| find(rest, other.1)).chain(find_any(rest, BUNDLING));
+    terms.end + stops.map(|stop| stop.start).min().unwrap_or(rest.len())
 }
 
 /// The measurements of a licence's official text, which a file is compared with.
@@ -117,7 +112,6 @@ struct Reference {
     terms: TextData,
     words: usize,
     trailing_words: usize,
-    restrictions: usize,
 }
 
 impl Reference {
@@ -127,43 +121,14 @@ impl Reference {
         Some(Self {
             words: terms.len(),
             trailing_words: words.len() - terms.end,
-            restrictions: restrictions(&words, terms.end, words.len(), phrases.0),
             terms: fingerprint(&words[terms]),
         })
     }
 }
 
-/// Splits a text into lower-case words, without the lines that only name a copyright holder.
-fn words_of(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for line in text.split(['\n', '\r']) {
-        let start = words.len();
-        let parts = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        words.extend(parts.map(str::to_lowercase));
-        let names_holder = matches!(&words[start..], [first, second, rest @ ..]
-            if first == "copyright" && rest.len() < 15
-                && (second == "c" || second.parse::<u16>().is_ok()));
-        if names_holder {
-            words.truncate(start);
-        }
-    }
-    words
-}
-
 fn terms_in(words: &[String], (_, opening, closing): Phrases) -> Option<Range<usize>> {
     let start = find(words, opening)?.start;
     Some(start..start + find(&words[start..], closing)?.end)
-}
-
-fn find(words: &[String], phrase: &str) -> Option<Range<usize>> {
-    let phrase: Vec<&str> = phrase.split(' ').collect();
-    let start = words.windows(phrase.len()).position(|window| window == phrase)?;
-    Some(start..start + phrase.len())
-}
-
-fn count(words: &[String], list: &str) -> usize {
-    let list: Vec<&str> = list.split(' ').collect();
-    words.iter().filter(|word| list.contains(&word.as_str())).count()
 }
 
 fn fingerprint(words: &[String]) -> TextData {

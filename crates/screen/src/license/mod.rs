@@ -1,98 +1,133 @@
-//! Identifies a repository's licence from its licence files, and checks it against an allow-list.
+//! Works out a repository's licence from its licence files and from what its packaging declares, and
+//! checks it against an allow-list. A wrong "allowed" is worse than "unknown", so doubt never admits.
 
+mod additions;
 mod common;
+mod declared;
+mod files;
 #[cfg(test)]
 mod tests;
+mod text;
+mod words;
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use spdx::detection::{LicenseType, Store, TextData};
+use serde::{Deserialize, Serialize};
+use spdx::{AdditionItem, Expression, LicenseReq};
 
-/// No SPDX licence is this long, so text past this point can only be other people's notices.
-const MAX_BYTES: usize = 64 * 1024;
-/// How similar a whole file must be to one of the rarer licences to count as that licence.
-const WHOLE_FILE_SCORE: f32 = 0.9;
-/// At this similarity a file is a licence's own text.
-const VERBATIM_SCORE: f32 = 0.98;
-/// A file with one of these words in its name is a licence file.
-const LICENSE_FILE_WORDS: [&str; 6] =
-    ["license", "licence", "licenses", "copying", "unlicense", "unlicence"];
-/// A file with one of these words in its name is code, or someone else's licence.
-const OTHER_FILE_WORDS: &str = "py pyi pyc ipynb sh js ts rs go c h cpp java rb toml json yml yaml cfg ini \
-    xml csv png svg pdf j2 jinja tpl tmpl template header third thirdparty 3rd 3rdparty bundled";
+use self::declared::{Declaration, parse_expression};
+pub use self::files::is_evidence;
+use self::files::{LicenseFile, is_license_file};
+use self::text::Identity;
+use self::words::{family_of, without_range};
 
-/// Every SPDX licence. Loading it takes over 100 ms, so most files are settled without it.
-static FULL_STORE: LazyLock<Option<Store>> = LazyLock::new(|| Store::load_inline().ok());
+/// What a repository says about its licence.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// An SPDX expression, if the licence is known beyond doubt.
+    pub license: Option<String>,
+    /// What `pyproject.toml` or `setup.cfg` declares.
+    pub declared: Option<String>,
+    /// Why there is no `license`, although something speaks of one.
+    pub problem: Option<String>,
+    /// Whether terms are added or contradict each other. No allow-list admits that.
+    pub is_disputed: bool,
+}
 
-/// Whether a path from the repository's root is a licence file or, with a final `/`, their folder.
-pub fn is_license_file(path: &str) -> bool {
-    let path = path.to_ascii_lowercase();
-    let words = || path.split(['.', '-', '_', ' ', '/']);
-    let is_something_else =
-        words().any(|word| OTHER_FILE_WORDS.split(' ').any(|other| other == word));
-    match path.split_once('/') {
-        Some((folder, file)) => matches!(folder, "licenses" | "licences") && !file.contains('/'),
-        None => words().any(|word| LICENSE_FILE_WORDS.contains(&word)) && !is_something_else,
+/// Why the licence is not known.
+enum Doubt {
+    Unrecognised(String),
+    Disputed(String),
+}
+
+/// Assesses a repository from the path and text of each file that [`is_evidence`] accepts.
+pub fn assess(files: &[(String, String)]) -> Assessment {
+    let declaration = Declaration::among(files);
+    let licenses = files.iter().filter(|(path, _)| is_license_file(path));
+    let licenses = Vec::from_iter(licenses.map(|(path, text)| LicenseFile::new(path, text)));
+    let (license, problem, is_disputed) = match conclude(&licenses, declaration.as_ref()) {
+        Ok(license) => (license, None, false),
+        Err(Doubt::Unrecognised(problem)) => (None, Some(problem), false),
+        Err(Doubt::Disputed(problem)) => (None, Some(problem), true),
+    };
+    Assessment { license, declared: declaration.map(|it| it.text), problem, is_disputed }
+}
+
+fn conclude(
+    files: &[LicenseFile<'_>],
+    declaration: Option<&Declaration>,
+) -> Result<Option<String>, Doubt> {
+    let has_root_file = files.iter().any(|file| !file.is_in_folder());
+    let (own, bundled): (Vec<_>, Vec<_>) = files
+        .iter()
+        .partition(|file| !file.is_in_folder() || !has_root_file && file.is_named_by_id());
+    let ids = ids_of(&own)?;
+    let mut families = BTreeSet::from_iter(ids.iter().filter_map(|id| family_of(id)));
+    families.extend(declaration.iter().flat_map(|it| &it.families));
+    let mut pointers = own.iter().filter(|file| file.identity == Identity::Unrecognised);
+    if let Some(file) = pointers.clone().find(|file| !file.only_points_to(&families)) {
+        let problem = format!("{} is not the text of a known licence", file.path);
+        return Err(Doubt::Unrecognised(problem));
     }
+
+    let operator = if pointers.any(|file| file.offers_choice()) { " OR " } else { " AND " };
+    let of_files = Vec::from_iter(ids.iter().copied()).join(operator);
+    if let Some(declaration) = declaration.filter(|it| !it.agrees_with(&ids)) {
+        return Err(Doubt::Disputed(format!(
+            "its licence files hold {of_files}, but {} declares {}",
+            declaration.file, declaration.text
+        )));
+    }
+    let license = match declaration.and_then(|it| it.expression(&ids)) {
+        Some(declared) => declared,
+        None if ids.is_empty() => return Ok(None),
+        None => of_files,
+    };
+    // The rows may come from bundled code too, so its licences must be allowed as well.
+    let mut others = ids_of(&bundled)?;
+    others.retain(|id| !ids.contains(id) && !license.split(['(', ')', ' ']).any(|it| it == *id));
+    let needs_brackets = !others.is_empty() && license.contains(" OR ");
+    let license = if needs_brackets { format!("({license})") } else { license };
+    Ok(Some(others.into_iter().fold(license, |all, id| all + " AND " + id)))
 }
 
-/// Returns the SPDX ids of these licence files, sorted and joined with ` AND `.
-///
-/// A file counts for the licence it starts with. One that is not recognised adds nothing.
-pub fn detect(texts: &[String]) -> Option<String> {
-    let ids: BTreeSet<String> = texts.iter().filter_map(|text| identify(text)).collect();
-    (!ids.is_empty()).then(|| Vec::from_iter(ids).join(" AND "))
+/// The ids of the licences that these files hold.
+fn ids_of<'a>(files: &[&'a LicenseFile<'_>]) -> Result<BTreeSet<&'a str>, Doubt> {
+    let mut ids = BTreeSet::new();
+    for LicenseFile { path, identity, .. } in files {
+        match identity {
+            Identity::Known(id) => drop(ids.insert(id.as_str())),
+            Identity::Altered { id, addition } => {
+                return Err(Doubt::Disputed(format!("{path} adds terms to {id}: \"{addition}\"")));
+            }
+            Identity::Unrecognised => {}
+        }
+    }
+    // The LGPL is a supplement to the GPL, and asks that both texts be shipped.
+    for (lesser, base) in [("LGPL-3.0-only", "GPL-3.0-only"), ("LGPL-2.1-only", "GPL-2.0-only")] {
+        if ids.contains(lesser) {
+            ids.remove(base);
+        }
+    }
+    Ok(ids)
 }
 
-/// Whether every id in `license` is listed. `unknown` in the list admits a missing licence.
+/// Whether the SPDX expression can be met with the licences in the list. `unknown` in the list
+/// admits a missing licence.
 pub fn is_allowed(license: Option<&str>, allowed: &[String]) -> bool {
-    let is_listed = |id| allowed.iter().any(|entry| without_range(entry) == without_range(id));
-    license.unwrap_or("unknown").split(" AND ").all(is_listed)
+    let is_listed = |id: &str| allowed.iter().any(|it| without_range(it) == without_range(id));
+    // SPDX's exceptions only add permissions, but a project's own addition may say anything.
+    let is_met = |wanted: &LicenseReq| {
+        !matches!(wanted.addition, Some(AdditionItem::Other(_)))
+            && wanted.license.id().is_some_and(|id| is_listed(id.name))
+    };
+    let can_be_met = |expression: Expression| expression.evaluate(is_met);
+    license.map_or_else(|| is_listed("unknown"), |it| parse_expression(it).is_some_and(can_be_met))
 }
 
 /// Whether `id` is an SPDX licence id, in any case.
 pub fn is_known_id(id: &str) -> bool {
     let mut licenses = spdx::identifiers::LICENSES.iter();
     licenses.any(|license| license.name.eq_ignore_ascii_case(id.trim()))
-}
-
-fn identify(text: &str) -> Option<String> {
-    let text = &text[..text.floor_char_boundary(MAX_BYTES)];
-    let leading = common::leading_license(text);
-    if let Some(found) = leading.as_ref().filter(|found| found.is_certain) {
-        return Some(found.id.to_owned());
-    }
-    // A rarer licence is often a common one with a clause more, so it wins when it fits better.
-    match (leading, rare_license(text)) {
-        (Some(found), Some((id, score)))
-            if score >= VERBATIM_SCORE || (found.has_additions && score > found.score) =>
-        {
-            Some(id)
-        }
-        (Some(found), _) => Some(found.id.to_owned()),
-        (None, rare) => rare.map(|(id, _)| id),
-    }
-}
-
-/// Finds the licence outside the common ones that the whole text resembles most, with the similarity.
-fn rare_license(text: &str) -> Option<(String, f32)> {
-    let best = FULL_STORE.as_ref()?.analyze(&TextData::new(text));
-    // The short notices of different licences differ by a word or a digit, which a score cannot weigh.
-    let is_full_text = best.license_type != LicenseType::Header;
-    let id = match best.name.strip_suffix("-or-later").or(best.name.strip_suffix('+')) {
-        // A licence's text does not say whether the project allows later versions.
-        Some(base) => format!("{base}-only"),
-        None => best.name.to_owned(),
-    };
-    // Reject a near match to MIT, BSD or another common licence: a small edit can add a restriction.
-    (is_full_text && best.score >= WHOLE_FILE_SCORE && !common::includes(&id))
-        .then_some((id, best.score))
-}
-
-/// Puts an id in lower case, without `-only`, `-or-later` or `+`, which a licence's text cannot show.
-fn without_range(id: &str) -> String {
-    let id = id.trim().to_ascii_lowercase();
-    let base = ["-only", "-or-later", "+"].iter().find_map(|suffix| id.strip_suffix(suffix));
-    base.unwrap_or(&id).to_owned()
 }

@@ -5,7 +5,15 @@ fn text(id: &str) -> String {
 }
 
 fn detected(text: String) -> Option<String> {
-    detect(&[text])
+    assessed(&[("LICENSE", &text)]).license
+}
+
+fn assessed(files: &[(&str, &str)]) -> Assessment {
+    assess(&Vec::from_iter(files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned()))))
+}
+
+fn project(license: &str) -> String {
+    format!("[project]\nlicense = {license}\n")
 }
 
 #[test]
@@ -78,7 +86,7 @@ fn none_is_better_than_a_wrong_licence() {
     for file in [
         String::new(),
         "All rights reserved.".to_owned(),
-        "é".repeat(MAX_BYTES),
+        "é".repeat(1 << 16),
         format!("{mit}\nCommercial use is not permitted."),
         format!("{}\nYou may not sell the software.", text("Apache-2.0")),
         format!("This is under the GPL. One file keeps these terms:\n\n{mit}"),
@@ -89,17 +97,89 @@ fn none_is_better_than_a_wrong_licence() {
 }
 
 #[test]
-fn several_files_give_each_id_once() {
-    let files = [text("MIT"), "See the other files.".into(), text("Apache-2.0"), text("MIT")];
-    assert_eq!(detect(&files).as_deref(), Some("Apache-2.0 AND MIT"));
+fn a_notice_above_the_text_changes_nothing() {
+    let gpl = text("GPL-2.0-only");
+    let notice = &gpl[gpl.rfind("This program is free software").unwrap()..][..600];
+    assert_eq!(detected(format!("{notice}\n\n{gpl}")).as_deref(), Some("GPL-2.0-only"));
 }
 
 #[test]
-fn every_id_must_be_allowed() {
+fn a_condition_added_anywhere_is_disputed() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let conditions = [
+        "It may not be sold.",
+        "This software is for research purposes only.",
+        "Use by any military is prohibited.",
+    ];
+    for id in ["MIT", "BSD-3-Clause", "ISC", "Apache-2.0", "GPL-3.0-only"] {
+        let official = text(id);
+        let ends = official.match_indices("\n\n").map(|(at, _)| at).chain([0, official.len()]);
+        let ends = Vec::from_iter(ends);
+        for condition in conditions {
+            let (before, after) = official.split_at(*random.choice(&ends).unwrap());
+            let found = assessed(&[("LICENSE", &format!("{before}\n{condition}\n{after}"))]);
+            assert!(found.is_disputed && found.license.is_none(), "{id} {condition} {found:?}");
+        }
+    }
+}
+
+#[test]
+fn files_and_declarations_combine() {
+    let [mit, apache, gpl, lgpl] = ["MIT", "Apache-2.0", "GPL-3.0-only", "LGPL-3.0-only"].map(text);
+    let both = [("LICENSE-MIT", &*mit), ("LICENSE-APACHE", &*apache)];
+    let (either, later) = (project("'MIT OR Apache-2.0'"), project("'GPL-3.0-or-later'"));
+    let pointer = "Use this under either of LICENSE-MIT and LICENSE-APACHE.";
+    let setup =
+        "[metadata]\nlicense = BSD\nclassifiers =\n  License :: OSI Approved :: MIT License\n";
+    for (files, license) in [
+        (&both[..], "Apache-2.0 AND MIT"),
+        (&[both[0], both[1], ("pyproject.toml", &either)], "MIT OR Apache-2.0"),
+        (&[both[0], both[1], ("LICENSE", pointer)], "Apache-2.0 OR MIT"),
+        (&[("COPYING", &gpl), ("COPYING.LESSER", &lgpl)], "LGPL-3.0-only"),
+        (&[("COPYING", &gpl), ("pyproject.toml", &later)], "GPL-3.0-or-later"),
+        (&[("LICENSE", &text("BSD-3-Clause")), ("setup.cfg", setup)], "BSD-3-Clause"),
+        (&[("LICENSE", &mit), ("licenses/widget.txt", &gpl)], "MIT AND GPL-3.0-only"),
+        (&[("LICENSES/MIT.txt", &mit)], "MIT"),
+        (&[("pyproject.toml", &project("{ text = 'MIT License' }"))], "MIT"),
+    ] {
+        assert_eq!(assessed(files).license.as_deref(), Some(license));
+    }
+}
+
+#[test]
+fn a_bundled_licence_is_not_the_projects_own() {
+    let (mit, own) = (text("MIT"), "All rights reserved. The widget is under the MIT licence.");
+    for files in [
+        &[("LICENSE", own), ("licenses/widget.txt", &*mit)][..],
+        &[("LICENSE", own), ("LICENSE-widget", &mit)],
+        &[("licenses/widget.txt", &mit)],
+    ] {
+        assert_eq!(assessed(files).license, None);
+    }
+}
+
+#[test]
+fn a_declaration_that_disagrees_is_disputed() {
+    for (id, declared) in [
+        ("MIT", "'GPL-3.0-only'"),
+        ("MIT", "{ text = 'Proprietary' }"),
+        ("MIT", "'LicenseRef-Ours'"),
+        ("GPL-3.0-only", "{ text = 'GPLv2' }"),
+    ] {
+        let found = assessed(&[("LICENSE", &text(id)), ("pyproject.toml", &project(declared))]);
+        assert!(found.is_disputed && found.license.is_none(), "{declared}");
+        assert!(found.problem.unwrap().contains("pyproject.toml declares"));
+    }
+}
+
+#[test]
+fn an_expression_must_be_met() {
     let allowed = ["mit", "GPL-3.0"].map(String::from);
     assert!(is_allowed(Some("GPL-3.0-only AND MIT"), &allowed));
     assert!(!is_allowed(Some("Apache-2.0 AND MIT"), &allowed));
     assert!(!is_allowed(Some("LGPL-3.0-only"), &allowed));
+    assert!(is_allowed(Some("(Apache-2.0 OR MIT) AND GPL-3.0-or-later"), &allowed));
+    assert!(!is_allowed(Some("MIT WITH AdditionRef-Ours"), &allowed));
     assert!(!is_allowed(None, &allowed));
     assert!(is_allowed(None, &["Unknown".into()]));
     assert!(!is_allowed(Some("MIT"), &["unknown".into()]));

@@ -39,8 +39,7 @@ impl Kind for Embed {
             .with("embedding libraries", libraries::EMBEDDING)
             .with("back end", (cfg!(feature = "cuda"), cfg!(feature = "metal")))
             .with("embedding", setup.settings.embedding)
-            .with("diffs", setup.settings.builds(Part::Qna))
-            .with("drop_credentials", setup.settings.drop_credentials);
+            .with("diffs", setup.settings.builds(Part::Qna));
         Some(inputs)
     }
 

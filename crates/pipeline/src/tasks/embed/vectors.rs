@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet};
 
 use half::f16;
 use repoquarry_embed::{BACKEND, Model, Windows, pool_repository};
-use repoquarry_extract::{File, KeptCommit, Repository};
+use repoquarry_extract::{File, KeptCommit, Repository, RuleSet};
 use repoquarry_python::decode;
 use repoquarry_recipe::{Part, WindowSettings};
-use repoquarry_screen::Screens;
+use repoquarry_screen::mask_credentials;
 
 use super::Vectors;
 use crate::cache::{Inputs, Writer, digest, libraries};
@@ -29,8 +29,9 @@ enum TextKind {
 
 pub(super) fn embed(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
     let (model, (repository, _)) = (bench.tools.model(bench.setup)?, bench.open_repository()?);
-    let (history, screens, activity) = (bench.needed[0], bench.setup.screens(), bench.activity);
-    let embedder = Embedder { bench, model, repository, history, screens };
+    let (history, activity) = (bench.needed[0], bench.activity);
+    let follows_paper = bench.setup.settings.extract.rules == RuleSet::Paper;
+    let embedder = Embedder { bench, model, repository, history, follows_paper };
     let mut summary = Summary::default();
     // The first pass only measures, so that progress comes with an estimate.
     let (mut done, mut total) = (0, 0);
@@ -63,7 +64,8 @@ struct Embedder<'a> {
     model: &'a Model,
     repository: Repository,
     history: &'a TaskResult,
-    screens: Screens,
+    /// Whether files are read and pooled exactly as the Code2LoRA authors do.
+    follows_paper: bool,
 }
 
 impl Embedder<'_> {
@@ -133,7 +135,13 @@ impl Embedder<'_> {
                     Some(vector) => vector,
                     None if held.contains_key(&id) => continue,
                     None if self.text(file)?.is_err() => None,
-                    None => load(&self.inputs(TextKind::File, &id))?,
+                    None => match load(&self.inputs(TextKind::File, &id))? {
+                        // The authors count a file that is too short as zeros, unless it is empty.
+                        None if self.follows_paper && self.repository.read(file, 0)?.is_none() => {
+                            Some(vec![0.0; self.model.width()])
+                        }
+                        vector => vector,
+                    },
                 };
                 held.insert(id, vector);
             }
@@ -148,13 +156,18 @@ impl Embedder<'_> {
     fn files(&self, commit: &KeptCommit) -> Result<Vec<File>, Stop> {
         Ok(self
             .repository
-            .files(&commit.sha, |path| path.ends_with('/') || path.ends_with(".py"))?)
+            .files(&commit.sha, |path| path.ends_with('/') || File::is_python(path))?)
     }
 
     /// Returns a file's text, or why it has no vector.
     fn text(&self, file: &File) -> Result<Result<String, String>, Stop> {
         let max_bytes = self.bench.setup.settings.embedding.max_file_bytes;
-        Ok(match self.repository.read(file, max_bytes)?.as_deref().map(decode) {
+        let bytes = self.repository.read(file, max_bytes)?;
+        if let Some(bytes) = bytes.as_ref().filter(|_| self.follows_paper) {
+            let valid = String::from_iter(bytes.utf8_chunks().map(|chunk| chunk.valid()));
+            return Ok(Ok(valid.replace("\r\n", "\n").replace('\r', "\n")));
+        }
+        Ok(match bytes.as_deref().map(decode) {
             Some(Ok(text)) => Ok(text.into_owned()),
             Some(Err(error)) => Err(format!("not embedded: it {error}")),
             None => Err("not embedded: over the size limit".to_owned()),
@@ -163,7 +176,9 @@ impl Embedder<'_> {
 
     /// Returns the diff as the commits table will hold it, or `None` if that table is not built.
     fn diff(&self, KeptCommit { mut diff, .. }: KeptCommit) -> Option<(Inputs, String)> {
-        self.screens.mask(&mut diff);
+        if self.bench.setup.settings.drop_credentials {
+            mask_credentials(&mut diff);
+        }
         self.bench
             .setup
             .settings
@@ -183,7 +198,7 @@ impl Embedder<'_> {
             1,
             libraries::EMBEDDING,
         )
-        .with("content", content)
+        .with("content", (content, kind == TextKind::File && self.follows_paper))
         .with("model", (model, BACKEND))
         .with("windows", self.windows(kind))
     }

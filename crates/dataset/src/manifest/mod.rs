@@ -1,18 +1,22 @@
 //! `manifest.json`: what a dataset holds and how it was made.
 
+mod repository;
+
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use repoquarry_smartcap::{Caps, SnapshotCaps};
-use repoquarry_splits::{CrossRepoSplit, Shares};
+use repoquarry_splits::{RepositorySplit, Shares};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+pub use self::repository::Repository;
+use crate::{Error, Result, Table};
 
 /// Raise this only when a reader of the previous version would misread a new dataset. New
-/// columns do not raise it, because readers ignore the columns that they do not know.
-const FORMAT_VERSION: u64 = 1;
+/// columns do not raise it, because readers ignore the columns that they do not know. Version 2
+/// adds `ood_test`, so a dataset without that suite is still written as version 1.
+const FORMAT_VERSION: u64 = 2;
 
 /// Counts by reason, in a fixed order.
 pub type Counts = BTreeMap<String, u64>;
@@ -46,6 +50,15 @@ pub struct Manifest {
     pub funnels: Vec<Funnel>,
     /// The parts of the build that failed, and so are missing from the dataset.
     pub failures: Vec<Failure>,
+    /// The benchmarks whose texts were kept out of the training rows and docstring pairs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub benchmarks: Vec<Benchmark>,
+    /// The docstring pairs of each `cross_repo_split`. Pairs without a split are not counted.
+    #[serde(skip_serializing_if = "Counts::is_empty")]
+    pub docstring_splits: Counts,
+    /// A short row for the card to show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub example: Option<Example>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,8 +74,23 @@ impl Manifest {
 
     /// The text of `manifest.json`. Its first key is `format_version`.
     pub fn to_json(&self) -> String {
-        let versioned = Versioned { format_version: FORMAT_VERSION, contents: self };
+        let has_ood_test = self.repositories.iter().any(|it| it.is_ood_test)
+            || self.files.iter().any(|file| file.path.ends_with("/ood_test.parquet"));
+        let format_version = if has_ood_test { FORMAT_VERSION } else { 1 };
+        let versioned = Versioned { format_version, contents: self };
         serde_json::to_string_pretty(&versioned).expect("every key is a string") + "\n"
+    }
+
+    /// What it says about a table's file, if the dataset has that table.
+    pub fn file(&self, table: Table) -> Option<&FileEntry> {
+        let path = table.path();
+        self.files.iter().find(|file| file.path == path)
+    }
+
+    /// How many docstring pairs come from repositories that are held out of training.
+    pub fn held_out_docstrings(&self) -> u64 {
+        let splits = self.docstring_splits.iter();
+        splits.filter(|(split, _)| *split != RepositorySplit::Train.name()).map(|it| it.1).sum()
     }
 
     /// The manifest of the dataset in a folder, if it has one.
@@ -107,39 +135,6 @@ pub struct Settings {
     pub other: serde_json::Map<String, serde_json::Value>,
 }
 
-/// One repository, at the commit that was read.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Repository {
-    /// Its `repo_id`.
-    pub id: String,
-    /// Where to clone it from, without credentials, when known.
-    pub url: Option<String>,
-    /// The commit that was read, or `None` for a repository with no commits.
-    pub commit: Option<String>,
-    /// An SPDX expression, when one was recognised.
-    pub license: Option<String>,
-    /// Whether its history was cut short by a shallow clone.
-    pub shallow: bool,
-    /// The repository's split, or `None` if it gave no assertion.
-    pub cross_repo_split: Option<CrossRepoSplit>,
-    /// How many commits gave at least one row.
-    pub kept_commits: u64,
-    /// Rows before capping.
-    pub assertions: u64,
-    /// Rows in `qna`.
-    pub rows: u64,
-    /// Rows in `docstrings`.
-    pub docstrings: u64,
-    /// Files, definitions and diffs that could not be used, by reason.
-    pub skipped: Counts,
-    /// The first few of those, each as `commit:path: reason`.
-    pub skipped_examples: Vec<String>,
-    /// Why the settings left the whole repository out.
-    pub excluded: Option<String>,
-}
-
 /// An import, tokenizer or model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -169,6 +164,8 @@ pub struct FileEntry {
     pub bytes: u64,
     /// Its SHA-256, in hexadecimal.
     pub sha256: String,
+    /// About how many bytes its rows take once they are loaded, or 0 if that was not recorded.
+    pub loaded_bytes: u64,
 }
 
 /// How many of one source's docstrings each filtering step dropped.
@@ -184,6 +181,8 @@ pub struct Funnel {
     pub dropped: Vec<(String, u64)>,
     /// Rows that were written.
     pub kept: u64,
+    /// The steps in `dropped` that did not run, so that their 0 says nothing about the rows.
+    pub not_run: Vec<String>,
 }
 
 /// A part of the build that failed.
@@ -195,4 +194,40 @@ pub struct Failure {
     pub subject: String,
     /// What went wrong.
     pub cause: String,
+}
+
+/// A benchmark that the dataset was decontaminated against.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Benchmark {
+    /// The name that the recipe gives it.
+    pub name: String,
+    /// Its files.
+    pub files: Resource,
+    /// The columns that were read, or none if every column of text was.
+    pub columns: Vec<String>,
+    /// How many tokens in a row make a match.
+    pub match_tokens: u64,
+    /// How many rows it has.
+    pub items: u64,
+    /// How many of those have no text that is long enough to match.
+    pub items_too_short: u64,
+    /// How many training rows and docstring pairs were dropped for each item that matched.
+    pub matches: Counts,
+}
+
+/// One row of a dataset, cut down to what a reader needs to picture the rest.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Example {
+    /// Where it is from: its repository or import, and its file.
+    pub origin: String,
+    /// The last lines of `prefix`, or the `code` of a docstring pair.
+    pub input: String,
+    /// The `target`, or the `docstring`.
+    pub target: String,
+    /// Whether it is a docstring pair.
+    pub is_docstring: bool,
 }

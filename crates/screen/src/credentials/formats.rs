@@ -1,0 +1,109 @@
+//! The formats of tokens, read from `formats.tsv`, and the check of one text against one format.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+/// The rest of a name, and what stands between it and its value in code and in settings files.
+const ASSIGNMENT: &str =
+    r#"([\w .-]{0,30})["'\]]{0,2}[ \t]*(?::[ \t]*str[ \t]*=|=>|==|[:=,])\s*\(?\s*[bru]?["']?"#;
+/// A provider's name marks a secret only together with one of these.
+const SECRET_NAMES: [&str; 4] = ["key", "token", "secret", "password"];
+/// Words that show a token to be made up, in lower case.
+#[rustfmt::skip]
+const PLACEHOLDERS: [&str; 9] = [
+    "example", "xxxx", "placeholder", "dummy", "redacted", "yourtoken", "yourkey", "abcdefg",
+    "1234567",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Token,
+    Tail,
+    Named,
+}
+
+/// One marker of one line of the table.
+pub(super) struct Format {
+    kind: Kind,
+    pub marker: &'static str,
+    expression: &'static str,
+    /// Most markers never occur, so an expression is compiled only when it is first needed.
+    compiled: OnceLock<Regex>,
+}
+
+pub(super) fn formats() -> impl Iterator<Item = Format> {
+    let lines = include_str!("formats.tsv").lines().filter(|line| !line.starts_with('#'));
+    lines.flat_map(|line| {
+        let (kind, markers, expression) = match Vec::from_iter(line.split('\t'))[..] {
+            ["token", _, markers, expression] => (Kind::Token, markers, expression),
+            ["tail", _, markers, expression] => (Kind::Tail, markers, expression),
+            ["named", _, markers, expression] => (Kind::Named, markers, expression),
+            _ => unreachable!("a test reads every line of the table"),
+        };
+        let format = move |marker| Format { kind, marker, expression, compiled: OnceLock::new() };
+        markers.split(' ').map(format)
+    })
+}
+
+impl Format {
+    pub(super) fn regex(&self) -> &Regex {
+        self.compiled.get_or_init(|| {
+            let pattern = match self.kind {
+                Kind::Named => format!("^{ASSIGNMENT}({})", self.expression),
+                _ => format!("^(?:{})", self.expression),
+            };
+            let regex = RegexBuilder::new(&pattern).unicode(false).build();
+            regex.expect("a test compiles every expression of the table")
+        })
+    }
+
+    /// The secret that belongs to the marker at `marker`, if what follows has this format.
+    pub(super) fn secret_at(&self, text: &[u8], marker: Range<usize>) -> Option<Range<usize>> {
+        let (written, rest) = (&text[marker.clone()], &text[marker.end..]);
+        if self.kind != Kind::Named && written != self.marker.as_bytes()
+            || self.kind == Kind::Token && !starts_word(text, marker.start)
+            // This spares compiling the expression for the many words that only start like a token.
+            || self.kind == Kind::Token && rest.iter().take(14).any(|it| b" \n(\"'".contains(it))
+        {
+            return None;
+        }
+        let groups = self.regex().captures(rest)?;
+        let secret = groups.iter().flatten().last()?;
+        let is_named_secret = || {
+            let name = String::from_utf8_lossy(&groups[1]).to_lowercase();
+            SECRET_NAMES.iter().any(|word| name.contains(word))
+        };
+        let is_live = !rest.get(secret.end()).is_some_and(u8::is_ascii_alphanumeric)
+            && looks_random(secret.as_bytes())
+            && (self.kind == Kind::Token || is_no_phrase(secret.as_bytes()))
+            && (self.kind != Kind::Named || is_named_secret());
+        let start =
+            if self.kind == Kind::Token { marker.start } else { marker.end + secret.start() };
+        is_live.then_some(start..marker.end + secret.end())
+    }
+}
+
+fn starts_word(text: &[u8], at: usize) -> bool {
+    let before = &text[..at];
+    matches!(before, [.., b'\\', b'n' | b'r' | b't'])
+        || !before.last().is_some_and(u8::is_ascii_alphanumeric)
+}
+
+pub(super) fn looks_random(secret: &[u8]) -> bool {
+    let lower = String::from_utf8_lossy(secret).to_lowercase().replace(['-', '_'], "");
+    distinct_characters(secret) >= 8 && !PLACEHOLDERS.iter().any(|word| lower.contains(word))
+}
+
+/// Without a marker of its own, a secret must not be a name or a few words. Those change between
+/// digits, capitals and small letters far less often than random text does.
+pub(super) fn is_no_phrase(secret: &[u8]) -> bool {
+    let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let changes = secret.windows(2).filter(|pair| class(pair[0]) != class(pair[1])).count();
+    4 * changes >= secret.len()
+}
+
+pub(super) fn distinct_characters(ascii: &[u8]) -> u32 {
+    ascii.iter().fold(0_u128, |seen, byte| seen | 1 << (byte & 0x7F)).count_ones()
+}

@@ -1,0 +1,55 @@
+//! Finds the body of a private key in PEM format, from its first or its last line. Its lines may be
+//! quoted, indented or marked as a diff's.
+
+use std::ops::Range;
+
+use super::formats::distinct_characters;
+
+/// The part of both `-----BEGIN RSA PRIVATE KEY-----` and `-----END RSA PRIVATE KEY-----`.
+pub(super) const MARKER: &str = "PRIVATE KEY";
+const DASHES: &[u8] = b"-----";
+const MAX_KEY_BYTES: usize = 16 << 10;
+/// The body starts this near to its label, after at most a few headers.
+const MAX_HEADER_BYTES: usize = 256;
+
+/// The key that the label at `marker` begins or ends. It stops before the `END` line.
+pub(super) fn key_at(text: &[u8], marker: Range<usize>) -> Option<Range<usize>> {
+    let line = rfind(text, marker.start.saturating_sub(40)..marker.start, DASHES)?;
+    if text[line..].starts_with(b"-----END") {
+        let reach = line.saturating_sub(MAX_KEY_BYTES);
+        let start = rfind(text, reach..line, DASHES).map_or(reach, |at| at + DASHES.len());
+        let lines = key_lines(text, start..line);
+        // Other text may stand above a key that has lost its first line.
+        let last = lines.chunk_by(|a, b| b.start - a.end < 40).next_back()?;
+        return (line - last[last.len() - 1].end <= MAX_HEADER_BYTES)
+            .then_some(last[0].start..line);
+    }
+    let start = find(text, marker.end..marker.end + 24, DASHES)? + DASHES.len();
+    let closing = find(text, start..start + MAX_KEY_BYTES, DASHES);
+    let lines = key_lines(text, start..closing.unwrap_or(text.len().min(start + MAX_KEY_BYTES)));
+    lines.first().filter(|first| first.start - start <= MAX_HEADER_BYTES)?;
+    let end = closing.filter(|&at| text[at..].starts_with(b"-----END"));
+    Some(line..end.unwrap_or(lines[lines.len() - 1].end))
+}
+
+/// The long, varied runs of Base64 in a part of the text.
+fn key_lines(text: &[u8], part: Range<usize>) -> Vec<Range<usize>> {
+    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
+    let (mut lines, mut at) = (Vec::new(), part.start);
+    for run in text[part].split(|byte| !is_base64(byte)) {
+        lines.extend(
+            (run.len() >= 60 && distinct_characters(run) >= 16).then(|| at..at + run.len()),
+        );
+        at += run.len() + 1;
+    }
+    lines
+}
+
+fn find(text: &[u8], part: Range<usize>, wanted: &[u8]) -> Option<usize> {
+    let mut windows = text[part.start..part.end.min(text.len())].windows(wanted.len());
+    Some(part.start + windows.position(|window| window == wanted)?)
+}
+
+fn rfind(text: &[u8], part: Range<usize>, wanted: &[u8]) -> Option<usize> {
+    Some(part.start + text[part].windows(wanted.len()).rposition(|window| window == wanted)?)
+}

@@ -1,0 +1,123 @@
+use super::*;
+
+/// Tokens are made here so that the source holds none.
+fn random(len: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(len as u64);
+    (0..len).map(|_| random.alphanumeric()).collect()
+}
+
+fn hexadecimal(len: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(len as u64);
+    (0..len).map(|_| random.digit(16)).collect()
+}
+
+fn found(text: &str) -> Vec<&str> {
+    find_credentials(text).map(|range| &text[range]).collect()
+}
+
+fn tokens(body: impl Fn(usize) -> String) -> Vec<String> {
+    let forms = [
+        ("ghp_", 36),
+        ("github_pat_", 82),
+        ("glpat-", 20),
+        ("npm_", 36),
+        ("xoxb-8301-9274-", 24),
+        ("AIza", 35),
+        ("sk_live_", 24),
+        ("sk-", 48),
+        ("sk-proj-", 120),
+        ("sk-ant-api03-", 95),
+        ("hf_", 34),
+        ("pypi-AgEIcHlwaS5vcmc", 90),
+    ];
+    let mut tokens = forms.map(|(start, len)| start.to_owned() + &body(len)).to_vec();
+    tokens.push(format!("SG.{}.{}", body(22), body(43)));
+    tokens.push("AKIA".to_owned() + &body(16).to_uppercase());
+    tokens
+}
+
+fn key(label: &str, body: &str) -> String {
+    format!("-----BEGIN {label}-----{body}-----END {label}-----")
+}
+
+#[test]
+fn every_expression_of_the_table_compiles_and_needs_a_body() {
+    assert!(formats::formats().all(|format| !format.regex().is_match(b"")));
+}
+
+#[test]
+fn each_kind_is_found_where_it_stands_alone() {
+    for token in tokens(random) {
+        assert_eq!(found(&token), [&token]);
+        assert_eq!(found(&format!("é = '{token}' + \"a\\n{token}\"")), [&token; 2]);
+        assert_eq!(found(&format!("word{token}")), [""; 0]);
+        assert_eq!(found(&token[..token.len() / 3]), [""; 0]);
+    }
+}
+
+#[test]
+fn placeholders_and_ordinary_code_are_passed_over() {
+    let mut texts = tokens(|len| "x".repeat(len));
+    texts.extend(tokens(|len| random(len - 7) + "EXAMPLE"));
+    texts.push(format!("sk_test_{} hf_hub_download task-{}", random(24), random(48)));
+    texts.push("twitter_token = settings.default_token_for_the_account".to_owned());
+    texts.push(format!("datadog_trace = '{}' postgres://user:password@host", hexadecimal(32)));
+    for text in texts {
+        assert_eq!(found(&text), [""; 0]);
+    }
+}
+
+#[test]
+fn a_neighbour_gives_a_secret_away() {
+    let (id, secret) = ("AKIA".to_owned() + &random(16).to_uppercase(), random(40));
+    assert_eq!(found(&format!("other = '{secret}'")), [""; 0]);
+    assert_eq!(found(&format!("connect('{secret}',\n '{id}')")), [&secret, &id]);
+    assert_eq!(found(&format!("env['AWS_SECRET_ACCESS_KEY'] = '{secret}'")), [&secret]);
+    assert_eq!(found(&format!("postgres://app:{secret}@db/main")), [&secret]);
+    let secret = hexadecimal(32);
+    assert_eq!(found(&format!("{{\"Datadog-Api-Key\": \"{secret}\"}}")), [&secret]);
+}
+
+#[test]
+fn a_private_key_needs_a_body_and_one_of_its_labels() {
+    for separator in ["\n", "\\n", "\n+", "\\n\"\n    \""] {
+        let body = ["", &random(64), &random(20), ""].join(separator);
+        let whole = key("RSA PRIVATE KEY", &body);
+        assert_eq!(found(&whole), [&whole[..whole.find("-----END").unwrap()]]);
+        assert!(found(&whole[20..])[0].contains(&random(64)));
+        assert_eq!(found(&key("PUBLIC KEY", &body)), [""; 0]);
+    }
+    for body in ["", "\n...\n", "\nyour key here\n", &"A".repeat(64)] {
+        assert_eq!(found(&key("PRIVATE KEY", body)), [""; 0]);
+    }
+}
+
+#[test]
+fn every_line_cut_from_a_concealed_key_is_still_found() {
+    let body = format!("\n{}\n{}\n{}\n", random(64), random(65), random(8));
+    let mut file = format!("KEY = '{}'", key("PRIVATE KEY", &body)).into_bytes();
+    conceal_credentials(&mut file);
+    for line in String::from_utf8(file).unwrap().lines().skip(1).take(3) {
+        let mut line = format!("+{line}");
+        mask_credentials(&mut line);
+        assert_eq!(line.trim_end_matches('*'), "+");
+    }
+}
+
+#[test]
+fn masking_any_text_keeps_its_lines_and_leaves_nothing_to_find() {
+    let mut pieces = tokens(random);
+    pieces.extend(
+        ["-----BEGIN ", "-----END ", "PRIVATE KEY", "-----", "\n", "é", " "].map(String::from),
+    );
+    pieces.push(random(64));
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..2000 {
+        let words = (0..random.usize(..12)).map(|_| random.choice(&pieces).unwrap().as_str());
+        let mut text = Vec::from_iter(words).join(" ");
+        let (lines, secrets) = (text.lines().count(), found(&text).len());
+        mask_credentials(&mut text);
+        assert_eq!(text.lines().count(), lines);
+        assert!(secrets == 0 || found(&text).len() < secrets, "{text}");
+    }
+}

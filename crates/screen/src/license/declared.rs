@@ -1,0 +1,142 @@
+//! Reads the licence that a project declares in its packaging.
+
+use std::collections::BTreeSet;
+
+use spdx::{Expression, ParseMode};
+use toml::Value;
+
+use super::text::{Identity, identify};
+use super::words::{families_in, family_of, without_range, words_of};
+
+/// The first of these that declares a licence counts.
+pub(super) const DECLARING_FILES: [&str; 2] = ["pyproject.toml", "setup.cfg"];
+const CLASSIFIER: &str = "License ::";
+/// A longer value is the text of a licence, and not its name.
+const MAX_NAME_BYTES: usize = 200;
+
+pub(super) struct Declaration {
+    pub file: &'static str,
+    /// An SPDX expression, or else a name such as `BSD License`.
+    pub text: String,
+    /// The families of licences that it names.
+    pub families: BTreeSet<&'static str>,
+    expression: Option<Expression>,
+}
+
+impl Declaration {
+    pub(super) fn among(files: &[(String, String)]) -> Option<Self> {
+        DECLARING_FILES.into_iter().find_map(|file| {
+            let text = files.iter().find(|it| it.0 == file)?.1.trim_start_matches('\u{feff}');
+            let (field, classifiers) = match file {
+                "setup.cfg" => in_setup_cfg(text),
+                _ => in_pyproject(text)?,
+            };
+            // Classifiers are often left over from a template, so they count only on their own.
+            field.into_iter().chain([classifiers.join(", ")]).find_map(|it| Self::new(file, &it))
+        })
+    }
+
+    /// Returns `None` for a value that names no licence, such as `see LICENSE`.
+    fn new(file: &'static str, value: &str) -> Option<Self> {
+        let text = match value.len() > MAX_NAME_BYTES {
+            true => match identify(value) {
+                Identity::Known(id) => id,
+                _ => return None,
+            },
+            false => Vec::from_iter(value.split_whitespace()).join(" "),
+        };
+        let (expression, families) = (parse_expression(&text), families_in(&words_of(&text)));
+        (expression.is_some() || !families.is_empty()).then_some(Self {
+            file,
+            text,
+            families,
+            expression,
+        })
+    }
+
+    /// Whether it names the licences that the files hold. It may offer a choice of more.
+    pub(super) fn agrees_with(&self, ids: &BTreeSet<&str>) -> bool {
+        let Some(expression) = &self.expression else {
+            // A rare licence has no family, so a loose name can only contradict it.
+            let of_files = BTreeSet::from_iter(ids.iter().map(|id| family_of(id)));
+            let has_file = |family: &&str| match *family {
+                // Classifiers spell the LGPL out in a way that names the GPL too.
+                "gpl" if self.families.len() > 1 && of_files.contains(&Some("lgpl")) => true,
+                family => of_files.contains(&Some(family)),
+            };
+            return ids.is_empty()
+                || self.families.iter().all(has_file)
+                    && ids.iter().all(|id| self.fits_version(id));
+        };
+        let named = expression.requirements().filter_map(|it| it.req.license.id());
+        let named = BTreeSet::from_iter(named.map(|id| without_range(id.name)));
+        ids.iter().all(|id| named.contains(&without_range(id)))
+    }
+
+    /// Whether a loose name such as `GPLv2` allows the version of the GPL that a file holds.
+    fn fits_version(&self, id: &str) -> bool {
+        let version = |text: &str| text.chars().find(char::is_ascii_digit);
+        let allows_later = self.text.contains('+') || self.text.contains("later");
+        match (version(&self.text), version(id)) {
+            (Some(named), Some(held)) if id.contains("GPL") && self.families.len() == 1 => {
+                named == held || allows_later && named < held
+            }
+            _ => true,
+        }
+    }
+
+    /// The SPDX expression that it stands for, where that says more than the files' `ids` do.
+    pub(super) fn expression(&self, ids: &BTreeSet<&str>) -> Option<String> {
+        if self.expression.is_some() {
+            return Some(self.text.clone());
+        }
+        let words = words_of(&self.text);
+        let is_choice = words.iter().any(|word| word == "or") && self.families.len() == ids.len();
+        match Vec::from_iter(self.families.iter().copied())[..] {
+            [_, _, ..] if is_choice => Some(Vec::from_iter(ids.iter().copied()).join(" OR ")),
+            ["mit"] if ids.is_empty() && words.len() <= 2 => Some("MIT".to_owned()),
+            ["apache"] if ids.is_empty() && words.len() <= 6 && self.text.contains('2') => {
+                Some("Apache-2.0".to_owned())
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Loose names are not guessed at, because `BSD` and `GPL` each stand for several licences.
+pub(super) fn parse_expression(text: &str) -> Option<Expression> {
+    let mode =
+        ParseMode { allow_imprecise_license_names: false, allow_unknown: false, ..ParseMode::LAX };
+    Expression::parse_mode(text, mode).ok()
+}
+
+/// The `license` field, and the names in the licence classifiers.
+type Fields = (Option<String>, Vec<String>);
+
+fn in_pyproject(text: &str) -> Option<Fields> {
+    let document: Value = toml::from_str(text).ok()?;
+    let poetry = document.get("tool").and_then(|tools| tools.get("poetry"));
+    let tables = || document.get("project").into_iter().chain(poetry);
+    let field = tables().find_map(|table| {
+        let license = table.get("license")?;
+        license.get("text").unwrap_or(license).as_str()
+    });
+    let classifiers = tables().filter_map(|table| table.get("classifiers")?.as_array()).flatten();
+    Some((field.map(str::to_owned), license_names(classifiers.filter_map(Value::as_str))))
+}
+
+fn in_setup_cfg(text: &str) -> Fields {
+    let lines = text.lines().skip_while(|line| line.trim() != "[metadata]").skip(1);
+    let lines = lines.take_while(|line| !line.starts_with('['));
+    let field = lines.clone().find_map(|line| {
+        let (key, value) = line.split_once(['=', ':'])?;
+        matches!(key.trim_end(), "license" | "license_expression").then_some(value)
+    });
+    let field = field.map(|value| value.trim().trim_matches(['"', '\'']).to_owned());
+    (field, license_names(lines.map(str::trim)))
+}
+
+fn license_names<'a>(classifiers: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let licenses = classifiers.filter(|classifier| classifier.starts_with(CLASSIFIER));
+    licenses.filter_map(|it| Some(it.rsplit("::").next()?.trim().to_owned())).collect()
+}
