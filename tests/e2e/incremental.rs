@@ -57,7 +57,10 @@ fn a_setting_runs_only_the_tasks_that_read_it() {
         ("snapshot_cap.per_file = 1", "write assertions, describe"),
         ("seed = 9", "write assertions, describe"),
         ("docstrings.drop_near_duplicates = true", "write docstrings, describe"),
-        ("drop_credentials = true", "write assertions, write docstrings, describe"),
+        (
+            "drop_credentials = true\nonly = 'qna'",
+            "mine a, mine b, mine c, assign splits, write assertions, describe",
+        ),
         ("allow_licenses = 'unknown'", "describe"),
         (
             "in_repo_shares = {train = 50, val = 25, test = 25}",

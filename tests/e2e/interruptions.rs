@@ -75,7 +75,7 @@ fn a_full_disk_at_any_stage_is_said_and_changes_nothing() {
         assert!(contents(&folder) == before, "{blocks} blocks");
     }
     let unfinished = sandbox.path("cache/repoquarry/repoquarry-v1/unfinished");
-    assert_eq!(fs::read_dir(unfinished).unwrap().count(), 0);
+    assert_eq!(contents(&unfinished).len(), 0);
     let request = format!("{SOURCES} --rules paper");
     assert_eq!(sandbox.build(&request).tables, sandbox.build_afresh(&request).tables);
 }

@@ -2,22 +2,27 @@
 #![cfg(unix)]
 
 mod assertions;
+mod benchmarks;
 mod commands;
 mod context;
 mod damage;
 mod docstrings;
 mod evaluation;
 mod failures;
+mod findings;
+mod holdouts;
 mod hub;
 mod imports;
 mod incremental;
 mod interruptions;
+mod limits;
 mod lock;
 mod names;
 mod publishing;
 mod releases;
 mod remotes;
 mod repositories;
+mod screening;
 mod slurm;
 mod strategies;
 mod support;

@@ -107,7 +107,7 @@ fn credentials_are_counted_and_can_be_dropped() {
 
     sandbox.recipe("repos = 'a'\nkeep_rejected = true");
     let kept = sandbox.build("");
-    kept.run.says("looks like a live credential").never_says(&token);
+    kept.run.says("Credentials: What looks like a live token").never_says(&token);
     assert_eq!(kept.manifest["credentials"], counts);
     let rows = kept.rows("qna").len();
     assert!(rows_with_it(&kept) >= 8);

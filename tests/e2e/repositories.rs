@@ -9,7 +9,7 @@ fn a_repository_without_commits_or_tests_gives_a_valid_dataset_and_a_note() {
     let sandbox = Sandbox::new();
     sandbox.repo("empty");
     sandbox.repo("untested").commit(&[("a.py", "assert x == 1\n")]);
-    for (name, note) in [("empty", "no commits: empty"), ("untested", "no assertions: untested")] {
+    for (name, note) in [("empty", "empty: no commits"), ("untested", "untested: no assertions")] {
         let dataset = sandbox.build(name);
         dataset.run.says(note);
         assert_eq!((dataset.tables.0.len(), dataset.rows("").len()), (17, 0));

@@ -1,6 +1,7 @@
 """A built dataset, read by datasets, pyarrow, DuckDB and Polars."""
 
 import json
+import re
 from pathlib import Path
 
 import datasets
@@ -18,6 +19,7 @@ COMMIT = {
     "commit_index": "int32",
     "commit_sha": "string",
     "in_repo_split": "string",
+    "committed_at": "string",
 }
 QNA = COMMIT | {
     "test_file": "string",
@@ -29,6 +31,11 @@ QNA = COMMIT | {
     "target": "string",
     "assertion_event_type": "string",
     "old_target": "string",
+    "id": "string",
+    "target_role": "string",
+    "trivial": "bool",
+    "verbatim": "bool",
+    "copyable": "bool",
 }
 COUNTS = COMMIT | {
     "commit_timestamp": "string",
@@ -53,6 +60,13 @@ TABLES = {
 }
 FILES = [(folder, split) for folder, (splits, _) in TABLES.items() for split in splits]
 ANCHORED = {"difficulty": "string", "anchor_sha": "string", "anchor_index": "int32"}
+# Each of pyarrow's types as Polars and DuckDB name it.
+READER_TYPES = {
+    "string": (polars.String, "VARCHAR"),
+    "large_string": (polars.String, "VARCHAR"),
+    "int32": (polars.Int32, "INTEGER"),
+    "bool": (polars.Boolean, "BOOLEAN"),
+}
 
 
 @pytest.fixture(scope="module", params=["sample", "empty splits"])
@@ -111,12 +125,26 @@ def test_the_readers_agree_on_types_and_rows(out: Path, folder: str, split: str)
     columns = TABLES[folder][1] | (ANCHORED if folder == "snapshots/qna" else {})
     table = pq.read_table(path)
     assert {field.name: str(field.type) for field in table.schema} == columns
-    is_number = [columns[name] == "int32" for name in table.column_names]
+    types = [READER_TYPES[columns[name]] for name in table.column_names]
 
     frame = polars.read_parquet(path)
-    assert frame.dtypes == [polars.Int32 if number else polars.String for number in is_number]
+    assert frame.dtypes == [in_polars for in_polars, _ in types]
     assert frame.to_dicts() == table.to_pylist()
 
     relation = duckdb.read_parquet(str(path))
-    assert relation.types == ["INTEGER" if number else "VARCHAR" for number in is_number]
+    assert relation.types == [in_duckdb for _, in_duckdb in types]
     assert relation.fetchall() == frame.rows()
+
+
+def test_the_cards_snippet_keeps_evaluation_rows_out_of_training(
+    tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    out = build(tmp_path, "--sample")
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "datasets")
+    blocks = re.findall(r"```python\n(.*?)```", (out / "README.md").read_text(), re.DOTALL)
+    names: dict = {}
+    exec(blocks[-1].replace("path/to/this/folder", str(out)), names)
+    suites = json.loads((out / "manifest.json").read_text())["suites"]
+    for suite in ("train", "ir_test", "cr_val", "cr_test"):
+        assert len(names[suite]) == suites[suite] > 0
+    assert set(names["pairs"]["cross_repo_split"]) == {"train"}

@@ -23,6 +23,9 @@ const MAX_BATCH_BYTES: u64 = 256 << 20;
 /// Text does not compress this well, so a larger column that does may be one giant page.
 const MAX_COMPRESSION: i64 = 200;
 
+/// A real table is never this many times the size of its file, so reading on would only waste time.
+const MAX_EXPANSION: u64 = 2000;
+
 type Builder = ParquetRecordBatchReaderBuilder<File>;
 
 /// Some columns of a file, one row at a time.
@@ -32,6 +35,8 @@ pub(crate) struct ParquetCursor {
     batch: Option<RecordBatch>,
     index_in_batch: usize,
     pub(crate) rows_read: u64,
+    /// How many more bytes its rows may have.
+    allowance: u64,
 }
 
 /// Reads a file's metadata, and returns it with the names of its columns.
@@ -49,9 +54,36 @@ impl ParquetCursor {
     pub(crate) fn new(path: &Path, builder: Builder, wanted: &[usize]) -> Result<Self> {
         let projection = ProjectionMask::roots(builder.parquet_schema(), wanted.iter().copied());
         let batch_rows = rows_that_fit(path, &builder, &projection)?;
+        let file_bytes = path.metadata().map_err(Error::open(path))?.len();
+        let allowance = file_bytes.saturating_mul(MAX_EXPANSION).max(MAX_BATCH_BYTES);
         let builder = builder.with_projection(projection).with_batch_size(batch_rows);
         let batches = run_decoder(path, 0, || builder.build())?;
-        Ok(Self { path: path.to_owned(), batches, batch: None, index_in_batch: 0, rows_read: 0 })
+        Ok(Self {
+            path: path.to_owned(),
+            batches,
+            batch: None,
+            index_in_batch: 0,
+            rows_read: 0,
+            allowance,
+        })
+    }
+
+    fn admit(&mut self, row_bytes: u64) -> Result<()> {
+        let (cause, remedy) = if row_bytes > MAX_ROW_BYTES {
+            (
+                format!("row {} is over the limit of {} MiB", self.rows_read, MAX_ROW_BYTES >> 20),
+                "remove it",
+            )
+        } else if row_bytes > self.allowance {
+            (
+                format!("its rows unpack to over {MAX_EXPANSION} times its size"),
+                "remove the repeated rows",
+            )
+        } else {
+            self.allowance -= row_bytes;
+            return Ok(());
+        };
+        Err(Error::malformed(&self.path, None, cause, remedy))
     }
 
     /// The next row's cell in each of the wanted columns.
@@ -64,14 +96,7 @@ impl ParquetCursor {
                     Vec::from_iter(batch.columns().iter().map(|it| cell(it, self.index_in_batch)));
                 self.index_in_batch += 1;
                 self.rows_read += 1;
-                if cells.iter().flatten().map(String::len).sum::<usize>() as u64 > MAX_ROW_BYTES {
-                    let cause = format!(
-                        "row {} is over the limit of {} MiB",
-                        self.rows_read,
-                        MAX_ROW_BYTES >> 20
-                    );
-                    return Err(Error::malformed(&self.path, None, cause, "remove it"));
-                }
+                self.admit(cells.iter().flatten().map(|cell| cell.len() as u64).sum())?;
                 return Ok(Some(cells));
             }
             self.batch = None;

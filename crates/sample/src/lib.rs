@@ -72,7 +72,8 @@ fn write_unless_intact(
     }
     fs::create_dir_all(folder)?;
     let lock = File::create(folder.join(format!("{name}.lock")))?;
-    lock.lock()?;
+    // Where the file system cannot lock, the work goes on without.
+    _ = lock.lock();
     // Another process may have written it during the wait.
     if !is_intact(&target) {
         if target.is_dir() {

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::dataset::{Dataset, Tables, read_rows, select};
+pub(crate) use self::dataset::{Dataset, Row, Tables, read_rows, select};
 pub(crate) use self::hub::Hub;
 pub(crate) use self::repo::{Repo, git};
 pub(crate) use self::run::Run;

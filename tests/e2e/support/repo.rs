@@ -55,6 +55,15 @@ impl Repo {
         self.path.file_name().unwrap().to_str().unwrap()
     }
 
+    /// Starts its history with an empty commit of this Unix second.
+    pub(crate) fn begin_at(&self, date: usize) {
+        let (who, name) = ("Fixture <fixture@example.invalid>", self.name());
+        let commit = format!(
+            "commit refs/heads/main\ncommitter {who} {date} +0000\ndata <<END\n{name}\nEND\n"
+        );
+        git(&self.path, "fast-import --quiet", commit.as_bytes());
+    }
+
     fn length(&self) -> usize {
         self.git("rev-list --count --first-parent --ignore-missing main").parse().unwrap()
     }

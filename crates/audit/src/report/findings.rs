@@ -95,10 +95,13 @@ fn failures(manifest: &Manifest) -> Option<Finding> {
 fn dominance(summary: &Summary) -> Option<Finding> {
     let dominated = summary.stats.suites.iter().filter_map(|suite| {
         let (id, rows) = summary.histories.rows_in(suite.suite_id).max_by_key(|it| it.1)?;
-        let share = format!("{id} is {} of {}", percent(rows, suite.rows), suite.suite_id.name());
-        (100 * rows > DOMINANT_PERCENT * suite.rows).then_some(share)
+        let share = format!("{} of {}", percent(rows, suite.rows), suite.suite_id.name());
+        (100 * rows > DOMINANT_PERCENT * suite.rows).then_some((id, share))
     });
     let dominated = Some(Vec::from_iter(dominated)).filter(|all| !all.is_empty())?;
+    let dominated = Vec::from_iter(dominated.chunk_by(|a, b| a.0 == b.0).map(|same| {
+        format!("{} is {}", same[0].0, names(same.iter().map(|(_, share)| share.as_str())))
+    }));
     let remedy = "A mean over rows mostly measures that repository. Report the mean over repositories \
                   that `score` gives, or even the suites out with `export --per-repo N`.";
     finding("Dominated suites", true, dominated.join("; ") + ".", remedy)

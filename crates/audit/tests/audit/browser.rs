@@ -1,12 +1,13 @@
 //! The report's bytes, and what headless Chromium makes of them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use repoquarry_audit::report;
 use repoquarry_dataset::{Failure, Manifest};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::fixture::{Dataset, suite_of};
 
@@ -71,6 +72,48 @@ fn the_plots_hold_every_commit_and_row() {
     }
 }
 
+#[test]
+fn every_repository_has_a_sample_and_its_true_rows_in_each_suite() {
+    let dataset = Dataset::of((0..200).map(|n| format!("owner/repo{n}")), 2);
+    let data = data_of(&page_of(dataset.write()));
+    let origins =
+        data["samples"].as_array().unwrap().iter().map(|it| it["origin"].as_str().unwrap());
+    let sampled = BTreeSet::from_iter(origins.flat_map(|origin| origin.split(" · ")));
+    for repository in data["repositories"].as_array().unwrap() {
+        let mut wanted = BTreeMap::<_, u64>::new();
+        for row in dataset.assertions().filter(|row| repository["id"] == *row.repo_id) {
+            *wanted.entry(suite_of(row).name()).or_default() += 1;
+        }
+        assert_eq!(repository["suite_rows"], json!(wanted));
+        assert!(sampled.contains(repository["id"].as_str().unwrap()));
+        assert_eq!(repository["license"], "unknown");
+    }
+}
+
+#[test]
+#[ignore = "needs chromium on PATH"]
+fn a_browser_shows_a_suites_own_rows_and_share_in_sorted_order() {
+    let dataset = Dataset::new(10, 3);
+    let mut rows = BTreeMap::<_, usize>::new();
+    for row in dataset.assertions().filter(|row| suite_of(row).name() == "train") {
+        *rows.entry(&*row.repo_id).or_default() += 1;
+    }
+    let total = rows.values().sum::<usize>() as f64;
+    let mut rows = Vec::from_iter(rows.into_values());
+    rows.sort_unstable();
+    let wanted = rows.iter().map(|&it| format!("{it} {:.1}%", 100.0 * it as f64 / total));
+
+    let dom = render(&page_of(dataset.write()), "repositories.view=train&repositories.sort=Rows");
+    let shown = between(section(&dom, "repositories"), "<tbody>", "</tbody>")
+        .split("<tr>")
+        .skip(1)
+        .map(|row| {
+            let numbers = row.split(r#"<td class="number">"#).skip(1).take(2);
+            Vec::from_iter(numbers.map(|cell| cell.split('<').next().unwrap())).join(" ")
+        });
+    assert_eq!(Vec::from_iter(shown), Vec::from_iter(wanted));
+}
+
 /// The markup of `<main>` once the script has run. The browser must have logged no error.
 fn render(page: &str, fragment: &str) -> String {
     let dir = tempfile::tempdir().unwrap();
@@ -104,9 +147,11 @@ fn section<'a>(dom: &'a str, id: &str) -> &'a str {
 fn a_browser_draws_500_repositories_and_runs_none_of_their_markup() {
     let page = page_of(hostile(500).write());
     let as_text = HOSTILE.replace('<', "&lt;").replace('>', "&gt;");
-    let dom = render(&page, "repositories.view=By+name");
+    let dom = render(&page, "repositories.sort=Repository");
     assert!(!dom.contains("<img") && !dom.contains("<script") && !dom.contains("NaN"));
-    for plot in ["leakage", "cap", "types", "prefixes", "targets", "repositories", "funnel"] {
+    for plot in
+        ["dominance", "leakage", "cap", "types", "prefixes", "targets", "repositories", "funnel"]
+    {
         let plot = section(&dom, plot);
         assert!(plot.contains("<rect") && !plot.contains(" hidden="), "{plot}");
     }
@@ -117,7 +162,7 @@ fn a_browser_draws_500_repositories_and_runs_none_of_their_markup() {
     assert!(section(&dom, "failures").contains(&as_text));
 
     let dom =
-        render(&page, "repositories.search=REPO4&repositories.page=9&samples.view=Docstrings");
+        render(&page, "repositories.search=REPO4&repositories.page=9&samples.view=docstrings");
     assert!(section(&dom, "repositories").contains("97–100 of 100"));
     assert!(section(&dom, "samples").contains("<mark>Scales."));
 
@@ -126,10 +171,13 @@ fn a_browser_draws_500_repositories_and_runs_none_of_their_markup() {
         const search = document.querySelector("#repositories input");
         search.value = "repo1";
         search.dispatchEvent(new Event("input"));
-        document.querySelector("#repositories button:last-child").click();
+        document.querySelector("#repositories .controls button:last-child").click();
+        document.querySelector("#contents a:last-child").click();
+        document.querySelector("#totals").append(location.hash);
     </script>"##;
     let dom = render(&(page.replacen("Content-Security-Policy", "Unused", 1) + user), "");
     assert!(section(&dom, "repositories").contains("13–24 of 100"));
+    assert!(dom.contains("repositories.page=2&amp;section="));
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn the_authors_layout_is_sound_and_gives_the_same_figures() {
     assert!(verification.is_sound(), "{verification}");
     assert_eq!(verification.tables[0], "qna/train.parquet");
     let skipped = verification.checks.iter().filter(|check| !check.ran).map(|check| check.name);
-    assert_eq!(Vec::from_iter(skipped), ["order", "duplicates", "counts"]);
+    assert_eq!(Vec::from_iter(skipped), ["order", "duplicates", "counts", "context"]);
     let mut theirs = stats(dir.path()).unwrap();
     theirs.files.clone_from(&ours.files);
     assert_eq!(theirs, ours);

@@ -50,7 +50,9 @@ fn a_sound_dataset_passes_every_check() {
     for seed in 0..3 {
         let verification = verify(Dataset::new(7, seed).write().path()).unwrap();
         assert!(verification.is_sound(), "{verification}");
-        assert!(verification.checks.iter().all(|check| check.ran), "{verification}");
+        // The fixture has no context, whose check the tests of the binary cover.
+        let mut checks = verification.checks.iter();
+        assert!(checks.all(|check| check.ran == (check.name != "context")), "{verification}");
         assert_eq!(serde_json::to_value(&verification).unwrap()["sound"], true);
     }
 }

@@ -27,7 +27,7 @@ fn a_manifest_starts_with_its_version_and_reads_back() {
 fn newer_foreign_and_cut_manifests_are_explained() {
     let folder = tempdir().unwrap();
     for (json, message) in [
-        (r#"{"files": "changed", "format_version": 2}"#, "has format version 2"),
+        (r#"{"files": "changed", "format_version": 3}"#, "has format version 3"),
         (r#"{"name": "another program's"}"#, "missing field `format_version`"),
         (r#"{"format_version": 1, "files": ["#, "is not a dataset's manifest"),
     ] {

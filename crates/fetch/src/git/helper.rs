@@ -1,6 +1,7 @@
 //! Asks git's credential helpers for a password, in a way that cannot hang an unattended build.
 
 use std::io::{Read, Write};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
@@ -10,8 +11,9 @@ use std::time::Duration;
 const PATIENCE: Duration = Duration::from_secs(15);
 
 /// The user name and password that a helper has stored for `url`. Without git there is no helper.
-pub(super) fn stored_password(url: &str) -> Option<(String, String)> {
+pub(super) fn stored_password(repository: &Path, url: &str) -> Option<(String, String)> {
     let mut git = Command::new("git");
+    git.arg("--git-dir").arg(repository);
     git.args(["-c", "credential.interactive=false", "credential", "fill"]);
     git.envs([("GIT_TERMINAL_PROMPT", "0"), ("GCM_INTERACTIVE", "never"), ("GIT_ASKPASS", "")]);
     ask(git, url, PATIENCE)

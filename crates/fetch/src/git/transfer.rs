@@ -47,7 +47,7 @@ pub(super) fn transfer(
             if kinds.is_user_pass_plaintext()
                 && url.starts_with("http")
                 && std::mem::take(&mut may_ask_helper)
-                && let Some((user, password)) = helper::stored_password(url)
+                && let Some((user, password)) = helper::stored_password(repository.path(), url)
             {
                 return git2::Cred::userpass_plaintext(&user, &password);
             }

@@ -70,10 +70,30 @@ fn sections() {
 
 #[test]
 fn markup() {
-    for kept in ["Mail a@b.c", "a < b > c", "<b\n>", "<1>", "</>", "x<y", "http:/x"] {
+    for kept in [
+        "Mail a@b.c",
+        "a < b > c",
+        "<b\n>",
+        "<1>",
+        "</>",
+        "x<y",
+        "http:/x",
+        "<name>=<n>",
+        "List<int>",
+        "a <b and c = d> e",
+    ] {
         assert!(!has_markup(kept), "{kept}");
     }
-    for dropped in ["<b>", "a</p >", "a<b <i x='é'>", "http://x", "https://x", "www.x"] {
+    for dropped in [
+        "<BR>",
+        "<b/>",
+        "<td nowrap width=3>",
+        "a</p >",
+        "a<b <i x='é'>",
+        "http://x",
+        "https://x",
+        "www.x",
+    ] {
         assert!(has_markup(dropped), "{dropped}");
     }
 }
@@ -105,8 +125,10 @@ fn verdicts_survive_storage() {
 }
 
 #[test]
-fn reasons_are_in_order_and_stored_by_their_names() {
-    for (index, &reason) in Reason::ALL.iter().enumerate() {
+fn reasons_are_all_listed_and_stored_by_their_names() {
+    let mut sorted = Reason::ALL.to_vec();
+    sorted.sort();
+    for (index, reason) in sorted.into_iter().enumerate() {
         assert_eq!(reason as usize, index);
         assert_eq!(serde_json::to_value(reason).unwrap(), reason.name());
     }

@@ -111,3 +111,17 @@ fn a_row_past_the_limit_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_lone_surrogate_outside_the_code_costs_no_row() {
+    let line = r#"{"code": "\\ud800 \ud83d\ude00", "docstring": "d", "path": "caf\udce9.py"}"#;
+    assert_eq!(pairs("a.jsonl", line), [["\\ud800 😀", "d"]]);
+}
+
+#[test]
+fn gzip_members_may_be_padded_with_zeros() {
+    let mut member = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut member, b"{\"code\": \"c\", \"docstring\": \"d\"}\n").unwrap();
+    let padded = [member.finish().unwrap(), vec![0; 100_000]].concat();
+    assert_eq!(pairs("a.jsonl.gz", padded.repeat(2)), [["c", "d"]; 2]);
+}

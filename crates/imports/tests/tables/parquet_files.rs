@@ -61,3 +61,30 @@ fn a_broken_file_is_named_with_its_cause() {
         "its columns are [\"text\"]",
     );
 }
+
+#[test]
+fn a_row_over_the_limit_is_refused_by_its_number() {
+    let large = "x".repeat(repoquarry_imports::MAX_ROW_BYTES as usize);
+    let bytes =
+        parquet(vec![("code", strings(&["c", &large])), ("docstring", strings(&["d", "e"]))]);
+    let message = rows("a.parquet", bytes).unwrap_err().to_string();
+    assert!(message.contains("row 2 is over the limit of 64 MiB"), "{message}");
+}
+
+#[test]
+fn a_small_file_that_repeats_a_large_value_is_refused() {
+    let repeated = |text: &str| {
+        Arc::new(DictionaryArray::new(Int8Array::from(vec![0; 400]), strings(&[text]))) as ArrayRef
+    };
+    let batch = RecordBatch::try_from_iter([
+        ("code", repeated(&"x".repeat(900_000))),
+        ("docstring", repeated("d")),
+    ])
+    .unwrap();
+    let zstd = parquet::basic::Compression::ZSTD(Default::default());
+    let properties = WriterProperties::builder().set_compression(zstd).build();
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties)).unwrap();
+    writer.write(&batch).unwrap();
+    let message = rows("a.parquet", writer.into_inner().unwrap()).err().unwrap().to_string();
+    assert!(message.contains("times its size"), "{message}");
+}

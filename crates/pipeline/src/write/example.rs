@@ -21,7 +21,11 @@ pub(super) fn of_pair(row: &DocstringRow) -> Option<Example> {
 }
 
 fn example(origin: String, input: &str, target: &str, is_docstring: bool) -> Option<Example> {
-    let fits = |text: &str| text.len() <= MAX_BYTES && find_credentials(text).next().is_none();
+    // A reader could take markup in the example for part of the card.
+    let is_plain = |text: &str| !text.contains(['<', '`']) && !text.contains("](");
+    let fits = |text: &str| {
+        text.len() <= MAX_BYTES && is_plain(text) && find_credentials(text).next().is_none()
+    };
     let mut example = (fits(input) && fits(target)).then(Example::default)?;
     (example.input, example.target) = (input.to_owned(), target.to_owned());
     (example.origin, example.is_docstring) = (origin, is_docstring);

@@ -90,7 +90,10 @@ fn the_command_line_adds_to_a_recipe_and_wins() {
     let expected =
         ["named https://github.com/o/twice", "o/kept https://github.com/o/kept", "o/n $/n"];
     assert_eq!(folder.repositories(&config), expected);
-    let pins = ["named", "o/kept", "o/n"].map(String::from).into_iter().zip(RepositorySplit::ALL);
+    let pins = ["named", "o/kept", "o/n"]
+        .map(String::from)
+        .into_iter()
+        .zip(RepositorySplit::ALL.iter().copied());
     assert_eq!(config.pins, pins.collect());
     let imports = config.imports.iter().map(|import| folder.location(Some(&import.location)));
     assert_eq!(Vec::from_iter(imports), ["$/a.csv", "hub hub/b at r"]);

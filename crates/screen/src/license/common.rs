@@ -101,10 +101,13 @@ fn compare(words: &[String], index: usize) -> Option<Found> {
 
 /// How many words come before the notices of other people's code.
 fn own_words(words: &[String], terms: &Range<usize>, (id, opening, _): Phrases) -> usize {
-    let rest = &words[terms.end..];
+    // The appendix of Apache's own text mentions third parties.
+    let start =
+        terms.end + find(&words[terms.end..], "third party archives").map_or(0, |it| it.end);
+    let rest = &words[start..];
     let others = COMMON.iter().filter(|other| other.0 != id && other.1 != opening);
     let stops = others.filter_map(|other| find(rest, other.1)).chain(find_any(rest, BUNDLING));
-    terms.end + stops.map(|stop| stop.start).min().unwrap_or(rest.len())
+    start + stops.map(|stop| stop.start).min().unwrap_or(rest.len())
 }
 
 /// The measurements of a licence's official text, which a file is compared with.

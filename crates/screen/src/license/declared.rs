@@ -76,17 +76,30 @@ impl Declaration {
     /// Whether a loose name such as `GPLv2` allows the version of the GPL that a file holds.
     fn fits_version(&self, id: &str) -> bool {
         let version = |text: &str| text.chars().find(char::is_ascii_digit);
-        let allows_later = self.text.contains('+') || self.text.contains("later");
         match (version(&self.text), version(id)) {
             (Some(named), Some(held)) if id.contains("GPL") && self.families.len() == 1 => {
-                named == held || allows_later && named < held
+                named == held || self.allows_later() && named < held
             }
             _ => true,
         }
     }
 
+    fn allows_later(&self) -> bool {
+        self.text.contains('+') || self.text.contains("later")
+    }
+
     /// The SPDX expression that it stands for, where that says more than the files' `ids` do.
     pub(super) fn expression(&self, ids: &BTreeSet<&str>) -> Option<String> {
+        // A GNU licence's text cannot show whether later versions are allowed, but its name can.
+        if let [id] = Vec::from_iter(ids)[..]
+            && let Some(base) = id.strip_suffix("-only")
+            && (self.expression.is_none() || without_range(&self.text) == without_range(id))
+        {
+            return Some(format!(
+                "{base}-{}",
+                if self.allows_later() { "or-later" } else { "only" }
+            ));
+        }
         if self.expression.is_some() {
             return Some(self.text.clone());
         }

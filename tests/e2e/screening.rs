@@ -1,0 +1,58 @@
+//! Licences and credentials that only a whole repository or a whole file gives away.
+
+use crate::support::{Sandbox, secret};
+
+const MIT: &str = include_str!("../../crates/sample/data/license.txt");
+
+#[test]
+fn a_licence_is_read_behind_a_link_and_a_circle_of_links_ends() {
+    let sandbox = Sandbox::with(&[("a", 1)]);
+    sandbox.repo("a").commit(&[("docs/terms.txt", MIT)]);
+    let link = |path: &str, to: &str| format!("M 120000 inline {path}\ndata {}\n{to}\n", to.len());
+    let links = [
+        link("LICENSE", "./pkg/terms"),
+        link("pkg/terms", "../docs/terms.txt"),
+        link("COPYING", "COPYING"),
+    ];
+    sandbox.repo("a").import(&[links.concat().into_bytes()]);
+    assert_eq!(sandbox.build("a").repository("a")["license"], "MIT");
+}
+
+#[test]
+fn a_disputed_licence_is_never_admitted() {
+    let sandbox = Sandbox::with(&[("a", 1)]);
+    let declared = "[project]\nlicense = 'GPL-3.0-only'\n";
+    sandbox.repo("a").commit(&[("LICENSE", MIT), ("pyproject.toml", declared)]);
+    sandbox.recipe("repos = 'a'\nallow_licenses = ['MIT', 'GPL-3.0-only', 'unknown']");
+    let dataset = sandbox.build("");
+    dataset.run.says("hold MIT, but pyproject.toml declares GPL-3.0-only");
+    assert_eq!(dataset.rows("").len(), 0);
+}
+
+#[test]
+fn a_key_is_removed_wherever_its_first_line_is_cut_off() {
+    let sandbox = Sandbox::new();
+    let lines = Vec::from_iter((64..76).map(secret));
+    let key = format!(
+        "KEY = \"\"\"-----BEGIN {0}-----\n{1}\n-----END {0}-----\"\"\"\n",
+        "PRIVATE KEY",
+        lines.join("\n")
+    );
+    let test = |name: &str| {
+        format!("from conf import KEY\ndef test_{name}():\n    assert KEY == '{name} value'\n")
+    };
+    let long = key.clone() + &"x = 1\n".repeat(590) + &test("long");
+    let repo = sandbox.repo("a");
+    repo.commit(&[("conf.py", &key), ("test_long.py", &long), ("test_a.py", &test("a"))]);
+    repo.commit(&[("conf.py", key.replace(&lines[5], &secret(80))), ("test_b.py", test("b"))]);
+    let tables_with_key = |recipe: &str| {
+        sandbox.recipe(&format!("repos = 'a'\ncontext = true\n{recipe}"));
+        let dataset = sandbox.build("");
+        assert!(lines.iter().all(|line| !dataset.text("report.html").contains(line)));
+        let holds = |text: &String| lines.iter().any(|line| text.contains(line));
+        let tables = ["qna", "commits", "snapshots/qna", "context"].into_iter();
+        tables.filter(|it| dataset.rows(it).iter().flat_map(|row| row.values()).any(holds)).count()
+    };
+    assert_eq!(tables_with_key(""), 4);
+    assert_eq!(tables_with_key("drop_credentials = true"), 0);
+}
