@@ -22,7 +22,7 @@ fn training_rows_and_pairs_that_hold_a_benchmark_are_dropped_with_their_item() {
     repo.commit(&[("test_late.py", test_with("late", &copy))]);
     let items = [
         json!({"task_id": "B/0", "code": "return 1"}),
-        json!({"task_id": "B/1", "code": SOLUTION}),
+        json!({"task_id": "B/1", "code": {"versions": [SOLUTION]}}),
     ];
     sandbox.write("bench.jsonl", format!("{}\n{}\n", items[0], items[1]));
     sandbox.write("bench.csv", format!("task_id,code\nB/0,return 1\nB/1,\"{SOLUTION}\"\n"));

@@ -119,3 +119,12 @@ fn a_file_system_without_locks_gives_a_warning_and_a_dataset() {
     dataset.run.says("the file system cannot lock");
     assert_eq!(dataset.repository("a")["kept_commits"], 2);
 }
+
+#[test]
+fn a_git_bundle_gives_the_tables_of_its_repository() {
+    let sandbox = Sandbox::with(&[("a", 4)]);
+    sandbox.repo("a").git("bundle create ../whole.bundle --all");
+    sandbox.repo("a").git("bundle create ../part.bundle main~1..main");
+    assert_eq!(sandbox.build_afresh("a=whole.bundle").tables, sandbox.build("a").tables);
+    sandbox.try_build("part.bundle").exits(1).says("only part of a history");
+}

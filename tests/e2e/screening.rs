@@ -1,6 +1,8 @@
 //! Licences and credentials that only a whole repository or a whole file gives away.
 
-use crate::support::{Sandbox, secret};
+use serde_json::json;
+
+use crate::support::{Sandbox, docstring, function, secret};
 
 const MIT: &str = include_str!("../../crates/sample/data/license.txt");
 
@@ -55,4 +57,26 @@ fn a_key_is_removed_wherever_its_first_line_is_cut_off() {
     };
     assert_eq!(tables_with_key(""), 4);
     assert_eq!(tables_with_key("drop_credentials = true"), 0);
+}
+
+#[test]
+fn a_secret_is_removed_although_what_gave_it_away_is_gone() {
+    let (sandbox, id, key) =
+        (Sandbox::new(), format!("AKIA{}", secret(16).to_uppercase()), secret(40));
+    let test = |setup: &str, target: &str| {
+        format!("def test_a():\n    {setup}\n    assert f() == '{target}'\n")
+    };
+    sandbox.repo("a").commit(&[("test_a.py", test(&format!("name = '{id}'"), &key))]);
+    sandbox.repo("a").commit(&[("test_a.py", test("pass", "from the environment"))]);
+    let text = docstring("key");
+    let code = function("log_in", &text, &format!("return connect('{key}')  # {id}"));
+    sandbox.write("pairs.jsonl", json!({"code": code, "docstring": text}).to_string());
+    for (drops, rows_with_key) in [(false, 3), (true, 0)] {
+        sandbox.recipe(&format!(
+            "repos = 'a'\nonly = ['qna', 'docstrings']\ndrop_credentials = {drops}"
+        ));
+        let rows = sandbox.build("--import x=pairs.jsonl").rows("");
+        let texts = rows.iter().flat_map(|row| row.values());
+        assert_eq!(texts.filter(|text| text.contains(&key)).count(), rows_with_key);
+    }
 }

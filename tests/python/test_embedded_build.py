@@ -112,6 +112,21 @@ def test_both_columns_agree_with_transformers(built: Built, repository: Path) ->
     assert min(found[DIFF] + found[STATE]) >= 0.999
 
 
+def test_paper_rules_read_and_pool_files_as_the_authors_do(qwen3: Built, tmp_path: Path) -> None:
+    odd = {"short.py": b"x\n", "empty.py": b"", "odd.py": b"name = 'd\xe9j\xe0 vu'\r\n" * 20}
+    commit(tmp_path / "odd", odd)
+    out = build(tmp_path, *sources(tmp_path / "odd", qwen3.model), "--rules", "paper")
+    (row,) = pq.read_table(out / "commits/cr_train.parquet").to_pylist()
+
+    reference = Reference(qwen3.model_folder)
+    paths = [path for path in (tmp_path / "odd").rglob("*.py") if path.stat().st_size]
+    files = [reference.file(path.read_text("utf-8", errors="ignore")) for path in paths]
+    assert any(vector is None for vector in files)
+    files = [np.zeros(reference.width) if vector is None else vector for vector in files]
+    state = np.concatenate([np.mean(files, axis=0), np.max(files, axis=0)])
+    np.testing.assert_allclose(row[STATE], state / np.linalg.norm(state), 1e-3, 1e-4)
+
+
 def test_the_readers_see_float16_lists_of_twice_the_width(built: Built, tmp_path: Path) -> None:
     width = json.loads((built.model_folder / "config.json").read_text())["hidden_size"]
     path = built.out / "commits/cr_train.parquet"

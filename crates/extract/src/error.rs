@@ -49,5 +49,6 @@ pub(crate) fn root_cause(mut error: &dyn std::error::Error) -> String {
     while let Some(source) = error.source() {
         error = source;
     }
-    error.to_string()
+    // gix may quote a whole file that it could not make sense of.
+    error.to_string().chars().take(300).collect()
 }

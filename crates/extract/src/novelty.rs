@@ -97,16 +97,19 @@ fn rows(edit: &TestEdit<'_>, new: &[usize]) -> Vec<Row> {
     let identities =
         |all: &[Assertion]| all.iter().map(Assertion::identity).collect::<HashSet<_>>();
     let (old_identities, new_identities) = (identities(before), identities(after));
-    let mut vanished: HashMap<u128, VecDeque<&str>> = HashMap::default();
+    let mut vanished: HashMap<u128, VecDeque<&Assertion>> = HashMap::default();
     for assertion in before.iter().filter(|it| !new_identities.contains(&it.identity())) {
-        vanished.entry(assertion.frame()).or_default().push_back(assertion.target());
+        vanished.entry(assertion.frame()).or_default().push_back(assertion);
     }
     let mut new = new.iter().peekable();
     let row = |(index, assertion): (usize, &Assertion)| {
         let appeared = !vanished.is_empty() && !old_identities.contains(&assertion.identity());
         let replaced = appeared.then(|| vanished.get_mut(&assertion.frame())?.pop_front());
         new.next_if_eq(&&index)?;
-        Some(Row { old_target: replaced.flatten().map(str::to_owned), ..Row::new(assertion) })
+        Some(Row {
+            old_target: replaced.flatten().map(|it| edit.old.quotable_target(it)),
+            ..Row::new(assertion)
+        })
     };
     after.iter().enumerate().filter_map(row).collect()
 }

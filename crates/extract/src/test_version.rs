@@ -19,6 +19,8 @@ pub(crate) struct TestVersion {
     pub keys: Vec<u128>,
     /// The reason for each thing that was left out, with its line unless the whole file was.
     pub skipped: Vec<(Option<u32>, String)>,
+    /// Its text with the credentials overwritten, if it has any and the rules ask for that.
+    concealed: Option<Vec<u8>>,
 }
 
 impl TestVersion {
@@ -54,7 +56,20 @@ impl TestVersion {
         let skipped = scan.problems.iter();
         let skipped =
             skipped.map(|it| (Some(it.line), format!("definition skipped: {}", it.fault)));
-        Ok((Self { assertions, keys, skipped: skipped.collect() }, text))
+        let concealed = rules.conceals_credentials.then(|| crate::diff::conceal(text.as_bytes()));
+        let concealed = concealed.filter(|concealed| concealed != text.as_bytes());
+        Ok((Self { assertions, keys, skipped: skipped.collect(), concealed }, text))
+    }
+
+    /// A target as a later version's row may quote it. By then the rest of this file is gone, and
+    /// with it whatever shows that the target is a secret.
+    pub(crate) fn quotable_target(&self, assertion: &Assertion) -> String {
+        let target = assertion.target();
+        let rest = self.concealed.as_ref().and_then(|text| text.get(assertion.target_start()..));
+        let concealed =
+            String::from_utf8_lossy(rest.map_or(&[][..], |it| &it[..target.len().min(it.len())]));
+        let is_secret = repoquarry_screen::find_credentials(&concealed).next().is_some();
+        if is_secret { concealed.into_owned() } else { target.to_owned() }
     }
 
     /// Counts what was left out of this version, which is at `path` in `commit`.

@@ -9,5 +9,5 @@ mod retry;
 mod tests;
 
 pub use error::{Error, Result};
-pub use git::{Mirror, Remote};
+pub use git::{Mirror, Remote, unbundle};
 pub use hub::{Download, Hub};

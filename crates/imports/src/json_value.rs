@@ -9,7 +9,7 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 pub(crate) enum Value {
     Text(String),
     Number(String),
-    /// The strings of a list, each ending with a line break.
+    /// The strings in a list or an object, at any depth, each ending with a line break.
     Lines(String),
     Other,
 }
@@ -55,16 +55,28 @@ impl<'de> Visitor<'de> for ValueVisitor {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
         let mut lines = String::new();
-        while let Some(element) = list.next_element()? {
-            if let Value::Text(text) = element {
-                lines.extend([&text, "\n"]);
-            }
+        while let Some(element) = list.next_element::<Value>()? {
+            element.add_to(&mut lines);
         }
         Ok(Value::Lines(lines))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Value, A::Error> {
-        IgnoredAny.visit_map(object).map(|_| Value::Other)
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<Value, A::Error> {
+        let mut lines = String::new();
+        while let Some((IgnoredAny, value)) = object.next_entry::<_, Value>()? {
+            value.add_to(&mut lines);
+        }
+        Ok(Value::Lines(lines))
+    }
+}
+
+impl Value {
+    fn add_to(self, lines: &mut String) {
+        match self {
+            Self::Text(text) => lines.extend([&text, "\n"]),
+            Self::Lines(more) => lines.push_str(&more),
+            Self::Number(_) | Self::Other => {}
+        }
     }
 }
 

@@ -195,7 +195,7 @@ fn run_decoder<T, E: ToString>(
     Err(Error::malformed(path, None, cause, remedy))
 }
 
-/// The value at `row` as text, or `None` if it is null or is neither text, a number nor a list of those.
+/// The value at `row` as text, or `None` if it is null or is neither text, a number nor made of those.
 fn cell(column: &dyn Array, row: usize) -> Option<String> {
     if column.is_null(row) {
         return None;
@@ -209,6 +209,10 @@ fn cell(column: &dyn Array, row: usize) -> Option<String> {
         DataType::List(_) => {
             let list = column.as_list::<i32>().value(row);
             Some((0..list.len()).filter_map(|index| cell(&list, index)).map(|it| it + "\n").collect())
+        }
+        DataType::Struct(_) => {
+            let fields = column.as_struct().columns().iter();
+            Some(fields.filter_map(|field| cell(field, row)).map(|it| it + "\n").collect())
         }
         _ => None,
     }

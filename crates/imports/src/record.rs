@@ -8,7 +8,7 @@ use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use crate::columns::normalize_name;
 use crate::json_value::Value;
 
-/// The cells of one row that hold text or a number. A list of strings is one cell, with a line for each.
+/// The cells of one row that hold text or a number. A list or an object is one cell, with a line for each string.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Record {

@@ -44,7 +44,7 @@ section("funnel", data.funnels.some((it) => it.found), () => html("div", { class
     remaining -= n;
     const label = `− ${spaced(reason)}`;
     if (funnel.not_run.includes(reason)) return { label, value: 0, note: muted("not run") };
-    return { label, value: remaining, series: "before", note: [muted(`−${count(n)} · `), count(remaining)] };
+    return { label, value: remaining, series: "before", note: [muted(n ? `−${count(n)} · ` : ""), count(remaining)] };
   });
   return html("div", {}, html("h3", {}, funnel.source), bars([
     { label: "Found", value: funnel.found, series: "before", note: count(funnel.found) },
@@ -54,5 +54,6 @@ section("funnel", data.funnels.some((it) => it.found), () => html("div", { class
 })));
 
 section("dropped", data.dropped.length, () => table("dropped", [
-  ["Reason", ([reason]) => spaced(reason)], ["Count", ([, n]) => n], ["Meaning", ([, , meaning]) => meaning, ([, , meaning]) => withCode(meaning)],
+  ["Reason", ([reason]) => reason, ([reason, , meaning]) => [spaced(reason), html("div", { class: "muted" }, withCode(meaning))]],
+  ["Count", ([, n]) => n],
 ], data.dropped));

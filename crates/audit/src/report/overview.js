@@ -35,12 +35,11 @@ section("failures", data.failures.length, () => browser({
 section("suites", total("commits"), () => [
   stats.from_snapshots ? note("These are the rows of the snapshots, since nothing else was built.") : [],
   table("suites", [
-    ["Suite", (it) => it.suite, (it) => suiteKey(it.suite)],
+    ["Suite", (it) => it.suite, (it) => [suiteKey(it.suite), html("div", { class: "muted" }, data.meanings[it.suite])]],
     ["Rows", (it) => it.rows],
     ["Repositories", (it) => it.repositories],
     ["Commits", (it) => it.commits],
     ...(stats.from_snapshots ? [] : [["Before the cap", (it) => it.assertions]]),
-    ["Holds", (it) => data.meanings[it.suite]],
   ], stats.suites),
 ]);
 

@@ -169,7 +169,9 @@ fn notes(repository: &Repository) -> Vec<String> {
         (skipped > 0)
             .then(|| format!("{} skipped among its files and their versions", number(skipped))),
     ];
-    let notes = notes.into_iter().flatten().chain(repository.why_empty.iter().cloned());
+    // Most repositories with assertions have no docstring pairs, and saying so for each is noise.
+    let why_empty = repository.why_empty.iter().filter(|_| repository.assertions == 0);
+    let notes = notes.into_iter().flatten().chain(why_empty.cloned());
     notes.map(|note| escape_line_keeping_tabs(&note)).collect()
 }
 

@@ -9,6 +9,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use indicatif::DecimalBytes;
 use repoquarry_audit::last_commits;
+use repoquarry_audit::terminal::escape_line;
 use repoquarry_dataset::Manifest;
 use repoquarry_pipeline::RuleSet;
 use repoquarry_recipe::{PinnedSource, RECIPE_TEMPLATE, pinned_recipe};
@@ -16,7 +17,7 @@ use repoquarry_recipe::{PinnedSource, RECIPE_TEMPLATE, pinned_recipe};
 use super::tables::folder;
 use crate::args::Command;
 use crate::error::Error;
-use crate::output::print;
+use crate::output::{print, tell};
 use crate::progress::{self, Detail};
 use crate::text::shown;
 
@@ -55,7 +56,15 @@ fn recipe_of(dataset: &Path) -> Result<String, Error> {
     let listed = BTreeMap::from_iter(listed.map(|repository| (&repository.id, repository)));
     let sources = commits.into_iter().map(|last| {
         let (mut source, listed) = (PinnedSource::default(), listed.get(&last.repo_id));
-        source.url = listed.and_then(|it| it.url.clone());
+        source.url = listed.map(|it| {
+            it.url.clone().unwrap_or_else(|| {
+                tell(&format!(
+                    "note: {} has no URL, so put its path in the recipe",
+                    escape_line(&it.id)
+                ));
+                format!("./path/to/{}", it.id)
+            })
+        });
         source.commit = listed.and_then(|it| it.commit.clone()).unwrap_or(last.commit_sha);
         (source.id, source.split) = (last.repo_id, last.split);
         source

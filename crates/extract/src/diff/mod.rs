@@ -113,7 +113,7 @@ fn patch(reader: &Reader, file: &FileChange, rules: &Rules) -> Result<Vec<u8>> {
 }
 
 /// The whole file is screened, because a hunk may hold a key without the line that marks it.
-fn conceal(file: &[u8]) -> Vec<u8> {
+pub(crate) fn conceal(file: &[u8]) -> Vec<u8> {
     let mut copy = file.to_vec();
     repoquarry_screen::conceal_credentials(&mut copy);
     copy

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use repoquarry_extract::Repository;
 use repoquarry_fetch::Error::NoSuchRevision;
-use repoquarry_fetch::{Mirror, Remote};
+use repoquarry_fetch::{Mirror, Remote, unbundle};
 use repoquarry_recipe::{Place, RepositorySource};
 
 use super::resolver::{Mode, Resolver};
@@ -62,6 +62,7 @@ impl Resolver<'_> {
         if !path.exists() {
             return Err(Stop::because(format!("{place} does not exist; check the path")));
         }
+        let path = unbundle(&path, &self.environment.cache.clones())?.unwrap_or(path);
         let repository = Repository::open(&path)?;
         let commit = repository.resolve(source.revision.as_deref())?;
         let url = repository.origin().and_then(|origin| public_url(&Remote::parse(&origin)?));

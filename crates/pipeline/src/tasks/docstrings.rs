@@ -48,7 +48,6 @@ impl Kind for Docstrings {
         let inputs = filter_inputs(self, setup)?
             .with("commit", source.repository()?.commit.as_ref()?)
             .with("tests_by_content", setup.settings.tests_by_content)
-            .with("drop_credentials", setup.settings.drop_credentials)
             .with("vendored", extract.vendored_folders())
             .with("file limit", extract.limits.file_bytes);
         Some(inputs)
@@ -70,6 +69,7 @@ pub(super) fn filter_inputs(kind: &dyn Kind, setup: &Setup) -> Option<Inputs> {
         .with("docstrings", filters)
         .with("test paths", test_paths)
         .with("tokenizer", setup.tokenizer.as_ref().map(|tool| &tool.resource.sha256))
+        .with("drop_credentials", settings.drop_credentials)
         .with("keep_rejected", settings.keep_rejected);
     settings.builds(Part::Docstrings).then_some(inputs)
 }

@@ -50,7 +50,15 @@ impl Kind for Import {
 
 fn judge_rows(bench: &Workbench<'_>, file: &ImportFile, out: &mut Writer) -> Result<Summary, Stop> {
     let filter = bench.tools.filter(bench.setup)?;
-    let judge_row = |row: Row| {
+    let judge_row = |mut row: Row| {
+        // A comment may be what gives a secret away, and the filter removes comments.
+        for text in [&mut row.code, &mut row.docstring].into_iter().flatten() {
+            if bench.setup.settings.drop_credentials {
+                let mut bytes = std::mem::take(text).into_bytes();
+                repoquarry_screen::conceal_credentials(&mut bytes);
+                *text = String::from_utf8(bytes).expect("only ASCII is overwritten, with ASCII");
+            }
+        }
         let is_python = row.is_python();
         let is_test = row.path.as_ref().is_some_and(|path| bench.rules.is_test(path));
         let verdict = match (&row.code, &row.docstring) {

@@ -6,8 +6,7 @@ use std::sync::OnceLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 /// The rest of a name, and what stands between it and its value in code and in settings files.
-const ASSIGNMENT: &str =
-    r#"([\w .-]{0,30})["'\]]{0,2}[ \t]*(?::[ \t]*str[ \t]*=|=>|==|[:=,])\s*\(?\s*[bru]?["']?"#;
+const ASSIGNMENT: &str = r#"([\w .-]{0,30})["'\])]{0,3}[ \t]*(?::[ \t]*str[ \t]*=|=>|==|[:=,])\s*(?:[\w.]+\(["']\w+["'],|\()?\s*[bru]?["']?"#;
 /// A provider's name marks a secret only together with one of these.
 const SECRET_NAMES: [&str; 4] = ["key", "token", "secret", "password"];
 /// Words that show a token to be made up, in lower case.
@@ -87,7 +86,7 @@ impl Format {
 
 fn starts_word(text: &[u8], at: usize) -> bool {
     let before = &text[..at];
-    matches!(before, [.., b'\\', b'n' | b'r' | b't'])
+    matches!(before, [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _])
         || !before.last().is_some_and(u8::is_ascii_alphanumeric)
 }
 

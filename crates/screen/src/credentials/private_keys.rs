@@ -7,7 +7,8 @@ use super::formats::distinct_characters;
 
 /// The part of both `-----BEGIN RSA PRIVATE KEY-----` and `-----END RSA PRIVATE KEY-----`.
 pub(super) const MARKER: &str = "PRIVATE KEY";
-const DASHES: &[u8] = b"-----";
+/// PEM has five around a label, and SSH2 has four.
+const DASHES: &[u8] = b"----";
 const MAX_KEY_BYTES: usize = 16 << 10;
 /// The body starts this near to its label, after at most a few headers.
 const MAX_HEADER_BYTES: usize = 256;
@@ -15,7 +16,10 @@ const MAX_HEADER_BYTES: usize = 256;
 /// The key that the label at `marker` begins or ends. It stops before the `END` line.
 pub(super) fn key_at(text: &[u8], marker: Range<usize>) -> Option<Range<usize>> {
     let line = rfind(text, marker.start.saturating_sub(40)..marker.start, DASHES)?;
-    if text[line..].starts_with(b"-----END") {
+    let line = line - usize::from(text[..line].ends_with(b"-"));
+    let is_end =
+        |at: usize| text[at..].starts_with(b"-----END") || text[at..].starts_with(b"---- END");
+    if is_end(line) {
         let reach = line.saturating_sub(MAX_KEY_BYTES);
         let start = rfind(text, reach..line, DASHES).map_or(reach, |at| at + DASHES.len());
         let lines = key_lines(text, start..line);
@@ -28,7 +32,7 @@ pub(super) fn key_at(text: &[u8], marker: Range<usize>) -> Option<Range<usize>> 
     let closing = find(text, start..start + MAX_KEY_BYTES, DASHES);
     let lines = key_lines(text, start..closing.unwrap_or(text.len().min(start + MAX_KEY_BYTES)));
     lines.first().filter(|first| first.start - start <= MAX_HEADER_BYTES)?;
-    let end = closing.filter(|&at| text[at..].starts_with(b"-----END"));
+    let end = closing.filter(|&at| is_end(at));
     Some(line..end.unwrap_or(lines[lines.len() - 1].end))
 }
 
@@ -38,7 +42,7 @@ fn key_lines(text: &[u8], part: Range<usize>) -> Vec<Range<usize>> {
     let (mut lines, mut at) = (Vec::new(), part.start);
     for run in text[part].split(|byte| !is_base64(byte)) {
         lines.extend(
-            (run.len() >= 60 && distinct_characters(run) >= 16).then(|| at..at + run.len()),
+            (run.len() >= 40 && distinct_characters(run) >= 16).then(|| at..at + run.len()),
         );
         at += run.len() + 1;
     }

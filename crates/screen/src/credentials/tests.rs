@@ -74,6 +74,9 @@ fn a_neighbour_gives_a_secret_away() {
     assert_eq!(found(&format!("connect('{secret}',\n '{id}')")), [&secret, &id]);
     assert_eq!(found(&format!("env['AWS_SECRET_ACCESS_KEY'] = '{secret}'")), [&secret]);
     assert_eq!(found(&format!("postgres://app:{secret}@db/main")), [&secret]);
+    assert_eq!(found(&format!("redis://:{secret}@db")), [&secret]);
+    assert_eq!(found(&format!("SECRET_KEY = getenv('KEY', '{secret}')")), [&secret]);
+    assert_eq!(found(&format!("keys.get('aws_secret_key') == '{secret}'")), [&secret]);
     let secret = hexadecimal(32);
     assert_eq!(found(&format!("{{\"Datadog-Api-Key\": \"{secret}\"}}")), [&secret]);
 }

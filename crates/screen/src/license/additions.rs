@@ -6,45 +6,37 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::words::{find_any, words_of};
+use super::words::{find_any, restriction_in, words_of};
 
 const RUN_WORDS: usize = 4;
+/// Outside the terms a run must be longer, or `you may not use` would explain any new ban.
+const OUTER_RUN_WORDS: usize = 7;
 /// No name of an organisation is this long, so such a passage within the terms is a new clause.
 const CLAUSE_WORDS: usize = 18;
 const QUOTED_WORDS: usize = 12;
-/// These restrict wherever they stand.
-const RESTRICTIONS: &str = "commercial|commercially|noncommercial|proprietary|confidential|\
-    prohibited|prohibits|forbidden|evil|military|nuclear|sell|sold|resell|resale|may not|must not|\
-    shall not|cannot|can not|do not use|not be used|not for|not permitted|not allowed|not granted|\
-    not apply|no part|no one may|use only|purposes only|only for|only be|solely for|you must|\
-    written permission|written consent|prior permission|commons clause|additional condition|\
-    additional conditions|additional terms|additional restriction|additional restrictions";
 /// Within the terms these are enough to change what is granted.
 const QUALIFIERS: &str = "not|no|never|non|only|must|except|excluding|unless|provided|but|if|\
     personal|academic|educational|advertising";
-/// Common wordings that mean the same as SPDX's texts, and the GPL 2's last advice, which SPDX's lacks.
-const VARIANTS: &str = "the name of the author may not be used to endorse or promote \
-    the names of the authors may not be used the names of the contributors may not be used \
-    the names of its contributors may not be used names of the copyright holders may not be used \
-    may not be used to endorse or promote this software without specific prior written permission \
-    incorporating your program into proprietary programs if your program \
-    useful to permit linking proprietary applications with the library";
-
-/// The first phrase in `words` that restricts.
-pub(super) fn restriction_in(words: &[String]) -> Option<Range<usize>> {
-    find_any(words, RESTRICTIONS)
-}
+/// Phrases that have such words and restrict nothing. The last two are from the GPL 2's closing
+/// advice, which SPDX's text lacks.
+const HARMLESS: &str = "may not be used to endorse|without specific prior written permission|\
+    not limited to|unless otherwise|except where otherwise|except as otherwise|except where noted|\
+    0 only|1 only|2 only|3 only|into proprietary programs|linking proprietary applications";
 
 /// Quotes the first condition in `words` that the licence `id` lacks. `terms` is where the terms
 /// themselves stand, if that is known.
 pub(super) fn added_condition(words: &[String], terms: Range<usize>, id: &str) -> Option<String> {
     let official = words_of(spdx::license_id(id).map_or("", |license| license.text()));
-    let variants = words_of(VARIANTS);
-    let known: HashSet<_> =
-        official.windows(RUN_WORDS).chain(variants.windows(RUN_WORDS)).collect();
     let mut is_explained = vec![false; words.len()];
-    for (start, _) in words.windows(RUN_WORDS).enumerate().filter(|(_, run)| known.contains(run)) {
-        is_explained[start..start + RUN_WORDS].fill(true);
+    for (length, part) in [(RUN_WORDS, terms.clone()), (OUTER_RUN_WORDS, 0..words.len())] {
+        let known: HashSet<_> = official.windows(length).collect();
+        let runs = (part.start..).zip(words[part].windows(length));
+        runs.filter(|it| known.contains(it.1))
+            .for_each(|it| is_explained[it.0..][..length].fill(true));
+    }
+    for phrase in HARMLESS.split('|').map(|phrase| Vec::from_iter(phrase.split(' '))) {
+        let runs = words.windows(phrase.len()).enumerate().filter(|(_, run)| *run == phrase);
+        runs.for_each(|(start, run)| is_explained[start..][..run.len()].fill(true));
     }
     let mut end = 0;
     is_explained.chunk_by(|a, b| a == b).find_map(|run| {

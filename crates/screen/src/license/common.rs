@@ -36,7 +36,8 @@ const COMMON: [Phrases; 17] = [
 ];
 
 /// Phrases that introduce somebody else's terms.
-const BUNDLING: &str = "bundled|bundles|vendored|third party";
+const BUNDLING: &str = "bundled|bundles|vendored|third party code|third party software|\
+    third party components|third party libraries|third party licenses|third party notices";
 /// A file that names one of these families and then gives another licence's terms is ambiguous.
 const FAMILIES: [&str; 4] = ["apache", "bsd", "gpl", "mit"];
 /// After this many words, copyright lines aside, a licence is no longer the file's first.
@@ -101,13 +102,10 @@ fn compare(words: &[String], index: usize) -> Option<Found> {
 
 /// How many words come before the notices of other people's code.
 fn own_words(words: &[String], terms: &Range<usize>, (id, opening, _): Phrases) -> usize {
-    // The appendix of Apache's own text mentions third parties.
-    let start =
-        terms.end + find(&words[terms.end..], "third party archives").map_or(0, |it| it.end);
-    let rest = &words[start..];
+    let rest = &words[terms.end..];
     let others = COMMON.iter().filter(|other| other.0 != id && other.1 != opening);
     let stops = others.filter_map(|other| find(rest, other.1)).chain(find_any(rest, BUNDLING));
-    start + stops.map(|stop| stop.start).min().unwrap_or(rest.len())
+    terms.end + stops.map(|stop| stop.start).min().unwrap_or(rest.len())
 }
 
 /// The measurements of a licence's official text, which a file is compared with.

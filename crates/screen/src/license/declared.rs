@@ -5,14 +5,18 @@ use std::collections::BTreeSet;
 use spdx::{Expression, ParseMode};
 use toml::Value;
 
+use super::files::is_license_file;
 use super::text::{Identity, identify};
-use super::words::{families_in, family_of, without_range, words_of};
+use super::words::{families_in, family_of, has_any, restriction_in, without_range, words_of};
 
 /// The first of these that declares a licence counts.
 pub(super) const DECLARING_FILES: [&str; 2] = ["pyproject.toml", "setup.cfg"];
 const CLASSIFIER: &str = "License ::";
 /// A longer value is the text of a licence, and not its name.
 const MAX_NAME_BYTES: usize = 200;
+/// A value that has one of these, and names no known licence, says nothing of its own.
+const POINTERS: &str = "see|unknown|file|copying|copyright|license txt|license md|license rst|dual|\
+    osi approved|public domain|freely distributable|dfsg approved";
 
 pub(super) struct Declaration {
     pub file: &'static str,
@@ -21,6 +25,8 @@ pub(super) struct Declaration {
     /// The families of licences that it names.
     pub families: BTreeSet<&'static str>,
     expression: Option<Expression>,
+    /// Whether it is a loose name with a condition in it, such as `MIT with Commons Clause`.
+    restricts: bool,
 }
 
 impl Declaration {
@@ -38,27 +44,36 @@ impl Declaration {
 
     /// Returns `None` for a value that names no licence, such as `see LICENSE`.
     fn new(file: &'static str, value: &str) -> Option<Self> {
-        let text = match value.len() > MAX_NAME_BYTES {
-            true => match identify(value) {
-                Identity::Known(id) => id,
-                _ => return None,
-            },
-            false => Vec::from_iter(value.split_whitespace()).join(" "),
+        let text = match (value.len() > MAX_NAME_BYTES).then(|| identify(value)) {
+            Some(Identity::Known(id)) => id,
+            Some(Identity::Unrecognised) if restriction_in(&words_of(value)).is_none() => {
+                return None;
+            }
+            Some(_) => "restricted terms of its own".to_owned(),
+            None => Vec::from_iter(value.split_whitespace()).join(" "),
         };
-        let (expression, families) = (parse_expression(&text), families_in(&words_of(&text)));
-        (expression.is_some() || !families.is_empty()).then_some(Self {
+        let (expression, words) = (parse_expression(&text), words_of(&text.replace("-only", "")));
+        let (families, restricts) = (families_in(&words), restriction_in(&words).is_some());
+        let is_pointer = words.iter().all(|word| word == "license") || has_any(&words, POINTERS);
+        (expression.is_some() || !families.is_empty() || restricts || !is_pointer).then_some(Self {
             file,
             text,
             families,
             expression,
+            restricts,
         })
     }
 
     /// Whether it names the licences that the files hold. It may offer a choice of more.
     pub(super) fn agrees_with(&self, ids: &BTreeSet<&str>) -> bool {
         let Some(expression) = &self.expression else {
-            // A rare licence has no family, so a loose name can only contradict it.
             let of_files = BTreeSet::from_iter(ids.iter().map(|id| family_of(id)));
+            // A rare licence has no family, so a name without one may stand for it, but for no other.
+            let is_foreign =
+                self.families.is_empty() && !ids.is_empty() && !of_files.contains(&None);
+            if self.restricts || is_foreign {
+                return false;
+            }
             let has_file = |family: &&str| match *family {
                 // Classifiers spell the LGPL out in a way that names the GPL too.
                 "gpl" if self.families.len() > 1 && of_files.contains(&Some("lgpl")) => true,
@@ -132,10 +147,16 @@ fn in_pyproject(text: &str) -> Option<Fields> {
     let tables = || document.get("project").into_iter().chain(poetry);
     let field = tables().find_map(|table| {
         let license = table.get("license")?;
-        license.get("text").unwrap_or(license).as_str()
+        match license.get("file").and_then(Value::as_str) {
+            // Its terms are not read, so nothing else may speak for them.
+            Some(path) if !is_license_file(path.rsplit('/').next()?) => {
+                Some(format!("the terms of {path}"))
+            }
+            _ => license.get("text").unwrap_or(license).as_str().map(str::to_owned),
+        }
     });
     let classifiers = tables().filter_map(|table| table.get("classifiers")?.as_array()).flatten();
-    Some((field.map(str::to_owned), license_names(classifiers.filter_map(Value::as_str))))
+    Some((field, license_names(classifiers.filter_map(Value::as_str))))
 }
 
 fn in_setup_cfg(text: &str) -> Fields {

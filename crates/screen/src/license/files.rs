@@ -2,18 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use super::additions::restriction_in;
 use super::declared::DECLARING_FILES;
 use super::text::{Identity, identify};
-use super::words::{families_in, has_any, without_range, words_of};
+use super::words::{families_in, has_any, restriction_in, without_range, words_of};
 
 /// A file with one of these words in its name is a licence file.
-const LICENSE_FILE_WORDS: [&str; 6] =
-    ["license", "licence", "licenses", "copying", "unlicense", "unlicence"];
+const LICENSE_FILE_WORDS: [&str; 7] =
+    ["license", "licence", "licenses", "copying", "unlicense", "unlicence", "eula"];
 /// A file with one of these words in its name is code, or someone else's licence.
 const OTHER_FILE_WORDS: &str = "py pyi pyc ipynb sh js ts rs go c h cpp java rb toml json yml yaml cfg ini \
     xml csv png svg pdf j2 jinja tpl tmpl template header third thirdparty 3rd 3rdparty bundled";
 
+/// Any other word in a licence file's name, unless it names the licence, says whose licence it is.
+const PLAIN_NAME_WORDS: [&str; 9] =
+    ["txt", "md", "rst", "html", "markdown", "en", "code", "lesser", "lib"];
 /// A file that only says which licences apply has at most this many words.
 const MAX_POINTER_WORDS: usize = 200;
 const CHOICE: &str = "either|at your option|your choice|dual licensed|dually licensed|dual license";
@@ -54,6 +56,18 @@ impl<'a> LicenseFile<'a> {
         self.path.contains('/')
     }
 
+    /// Whether it is named after something else, as `LICENSE.jquery` is.
+    pub(super) fn is_of_other_code(&self) -> bool {
+        let Identity::Known(id) = &self.identity else { return false };
+        let id = id.to_lowercase();
+        words_of(self.path).iter().any(|word| {
+            let stem = word.trim_end_matches(|it: char| it.is_ascii_digit() || it == 'v');
+            !id.contains(stem)
+                && !LICENSE_FILE_WORDS.contains(&stem)
+                && !PLAIN_NAME_WORDS.contains(&stem)
+        })
+    }
+
     /// Whether it is named like `LICENSES/MIT.txt`, as the REUSE convention asks.
     pub(super) fn is_named_by_id(&self) -> bool {
         let name = self.path.rsplit('/').next().unwrap_or_default();
@@ -73,6 +87,12 @@ impl<'a> LicenseFile<'a> {
     }
 
     pub(super) fn offers_choice(&self) -> bool {
-        has_any(&words_of(self.text), CHOICE)
+        // The GNU notice offers a choice of versions, not of licences.
+        let text = words_of(self.text).join(" ");
+        let words = words_of(
+            &text.replace("either version", "").replace("or at your option any later", ""),
+        );
+        let is_choice = |run: &[String]| has_any(run, "or") && families_in(run).len() > 1;
+        has_any(&words, CHOICE) || words.windows(4).any(is_choice)
     }
 }

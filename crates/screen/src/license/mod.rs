@@ -59,9 +59,14 @@ fn conclude(
     declaration: Option<&Declaration>,
 ) -> Result<Option<String>, Doubt> {
     let has_root_file = files.iter().any(|file| !file.is_in_folder());
-    let (own, bundled): (Vec<_>, Vec<_>) = files
-        .iter()
-        .partition(|file| !file.is_in_folder() || !has_root_file && file.is_named_by_id());
+    let is_own = |file: &&LicenseFile<'_>| match file.is_in_folder() {
+        true if file.identity == Identity::Unrecognised => {
+            !has_root_file || file.path.contains("LicenseRef")
+        }
+        true => !has_root_file && file.is_named_by_id(),
+        false => !file.is_of_other_code(),
+    };
+    let (own, bundled): (Vec<_>, Vec<_>) = files.iter().partition(is_own);
     let ids = ids_of(&own)?;
     let mut families = BTreeSet::from_iter(ids.iter().filter_map(|id| family_of(id)));
     families.extend(declaration.iter().flat_map(|it| &it.families));
@@ -74,10 +79,11 @@ fn conclude(
     let operator = if pointers.any(|file| file.offers_choice()) { " OR " } else { " AND " };
     let of_files = Vec::from_iter(ids.iter().copied()).join(operator);
     if let Some(declaration) = declaration.filter(|it| !it.agrees_with(&ids)) {
-        return Err(Doubt::Disputed(format!(
-            "its licence files hold {of_files}, but {} declares {}",
-            declaration.file, declaration.text
-        )));
+        let declared = format!("{} declares {}", declaration.file, declaration.text);
+        return Err(Doubt::Disputed(match ids.is_empty() {
+            true => declared,
+            false => format!("its licence files hold {of_files}, but {declared}"),
+        }));
     }
     let license = match declaration.and_then(|it| it.expression(&ids)) {
         Some(declared) => declared,
@@ -105,7 +111,11 @@ fn ids_of<'a>(files: &[&'a LicenseFile<'_>]) -> Result<BTreeSet<&'a str>, Doubt>
         }
     }
     // The LGPL is a supplement to the GPL, and asks that both texts be shipped.
-    for (lesser, base) in [("LGPL-3.0-only", "GPL-3.0-only"), ("LGPL-2.1-only", "GPL-2.0-only")] {
+    for (lesser, base) in [
+        ("LGPL-3.0-only", "GPL-3.0-only"),
+        ("LGPL-2.1-only", "GPL-2.0-only"),
+        ("LGPL-2.0-only", "GPL-2.0-only"),
+    ] {
         if ids.contains(lesser) {
             ids.remove(base);
         }

@@ -110,6 +110,9 @@ fn a_condition_added_anywhere_is_disputed() {
         "It may not be sold.",
         "This software is for research purposes only.",
         "Use by any military is prohibited.",
+        "The Software may not be used to train models.",
+        "Copyright (c) 2024 Acme. For non-commercial use only.",
+        "Distribution to a third party is restricted.",
     ];
     for id in ["MIT", "BSD-3-Clause", "ISC", "Apache-2.0", "GPL-3.0-only"] {
         let official = text(id);
@@ -140,6 +143,13 @@ fn files_and_declarations_combine() {
         (&[("LICENSE", &text("BSD-3-Clause")), ("setup.cfg", setup)], "BSD-3-Clause"),
         (&[("LICENSE", &mit), ("licenses/widget.txt", &gpl)], "MIT AND GPL-3.0-only"),
         (&[("LICENSES/MIT.txt", &mit)], "MIT"),
+        (&[("LICENSE", &gpl), ("LICENSE.qt", &lgpl)], "GPL-3.0-only AND LGPL-3.0-only"),
+        (&[both[0], both[1], ("LICENSE", "It is under MIT OR Apache-2.0.")], "Apache-2.0 OR MIT"),
+        (
+            &[both[0], ("COPYING", &gpl), ("LICENSE", "MIT, and the GPL, either version 3")],
+            "GPL-3.0-only AND MIT",
+        ),
+        (&[("LICENSE", &mit), ("pyproject.toml", &project("{ text = 'See LICENSE' }"))], "MIT"),
         (&[("pyproject.toml", &project("{ text = 'MIT License' }"))], "MIT"),
     ] {
         assert_eq!(assessed(files).license.as_deref(), Some(license));
@@ -153,6 +163,8 @@ fn a_bundled_licence_is_not_the_projects_own() {
         &[("LICENSE", own), ("licenses/widget.txt", &*mit)][..],
         &[("LICENSE", own), ("LICENSE-widget", &mit)],
         &[("licenses/widget.txt", &mit)],
+        &[("LICENSE.jquery", &mit)],
+        &[("LICENSES/MIT.txt", &mit), ("LICENSES/LicenseRef-Ours.txt", own)],
     ] {
         assert_eq!(assessed(files).license, None);
     }
@@ -164,6 +176,9 @@ fn a_declaration_that_disagrees_is_disputed() {
         ("MIT", "'GPL-3.0-only'"),
         ("MIT", "{ text = 'Proprietary' }"),
         ("MIT", "'LicenseRef-Ours'"),
+        ("MIT", "{ text = 'MIT with Commons Clause' }"),
+        ("MIT", "{ text = 'Business Source License 1.1' }"),
+        ("MIT", "{ file = 'TERMS.txt' }"),
         ("GPL-3.0-only", "{ text = 'GPLv2' }"),
     ] {
         let found = assessed(&[("LICENSE", &text(id)), ("pyproject.toml", &project(declared))]);

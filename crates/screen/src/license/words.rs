@@ -17,6 +17,14 @@ const FAMILIES: [(&str, &str); 10] = [
     ("proprietary", "proprietary|commercial|noncommercial|confidential|all rights reserved"),
 ];
 
+/// These phrases restrict wherever they stand.
+const RESTRICTIONS: &str = "commercial|commercially|noncommercial|nc|non profit|nonprofit|proprietary|\
+    confidential|prohibited|prohibits|forbidden|restricted|limited to|evil|military|sell|sold|resell|\
+    resale|may not|must not|shall not|cannot|can not|do not use|not be used|not for|not permitted|\
+    not allowed|not granted|not apply|no part|no use|no one may|only|solely|except|unless|you must|\
+    written permission|written consent|prior permission|commons clause|additional condition|\
+    additional conditions|additional terms|additional restriction|additional restrictions";
+
 /// Splits a text into lower-case words, without the lines that only name a copyright holder.
 pub(super) fn words_of(text: &str) -> Vec<String> {
     let mut words = Vec::new();
@@ -27,7 +35,7 @@ pub(super) fn words_of(text: &str) -> Vec<String> {
         let names_holder = matches!(&words[start..], [first, second, rest @ ..]
             if first == "copyright" && rest.len() < 15
                 && (second == "c" || second.parse::<u16>().is_ok()));
-        if names_holder {
+        if names_holder && restriction_in(&words[start..]).is_none() {
             words.truncate(start);
         }
     }
@@ -43,6 +51,11 @@ pub(super) fn find(words: &[String], phrase: &str) -> Option<Range<usize>> {
 /// Finds the earliest of some phrases, which have `|` between them.
 pub(super) fn find_any(words: &[String], phrases: &str) -> Option<Range<usize>> {
     phrases.split('|').filter_map(|phrase| find(words, phrase)).min_by_key(|range| range.start)
+}
+
+/// The first phrase in `words` that restricts.
+pub(super) fn restriction_in(words: &[String]) -> Option<Range<usize>> {
+    find_any(words, RESTRICTIONS)
 }
 
 pub(super) fn has_any(words: &[String], phrases: &str) -> bool {
