@@ -75,7 +75,7 @@ fn a_secret_is_removed_although_what_gave_it_away_is_gone() {
         sandbox.recipe(&format!(
             "repos = 'a'\nonly = ['qna', 'docstrings']\ndrop_credentials = {drops}"
         ));
-        let rows = sandbox.build("--import x=pairs.jsonl").rows("");
+        let rows = sandbox.build("--recipe dataset.toml --import x=pairs.jsonl").rows("");
         let texts = rows.iter().flat_map(|row| row.values());
         assert_eq!(texts.filter(|text| text.contains(&key)).count(), rows_with_key);
     }

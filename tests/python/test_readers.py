@@ -2,6 +2,7 @@
 
 import json
 import re
+import runpy
 from pathlib import Path
 
 import datasets
@@ -142,8 +143,8 @@ def test_the_cards_snippet_keeps_evaluation_rows_out_of_training(
     out = build(tmp_path, "--sample")
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "datasets")
     blocks = re.findall(r"```python\n(.*?)```", (out / "README.md").read_text(), re.DOTALL)
-    names: dict = {}
-    exec(blocks[-1].replace("path/to/this/folder", str(out)), names)
+    (tmp_path / "snippet.py").write_text(blocks[-1].replace("path/to/this/folder", str(out)))
+    names = runpy.run_path(str(tmp_path / "snippet.py"))
     suites = json.loads((out / "manifest.json").read_text())["suites"]
     for suite in ("train", "ir_test", "cr_val", "cr_test"):
         assert len(names[suite]) == suites[suite] > 0

@@ -49,7 +49,9 @@ def test_a_tuned_model_goes_through_the_harness_to_a_score(folder):
         folder,
         "trl",
         f"sft --model_name_or_path {MODEL} --dataset_name bench --output_dir tuned --max_length 128"
-        " --max_steps 3 --per_device_train_batch_size 2 --logging_steps 1 --use_cpu --report_to none",
+        " --max_steps 3 --per_device_train_batch_size 2 --logging_steps 1 --use_cpu --report_to none"
+        # Many processors have no bfloat16, and emulating it is several times slower.
+        " --dtype float32 --bf16 false",
     )
     state = json.loads((folder / "tuned/checkpoint-3/trainer_state.json").read_text())
     losses = [entry["loss"] for entry in state["log_history"] if "loss" in entry]
