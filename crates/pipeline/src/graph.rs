@@ -55,15 +55,16 @@ impl Graph {
         let (mut reused, mut described) = (Vec::new(), drawing.tasks_of(&[&License]));
         for group in Group::all(&plan.setup.settings) {
             let mut needs = drawing.tasks_of(group.reads());
-            let found = group.find_written(environment, &group.inputs(plan, splits));
-            let reason = drawing.follows(&needs).or(found.as_ref().err().cloned());
+            let find = || group.find_written(environment, &group.inputs(plan, splits));
+            let found = drawing.follows(&needs).map_or_else(find, Err);
+            let reason = found.as_ref().err().cloned();
             needs.extend(assignment);
             described.push(drawing.add(group.name(), needs, reason));
             reused.extend(found.map(|written| (group, written)));
         }
 
-        let manifest = describe::manifest(environment.config, plan, splits, reused);
-        let reason = drawing.follows(&described).or_else(|| why_describe(environment, &manifest));
+        let manifest = || describe::manifest(environment.config, plan, splits, reused);
+        let reason = drawing.follows(&described).or_else(|| why_describe(environment, &manifest()));
         drawing.add("describe", described, reason);
         Self { nodes: drawing.nodes }
     }
@@ -120,8 +121,13 @@ impl Drawing {
             };
             let needs = task.kind.needs().iter().filter_map(node_of).collect();
             let name = planned.name_of(task);
-            let reason =
-                task.result.is_none().then(|| environment.cache.why_missing(&name, &task.inputs));
+            let reason = match fetch.filter(|_| planned.source.is_stand_in()) {
+                Some(fetch) => self.follows(&[fetch]),
+                None => task
+                    .result
+                    .is_none()
+                    .then(|| environment.cache.why_missing(&name, &task.inputs)),
+            };
             let node = self.add(name, needs, reason);
             self.tasks.push((task.kind.name(), node));
         }

@@ -50,7 +50,9 @@ impl Plan {
         let sources = threads::map(environment.config.jobs, found, |source| {
             environment.monitor.ensure_not_cancelled()?;
             let mut planned = SourcePlan::new(source, &setup);
-            planned.look_up_results(&environment.cache, &setup);
+            if !planned.source.is_stand_in() {
+                planned.look_up_results(&environment.cache, &setup);
+            }
             Ok(planned)
         })?;
         Ok(Self { setup, sources, imports, benchmarks, failures, is_unfinished: false })

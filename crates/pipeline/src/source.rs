@@ -48,7 +48,7 @@ pub(crate) struct ImportFile {
 }
 
 /// Whether a build goes to the network for a source.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Fetch {
     /// The source needs no fetch of its own.
     #[default]
@@ -82,6 +82,12 @@ impl Source {
             Self::Repository(repository) => repository.fetch,
             Self::Import(file) => file.fetch,
         }
+    }
+
+    /// Whether this only stands in, during a dry run, for what a build would download. The cache
+    /// can have no result for it.
+    pub(crate) fn is_stand_in(&self) -> bool {
+        self.fetch() == Fetch::MISSING
     }
 
     /// Measures its size on disk, which is a rough guide to how long its tasks take.

@@ -51,9 +51,13 @@ impl<S> Entry<S> {
             }
             let length = read_u64(&mut reader)?;
             buffer.clear();
-            buffer.shrink_to(16 << 20);
+            buffer.try_reserve_exact(length as usize)?;
             reader.by_ref().take(length).read_to_end(&mut buffer)?;
-            postcard::from_bytes(&buffer).map(Some).map_err(io::Error::other)
+            let record = postcard::from_bytes(&buffer);
+            // A huge record's bytes are freed now, because its reader is about to copy it too.
+            buffer.clear();
+            buffer.shrink_to(16 << 20);
+            record.map(Some).map_err(io::Error::other)
         };
         Ok(std::iter::from_fn(move || next().at(&self.path).transpose()))
     }
