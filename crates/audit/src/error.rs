@@ -34,6 +34,9 @@ pub enum Error {
     /// A table, the manifest or a temporary file cannot be used.
     #[error(transparent)]
     Dataset(#[from] repoquarry_dataset::Error),
+    /// The caller asked to stop.
+    #[error("the check was cancelled")]
+    Cancelled,
 }
 
 fn suggest(ids: &[String]) -> String {

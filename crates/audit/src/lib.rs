@@ -32,4 +32,4 @@ pub use report::{Finding, Review, report, review};
 pub use sample::Sample;
 pub use show::{Selection, show};
 pub use stats::{ContextStats, FileStats, Stats, SuiteStats, stats};
-pub use verify::{Check, NearRepeats, Verification, verify};
+pub use verify::{Check, NearRepeats, Verification, verify, verify_until};

@@ -1,19 +1,20 @@
 //! Why a command stopped, and the exit status that says so.
 
-use std::process::ExitCode;
-
 use repoquarry_audit::terminal::escape_message;
 
 use crate::text::without_credentials;
 use crate::{interrupt, output};
 
-const FAILED: u8 = 1;
+pub(crate) const SUCCEEDED: u8 = 0;
+pub(crate) const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
 
+/// Why a command stopped.
 #[derive(Debug)]
-pub(crate) enum Error {
+pub enum Error {
+    /// The flags cannot be read.
     Arguments(clap::Error),
     /// The request is at fault.
     Usage(String),
@@ -33,26 +34,33 @@ impl Error {
         if is_usage { Self::Usage(error.to_string()) } else { Self::Failed(error.to_string()) }
     }
 
-    /// Prints the message, and returns the exit status.
-    pub(crate) fn report(&self) -> ExitCode {
-        let (message, status) = match self {
-            Self::Arguments(error) => (error.to_string(), BAD_USAGE),
-            Self::Usage(message) => (format!("error: {message}"), BAD_USAGE),
-            Self::Failed(message) => (format!("error: {message}"), FAILED),
-            Self::Cancelled(message) => (message.clone(), INTERRUPTED),
-            Self::NoEmbedFeature { .. } => (
-                "error: this program was built without embeddings. In a checkout, either\n  \
+    /// The message, without credentials and safe to print.
+    pub fn message(&self) -> String {
+        let message = match self {
+            Self::Arguments(error) => &error.to_string(),
+            Self::Usage(message) | Self::Failed(message) | Self::Cancelled(message) => message,
+            Self::NoEmbedFeature { .. } => {
+                "this program was built without embeddings. In a checkout, either\n  \
                  install one that has them:  cargo install --path crates/cli --features embed\n  \
                  or run:                     cargo xtask build-dataset --embed ..."
-                    .to_owned(),
-                BAD_USAGE,
-            ),
+            }
         };
-        output::tell(&escape_message(&without_credentials(message.trim_end())));
+        escape_message(&without_credentials(message.trim_end()))
+    }
+
+    /// Prints the message, and returns the exit status.
+    pub(crate) fn report(&self) -> u8 {
+        let (label, status) = match self {
+            Self::Arguments(_) => ("", BAD_USAGE),
+            Self::Usage(_) | Self::NoEmbedFeature { .. } => ("error: ", BAD_USAGE),
+            Self::Failed(_) => ("error: ", FAILED),
+            Self::Cancelled(_) => ("", INTERRUPTED),
+        };
+        output::tell(&format!("{label}{}", self.message()));
         if status == INTERRUPTED {
             interrupt::end_process();
         }
-        ExitCode::from(status)
+        status
     }
 }
 

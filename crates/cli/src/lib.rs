@@ -1,9 +1,13 @@
 #![doc = include_str!("../README.md")]
 
 mod args;
+mod caller;
 mod commands;
 mod error;
 mod graph;
+// Only the Python package uses this. It is not part of the stable API.
+#[doc(hidden)]
+pub mod host;
 mod interrupt;
 mod output;
 mod panics;
@@ -17,6 +21,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::args::Command;
+use crate::caller::Worker;
 use crate::error::Error;
 
 /// Runs the program on `args`, of which the first is its name. It replaces the panic hook, and
@@ -24,7 +29,7 @@ use crate::error::Error;
 ///
 /// Under Slurm the nodes start the current executable, which must pass its arguments on to this.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
-    run(args).unwrap_or_else(|error| error.report())
+    run(args, Worker::this_executable()).unwrap_or_else(|error| error.report()).into()
 }
 
 /// As [`main`], but a build that needs the absent feature `embed` is left to `embed_elsewhere`.
@@ -32,17 +37,18 @@ pub fn main_or_else(
     args: impl IntoIterator<Item = OsString>,
     embed_elsewhere: impl FnOnce() -> ExitCode,
 ) -> ExitCode {
-    match run(args) {
-        Ok(status) => status,
+    match run(args, Worker::this_executable()) {
+        Ok(status) => status.into(),
         Err(Error::NoEmbedFeature { input_is_spent: false }) => embed_elsewhere(),
-        Err(error) => error.report(),
+        Err(error) => error.report().into(),
     }
 }
 
-fn run(args: impl IntoIterator<Item = OsString>) -> Result<ExitCode, Error> {
+/// Returns the exit status.
+fn run(args: impl IntoIterator<Item = OsString>, worker: Worker) -> Result<u8, Error> {
     match Command::try_parse_from(args) {
-        Ok(command) => panics::quiet_when_caught(|| commands::run(command)),
+        Ok(command) => panics::quiet_when_caught(|| commands::run(command, worker)),
         Err(error) if error.use_stderr() => Err(Error::Arguments(error)),
-        Err(help) => output::print(help).map(|()| ExitCode::SUCCESS),
+        Err(help) => output::print(help).map(|()| error::SUCCEEDED),
     }
 }

@@ -10,6 +10,7 @@ use crate::config::{Config, Place, RepositorySource};
 use crate::error::{Error, Result};
 use crate::loaded::LoadedRecipe;
 use crate::mentions::{self, Mention};
+use crate::more_keys::MoreKeys;
 use crate::options::{Executor, Options, Part};
 use crate::paths::{Base, default_cache_dir, working_folder};
 use crate::recipe::Recipe;
@@ -27,8 +28,8 @@ impl Config {
     /// Checks a request whose recipe is a value. Its relative paths start from the working folder,
     /// and its lock file is kept in the dataset's folder.
     pub fn with_recipe(recipe: Recipe, options: Options) -> Result<Self> {
-        if options.recipe.is_some() {
-            let cause = "there are two recipes, a value and a file; leave one of them out";
+        if options.recipe.is_some() || !options.more_keys.is_empty() {
+            let cause = "there are two recipes, a value and a file or text; leave one of them out";
             return Err(Error::Options(cause.to_owned()));
         }
         Self::in_folder(Some(recipe), options, &working_folder()?)
@@ -42,11 +43,15 @@ impl Config {
     ) -> Result<Self> {
         check_options(&options)?;
         let here = Base::new(folder);
-        let recipe_file = if value.is_some() { None } else { recipe_file(&options, &here)? };
+        let more_keys = MoreKeys::parse(&options.more_keys)?;
+        let has_sources = has_sources(&options) || more_keys.has_sources();
+        let recipe_file =
+            if value.is_some() { None } else { recipe_file(&options, has_sources, &here)? };
         let mut recipe = match &recipe_file {
             Some(path) => LoadedRecipe::read(path)?,
             None => LoadedRecipe::from_value(value.unwrap_or_default(), &here),
         };
+        recipe.add(more_keys)?;
         recipe.check()?;
         if let Some(until) = options.until {
             recipe.cut_off_at(until);
@@ -99,7 +104,7 @@ impl Config {
             settings,
             recipe_lock_file: recipe_file.as_ref().map(|file| file.with_file_name(LOCK_FILE)),
             lock_file: match recipe_file {
-                Some(file) if !has_sources(&options) => file.with_file_name(LOCK_FILE),
+                Some(file) if !has_sources => file.with_file_name(LOCK_FILE),
                 _ => out.join(LOCK_FILE),
             },
             out,
@@ -113,6 +118,7 @@ impl Config {
                 // A bare name is for each node to find on its own PATH.
                 name => name.unwrap_or_else(|| "repoquarry".into()),
             },
+            worker_args: options.worker_args,
             locked: options.locked,
             update: options.update,
             offline: options.offline,
@@ -131,10 +137,10 @@ fn has_sources(Options { sample, repos, repos_from, imports, .. }: &Options) -> 
     *sample || !(repos.is_empty() && repos_from.is_empty() && imports.is_empty())
 }
 
-fn recipe_file(options: &Options, here: &Base) -> Result<Option<PathBuf>> {
+fn recipe_file(options: &Options, has_sources: bool, here: &Base) -> Result<Option<PathBuf>> {
     match &options.recipe {
         Some(file) => Ok(Some(here.resolve(file))),
-        None if has_sources(options) => Ok(None),
+        None if has_sources => Ok(None),
         None if here.exists(RECIPE_FILE) => Ok(Some(here.resolve(RECIPE_FILE))),
         None => Err(Error::Options(format!(
             "there is no {RECIPE_FILE} here, and no source was given; name a REPO (a path, a git \

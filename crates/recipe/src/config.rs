@@ -1,6 +1,7 @@
 //! The checked value that a build reads.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use repoquarry_fetch::Remote;
@@ -51,6 +52,8 @@ pub struct Config {
     pub slurm: SlurmOptions,
     /// The program that Slurm's nodes run: a path, or a bare name to find on their `PATH`.
     pub worker: PathBuf,
+    /// The arguments that it takes before `run-tasks`.
+    pub worker_args: Vec<OsString>,
     /// Whether any difference from the lock file is refused.
     pub locked: bool,
     /// Whether remote sources move to their newest revisions.

@@ -10,6 +10,7 @@ mod list;
 mod loaded;
 mod location;
 mod mentions;
+mod more_keys;
 mod one_or_more;
 mod options;
 mod paths;

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{Error, Result};
+use crate::more_keys::MoreKeys;
 use crate::paths::Base;
 use crate::recipe::Recipe;
 use crate::text::{self, line_at, quote, redact};
@@ -23,6 +24,7 @@ pub(crate) struct LoadedRecipe {
     /// There is no file, and no text, when a program made the recipe.
     path: Option<PathBuf>,
     text: String,
+    more_keys: MoreKeys,
 }
 
 #[derive(Deserialize)]
@@ -32,7 +34,13 @@ struct Versioned {
 
 impl LoadedRecipe {
     pub(crate) fn from_value(keys: Recipe, here: &Base) -> Self {
-        Self { keys, base: here.clone(), path: None, text: String::new() }
+        Self {
+            keys,
+            base: here.clone(),
+            path: None,
+            text: String::new(),
+            more_keys: MoreKeys::default(),
+        }
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self> {
@@ -42,6 +50,7 @@ impl LoadedRecipe {
             base: Base::beside(path),
             path: Some(path.to_owned()),
             text,
+            more_keys: MoreKeys::default(),
         };
         // The version is read first, so that a later format's new keys are not reported as mistakes.
         match recipe.parse::<Versioned>()?.version.unwrap_or(FORMAT_VERSION) {
@@ -58,14 +67,32 @@ impl LoadedRecipe {
         Ok(recipe)
     }
 
+    pub(crate) fn add(&mut self, more_keys: MoreKeys) -> Result<()> {
+        if more_keys.is_empty() {
+            return Ok(());
+        }
+        let mut table = self.parse()?;
+        more_keys.merge_into(&mut table);
+        // The file alone was read without a mistake, so any mistake here is in the further keys.
+        self.keys = table.try_into().map_err(|error| {
+            let (message, key) = message_and_key(error);
+            Error::Options(format!(
+                "{}{message}",
+                key.map(|key| quote(&key) + ": ").unwrap_or_default()
+            ))
+        })?;
+        self.more_keys = more_keys;
+        Ok(())
+    }
+
     pub(crate) fn base(&self) -> Base {
         self.base.clone()
     }
 
     /// Reports a mistake in the value at this path of keys, in which a number is an index in a list.
     pub(crate) fn error(&self, keys: &[&str], cause: impl Display) -> Error {
-        if self.path.is_none() {
-            return self.error_at(0, format!("{}: {cause}", quote(&keys.join("."))));
+        if self.path.is_none() || keys.first().is_some_and(|key| self.more_keys.has(key)) {
+            return Error::Options(format!("{}: {cause}", quote(&keys.join("."))));
         }
         let mut names = Vec::new();
         let mut offset = 0;
@@ -101,15 +128,10 @@ impl LoadedRecipe {
         })
     }
 
-    /// The error's own display is not used, because it repeats the line with any credentials.
-    fn explain(&self, mut error: toml::de::Error, offset: usize) -> String {
-        let message = redact(error.message()).replace("unknown field", "unknown key");
-        // Without its input, the error ends with a line that names its key.
-        error.set_input(None);
-        let shown = error.to_string();
-        let key = shown.strip_prefix(error.message()).and_then(|rest| rest.split('`').nth(1));
+    fn explain(&self, error: toml::de::Error, offset: usize) -> String {
+        let (message, key) = message_and_key(error);
         let is_unknown_key = message.starts_with("unknown key");
-        match key {
+        match key.as_deref() {
             Some(table) if is_unknown_key => format!(
                 "{}: {message}; a key of the whole recipe goes above the first [table]",
                 quote(table)
@@ -122,4 +144,14 @@ impl LoadedRecipe {
             }
         }
     }
+}
+
+/// The error's own display is not used, because it repeats the line with any credentials.
+fn message_and_key(mut error: toml::de::Error) -> (String, Option<String>) {
+    let message = redact(error.message()).replace("unknown field", "unknown key");
+    // Without its input, the error ends with a line that names its key.
+    error.set_input(None);
+    let shown = error.to_string();
+    let key = shown.strip_prefix(error.message()).and_then(|rest| rest.split('`').nth(1));
+    (message, key.map(str::to_owned))
 }

@@ -1,5 +1,6 @@
 //! What a caller asks for: the flags of `repoquarry build-dataset`.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use repoquarry_extract::RuleSet;
@@ -65,6 +66,11 @@ pub struct Options {
     pub holdout_after: Option<Until>,
     /// Benchmarks to keep out of the training data, each as `NAME=PATH`.
     pub decontaminate: Vec<String>,
+    /// Arguments that the worker takes before `run-tasks`, such as Python's `-m repoquarry`.
+    pub worker_args: Vec<OsString>,
+    /// More recipe keys, as TOML. They are read as if they stood in the recipe's file. Each replaces
+    /// the key of its name there, except that tables merge and lists of tables grow.
+    pub more_keys: String,
 }
 
 /// One of the datasets.

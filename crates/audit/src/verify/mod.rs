@@ -16,6 +16,7 @@ mod splits;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use repoquarry_dataset::{Manifest, SuiteId, Table, TableKind};
 
@@ -41,8 +42,14 @@ use crate::{Error, Result};
 /// Checks the dataset in `dir`, with or without a manifest, and measures its leakage.
 ///
 /// Whatever is wrong with the dataset is a fault in the result. It is an error only when the
-/// folder has no table, a build left it half replaced, the manifest is of a later format, or temporary files cannot be written.
+/// folder has no table, a build left it half replaced, the manifest is of a later format, or
+/// temporary files cannot be written.
 pub fn verify(dir: &Path) -> Result<Verification> {
+    verify_until(dir, &AtomicBool::new(false))
+}
+
+/// Like [`verify`], but it returns [`Error::Cancelled`] once another thread sets `cancelled`.
+pub fn verify_until(dir: &Path, cancelled: &AtomicBool) -> Result<Verification> {
     let mut files = TableFile::all_in(dir)?;
     let tables = files.iter().map(|file| file.name.clone()).collect();
     let mut findings = Findings::new();
@@ -54,11 +61,14 @@ pub fn verify(dir: &Path) -> Result<Verification> {
 
     // Each assertion is checked against its commit, so the commits tables are read first.
     files.sort_by_key(|file| !file.table.kind().has_commits());
-    let mut verifier = Verifier::new(&files, manifest, findings);
+    let mut verifier = Verifier::new(&files, manifest, findings, cancelled);
     for file in &files {
         match verifier.read(file) {
             Ok(()) => {}
-            Err(error @ Error::Dataset(repoquarry_dataset::Error::Spill { .. })) => {
+            Err(
+                error
+                @ (Error::Cancelled | Error::Dataset(repoquarry_dataset::Error::Spill { .. })),
+            ) => {
                 return Err(error);
             }
             Err(Error::Malformed { cause, .. }) => {
@@ -70,8 +80,13 @@ pub fn verify(dir: &Path) -> Result<Verification> {
     verifier.finish(tables)
 }
 
+fn stop_if(cancelled: &AtomicBool) -> Result<()> {
+    if cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+}
+
 struct Verifier<'a> {
     manifest: Option<&'a Manifest>,
+    cancelled: &'a AtomicBool,
     findings: Findings,
     splits: SplitCheck,
     /// Checks `commits` with `qna`.
@@ -92,7 +107,12 @@ struct Verifier<'a> {
 }
 
 impl<'a> Verifier<'a> {
-    fn new(files: &[TableFile], manifest: Option<&'a Manifest>, mut findings: Findings) -> Self {
+    fn new(
+        files: &[TableFile],
+        manifest: Option<&'a Manifest>,
+        mut findings: Findings,
+        cancelled: &'a AtomicBool,
+    ) -> Self {
         let definitions =
             Definitions::among(files).map_err(|error| findings.fault(Rule::Files, error));
         let has_qna = files.iter().any(|file| matches!(file.table.kind(), TableKind::Qna));
@@ -100,6 +120,7 @@ impl<'a> Verifier<'a> {
             has_qna || files.iter().any(|f| matches!(f.table.kind(), TableKind::Commits));
         Self {
             manifest,
+            cancelled,
             findings,
             splits: SplitCheck::default(),
             history: HistoryCheck::new(false),
@@ -139,6 +160,7 @@ impl<'a> Verifier<'a> {
         // Without a manifest there is no digest, so only reading the diffs can show damage in them.
         large_columns.extend(self.manifest.is_none().then_some("production_code_diff"));
         scan::commits(file, &large_columns, |row| {
+            stop_if(self.cancelled)?;
             self.embeddings.check(file, row, findings);
             labels::check_date(file, &row.commit, findings);
             if let Some(order) = &mut order {
@@ -163,6 +185,7 @@ impl<'a> Verifier<'a> {
         let mut order = self.manifest.filter(|_| !at_anchor).map(|_| OrderCheck::default());
         let mut labels = LabelCheck::new(self.manifest);
         scan::assertions(file, |row| {
+            stop_if(self.cancelled)?;
             if let Some(order) = &mut order {
                 order.check_assertion(file, row, findings);
             }
@@ -199,6 +222,7 @@ impl<'a> Verifier<'a> {
         let mut duplicates = self.manifest.map(|_| DocstringDuplicates::new());
         let mut sources = BTreeMap::new();
         scan::docstrings(file, |row| {
+            stop_if(self.cancelled)?;
             self.splits.check_docstring(file, row, &mut self.findings);
             count(&mut sources, row.source);
             self.docstrings.0 += 1;

@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 use repoquarry_pipeline::{Executor, Options, Part, RuleSet, Until};
 
 use super::positive;
+use crate::caller::Worker;
 
 #[derive(Debug, Args)]
 pub(crate) struct BuildArgs {
@@ -189,13 +190,13 @@ impl Request {
 }
 
 impl Execution {
-    pub(crate) fn added_to(self, mut options: Options) -> Options {
+    pub(crate) fn added_to(self, mut options: Options, worker: Worker) -> Options {
         options.jobs = self.jobs;
         options.executor = self.executor.map(|name| match name {
             ExecutorName::Local => Executor::Local,
             ExecutorName::Slurm => Executor::Slurm,
         });
-        options.worker = std::env::current_exe().ok();
+        (options.worker, options.worker_args) = (worker.program, worker.args);
         let slurm = &mut options.slurm;
         slurm.partition = self.slurm_partition;
         slurm.account = self.slurm_account;

@@ -1,19 +1,19 @@
 //! What each command does.
 
-mod build;
-mod evaluation;
+pub(crate) mod build;
+pub(crate) mod evaluation;
 mod setup;
-mod tables;
-
-use std::process::ExitCode;
+pub(crate) mod tables;
 
 use crate::args::{Command, GraphFormat};
-use crate::error::Error;
+use crate::caller::Worker;
+use crate::error::{Error, FAILED, SUCCEEDED};
 
-pub(crate) fn run(command: Command) -> Result<ExitCode, Error> {
+/// Returns the exit status.
+pub(crate) fn run(command: Command, worker: Worker) -> Result<u8, Error> {
     let worked = |()| true;
     let is_success = match command {
-        Command::BuildDataset(args) => build::build_dataset(args),
+        Command::BuildDataset(args) => build::build_dataset(args, worker),
         Command::Graph { request, format, dot } => {
             build::graph(request, dot || format == GraphFormat::Dot)
         }
@@ -30,5 +30,5 @@ pub(crate) fn run(command: Command) -> Result<ExitCode, Error> {
         Command::Export(args) => evaluation::export(&args).map(worked),
         Command::Score(args) => evaluation::score(&args).map(worked),
     }?;
-    Ok(if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if is_success { SUCCEEDED } else { FAILED })
 }

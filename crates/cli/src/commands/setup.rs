@@ -16,6 +16,7 @@ use repoquarry_recipe::{PinnedSource, RECIPE_TEMPLATE, pinned_recipe};
 
 use super::tables::folder;
 use crate::args::Command;
+use crate::caller::Caller;
 use crate::error::Error;
 use crate::output::{print, tell};
 use crate::progress::{self, Detail};
@@ -80,7 +81,7 @@ fn recipe_of(dataset: &Path) -> Result<String, Error> {
 }
 
 pub(super) fn clean(cache_dir: Option<&Path>, keep_clones: bool) -> Result<(), Error> {
-    let (folder, bytes) = progress::watch(Detail::Normal, |observer| {
+    let (folder, bytes) = progress::watch(Caller::Shell, Detail::Normal, |observer| {
         repoquarry_pipeline::clean(cache_dir, keep_clones, observer)
     })?;
     print(format_args!("Freed {} in {}\n", DecimalBytes(bytes), shown(&folder)))

@@ -63,7 +63,7 @@ pub(super) fn show(args: &ShowArgs) -> Result<(), Error> {
 }
 
 /// Refuses a path that is not a folder, before a library blames what is in it.
-pub(super) fn folder(dir: &Path) -> Result<&Path, Error> {
+pub fn folder(dir: &Path) -> Result<&Path, Error> {
     match dir.read_dir() {
         Ok(_) => Ok(dir),
         Err(cause) => Err(Error::Usage(format!(

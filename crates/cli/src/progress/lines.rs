@@ -63,13 +63,6 @@ impl Lines {
             return None;
         }
         self.last_line = now;
-        let mut line = format!("  [{}] ", stage.count());
-        let oldest = stage.running.first().map(|task| task.describe(now));
-        line += &match oldest {
-            Some(oldest) if stage.finished + 1 >= stage.tasks => oldest,
-            Some(oldest) => format!("{} ({}); now {oldest}", stage.name, stage.times(now)),
-            None => format!("{} ({})", stage.name, stage.times(now)),
-        };
-        Some(line)
+        Some(format!("  {}", stage.describe(now)))
     }
 }

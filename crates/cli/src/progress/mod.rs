@@ -1,4 +1,5 @@
-//! Shows a build's events on stderr: as bars on a terminal, and as plain lines anywhere else.
+//! Shows a build's events: as bars on a terminal, as one changing line in a host that can redraw
+//! it, and as plain lines anywhere else.
 
 mod bars;
 mod lines;
@@ -19,6 +20,7 @@ use self::bars::Bars;
 use self::lines::Lines;
 use self::stage::Stage;
 pub(crate) use self::steps::watch_steps;
+use crate::caller::{Caller, Shown};
 use crate::output;
 
 /// Bars are drawn at this pace and not for each event, so that 5,000 quick tasks cost nothing.
@@ -40,17 +42,25 @@ impl Detail {
 }
 
 /// Runs `work` and shows its events.
-pub(crate) fn watch<T>(detail: Detail, work: impl FnOnce(Observer<'_>) -> T) -> T {
+pub(crate) fn watch<T>(
+    caller: Caller<'_>,
+    detail: Detail,
+    work: impl FnOnce(Observer<'_>) -> T,
+) -> T {
     let mut progress = Progress::in_lines(detail, Instant::now());
-    if let (Detail::Normal, Some(bars)) = (detail, Bars::new()) {
-        progress.view = View::Bars(bars);
+    let live_view = match caller {
+        Caller::Shell => Bars::new().map(View::Bars),
+        Caller::Host(host) => host.redraws.then_some(View::Status),
+    };
+    if let (Detail::Normal, Some(view)) = (detail, live_view) {
+        progress.view = view;
     }
     let progress = Mutex::new(progress);
     let progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
     let observer = |event: Event<'_>| {
         let mut progress = progress();
         let line = progress.observe(event, Instant::now());
-        progress.tell(line);
+        progress.tell(caller, line.map(Shown::Line));
     };
     thread::scope(|scope| {
         let (_running, stopped) = mpsc::channel::<()>();
@@ -58,8 +68,8 @@ pub(crate) fn watch<T>(detail: Detail, work: impl FnOnce(Observer<'_>) -> T) -> 
         let _ = thread::Builder::new().spawn_scoped(scope, move || {
             while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
                 let mut progress = progress();
-                let line = progress.tick(Instant::now());
-                progress.tell(line);
+                let shown = progress.tick(Instant::now());
+                progress.tell(caller, shown);
             }
         });
         work(&observer)
@@ -68,6 +78,7 @@ pub(crate) fn watch<T>(detail: Detail, work: impl FnOnce(Observer<'_>) -> T) -> 
 
 enum View {
     Bars(Bars),
+    Status,
     Lines(Lines),
     Quiet,
 }
@@ -98,7 +109,7 @@ impl Progress {
             }
             (_, View::Quiet) => return None,
             (_, View::Lines(lines)) => Some(lines),
-            (_, View::Bars(_)) => None,
+            (_, View::Bars(_) | View::Status) => None,
         };
         match event {
             Event::Note(text) => Some(labelled("note", text)),
@@ -127,21 +138,23 @@ impl Progress {
     }
 
     /// Returns the line to print, if one is due.
-    fn tick(&mut self, now: Instant) -> Option<String> {
+    fn tick(&mut self, now: Instant) -> Option<Shown> {
         match &mut self.view {
             _ if !self.stage.has_begun() => {}
             View::Bars(bars) => bars.draw(&self.stage, now),
-            View::Lines(lines) => return lines.tick(&self.stage, now),
+            View::Status => return Some(Shown::Status(self.stage.describe(now))),
+            View::Lines(lines) => return lines.tick(&self.stage, now).map(Shown::Line),
             View::Quiet => {}
         }
         None
     }
 
-    fn tell(&self, line: Option<String>) {
-        match (line, &self.view) {
-            (Some(line), View::Bars(bars)) => bars.tell(&line),
-            (Some(line), _) => output::tell(&line),
-            (None, _) => {}
+    fn tell(&self, caller: Caller<'_>, shown: Option<Shown>) {
+        match (shown, caller, &self.view) {
+            (Some(shown), Caller::Host(host), _) => (host.show)(shown),
+            (Some(Shown::Line(line)), _, View::Bars(bars)) => bars.tell(&line),
+            (Some(Shown::Line(line)), ..) => output::tell(&line),
+            _ => {}
         }
     }
 }

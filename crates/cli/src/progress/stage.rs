@@ -74,6 +74,16 @@ impl Stage {
         (self.finished as f64 + parts) / tasks as f64
     }
 
+    /// Such as `[3/12] mine (40s); now mine pallets/click (10s)`.
+    pub(super) fn describe(&self, now: Instant) -> String {
+        let state = match self.running.first().map(|task| task.describe(now)) {
+            Some(oldest) if self.finished + 1 >= self.tasks => oldest,
+            Some(oldest) => format!("{} ({}); now {oldest}", self.name, self.times(now)),
+            None => format!("{} ({})", self.name, self.times(now)),
+        };
+        format!("[{}] {state}", self.count())
+    }
+
     /// Such as `3/12`, or `3 done`.
     pub(super) fn count(&self) -> String {
         match self.tasks {

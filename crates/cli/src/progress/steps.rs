@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use repoquarry_pipeline::{Event, Observer};
 
 use super::{Detail, watch};
-use crate::interrupt::cancellable;
+use crate::caller::Caller;
 
 pub(crate) struct Steps<'a> {
     observer: Observer<'a>,
@@ -15,10 +15,15 @@ pub(crate) struct Steps<'a> {
     current: Mutex<Option<String>>,
 }
 
-/// Runs `work`, shows the steps that it reports, and lets Ctrl-C cancel it.
-pub(crate) fn watch_steps<T>(name: &str, detail: Detail, work: impl FnOnce(&Steps<'_>) -> T) -> T {
-    cancellable(|cancelled| {
-        watch(detail, |observer| {
+/// Runs `work`, shows the steps that it reports, and lets the caller cancel it.
+pub(crate) fn watch_steps<T>(
+    name: &str,
+    caller: Caller<'_>,
+    detail: Detail,
+    work: impl FnOnce(&Steps<'_>) -> T,
+) -> T {
+    caller.cancellable(|cancelled| {
+        watch(caller, detail, |observer| {
             observer(Event::Stage { name, tasks: 0 });
             work(&Steps { observer, cancelled, current: Mutex::default() })
         })

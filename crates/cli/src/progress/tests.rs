@@ -7,7 +7,8 @@ fn log<'a>(detail: Detail, events: impl IntoIterator<Item = (u64, Event<'a>)>) -
     let mut progress = Progress::in_lines(detail, start);
     let (mut log, mut clock) = (Vec::new(), 0);
     for (second, event) in events {
-        log.extend((clock..second).filter_map(|second| progress.tick(at(second))));
+        let ticks = (clock..second).filter_map(|second| progress.tick(at(second)));
+        log.extend(ticks.map(|(Shown::Line(line) | Shown::Status(line))| line));
         log.extend(progress.observe(event, at(second)));
         clock = second;
     }

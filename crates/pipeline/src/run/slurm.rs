@@ -67,7 +67,9 @@ pub(super) fn submit(
     files::replace(&plan_file, &json, true)?;
 
     monitor.send(Event::Stage { name: "mine on Slurm", tasks: 1 });
-    let command = vec![config.worker.clone().into(), "run-tasks".into(), plan_file.clone().into()];
+    let mut command = vec![config.worker.clone().into()];
+    command.extend_from_slice(&config.worker_args);
+    command.extend(["run-tasks".into(), plan_file.clone().into()]);
     let name = array_name(config);
     let array = Array::new(&name, &folder, command, pending.len());
     repoquarry_slurm::run(&array, &config.slurm, &QueueWatcher::new(*monitor))?;

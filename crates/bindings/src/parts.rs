@@ -1,0 +1,217 @@
+//! Single steps of a build, for people's own pipelines.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+
+use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::PyString;
+use pythonize::pythonize;
+use rayon::prelude::*;
+use repoquarry::host::Error;
+use repoquarry_filters::{Deduplicator, Filter, Settings, Tokenizer};
+use repoquarry_python::{Scanner, decode, documented_functions};
+use repoquarry_score::{Scores, Slot};
+use repoquarry_smartcap::{Candidate, Caps, cap_commit};
+use repoquarry_splits::{Chronology, Member, Shares, assign};
+use serde::Serialize;
+
+use crate::background;
+use crate::errors::usage;
+use crate::values::setting;
+
+/// A file's bytes, or its text.
+#[derive(FromPyObject)]
+pub(crate) enum Source {
+    Text(PyBackedStr),
+    Bytes(PyBackedBytes),
+}
+
+impl Source {
+    fn decoded(&self) -> PyResult<Cow<'_, str>> {
+        match self {
+            Self::Bytes(bytes) => Ok(decode(bytes).map_err(usage)?.into()),
+            // Text is decoded already, so an encoding that it declares no longer applies.
+            Self::Text(text) => Ok(text
+                .trim_start_matches('\u{feff}')
+                .replace("\r\n", "\n")
+                .replace('\r', "\n")
+                .into()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct AssertionRow<'a> {
+    lineno: u32,
+    col_offset: u32,
+    assertion_type: &'a str,
+    test_function: &'a str,
+    prefix: &'a str,
+    target: &'a str,
+    target_role: &'static str,
+    trivial: bool,
+    copyable: bool,
+}
+
+/// The assertions, and the line and cause of each definition that was left out.
+#[pyfunction]
+pub(crate) fn find_assertions(
+    py: Python<'_>,
+    source: Source,
+) -> PyResult<(Bound<'_, PyAny>, Vec<(u32, String)>)> {
+    let text = source.decoded()?;
+    let scan = py.detach(|| Scanner::default().scan(&text));
+    let rows = scan.assertions.iter().map(|found| {
+        let mut row = repoquarry_labels::Assertion::default();
+        (row.assertion_type, row.target) = (found.kind(), found.target());
+        row.prefix = &text[..found.target_start()];
+        let labels = row.labels(&Caps::default());
+        AssertionRow {
+            lineno: found.line(),
+            col_offset: found.column(),
+            assertion_type: row.assertion_type,
+            test_function: found.function(),
+            prefix: row.prefix,
+            target: row.target,
+            target_role: labels.target_role.name(),
+            trivial: labels.trivial,
+            copyable: labels.copyable,
+        }
+    });
+    let rows: Vec<_> = py.detach(|| rows.collect());
+    let problems = scan.problems.iter().map(|problem| (problem.line, problem.fault.to_string()));
+    Ok((pythonize(py, &rows)?, problems.collect()))
+}
+
+/// The name, line, code and docstring of each documented function.
+#[pyfunction]
+pub(crate) fn find_docstrings(
+    py: Python<'_>,
+    source: Source,
+) -> PyResult<Vec<(String, u32, String, String)>> {
+    let text = source.decoded()?;
+    let found = py.detach(|| documented_functions(&text)).into_iter();
+    Ok(found.map(|it| (it.name.to_owned(), it.line, it.code.to_owned(), it.docstring)).collect())
+}
+
+/// For each pair of code and docstring, its cleaned columns, or else the reason why it is dropped.
+#[pyfunction]
+pub(crate) fn filter_docstrings<'py>(
+    console: &Bound<'py, PyAny>,
+    rows: Vec<(String, String)>,
+    tokenizer: Option<String>,
+    settings: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyAny>> {
+    #[derive(Serialize)]
+    #[serde(untagged)]
+    enum Decision {
+        Kept(repoquarry_filters::Pair),
+        Dropped(&'static str),
+    }
+
+    let settings: Settings = setting("the settings", settings)?;
+    settings.validate().map_err(usage)?;
+    let decisions = background::run(console, move |host| {
+        let path = tokenizer.map(|name| host.find_tokenizer(&name)).transpose()?;
+        let tokenizer = path.map(|found| Tokenizer::load(found.path)).transpose();
+        let mut seen = Deduplicator::new(&settings);
+        let filter = Filter::new(settings, tokenizer.map_err(|it| Error::Usage(it.to_string()))?);
+        let verdicts = rows.par_iter().map(|(code, docstring)| {
+            let goes_on = !host.cancelled.load(Ordering::Relaxed);
+            goes_on.then(|| filter.judge(code, docstring, false))
+        });
+        // Nobody reads the result of cancelled work.
+        let verdicts = verdicts.collect::<Option<Vec<_>>>().unwrap_or_default();
+        let decide = |(verdict, row)| match seen.admit(verdict, row) {
+            Ok(pair) => Decision::Kept(pair),
+            Err(rejection) => Decision::Dropped(rejection.reason.name()),
+        };
+        Ok(Vec::from_iter(verdicts.into_iter().zip(0..).map(decide)))
+    })?;
+    Ok(pythonize(console.py(), &decisions)?)
+}
+
+/// A row's test file, test function and target.
+#[derive(FromPyObject)]
+pub(crate) struct CapRow(PyBackedStr, PyBackedStr, PyBackedStr);
+
+impl Candidate for CapRow {
+    fn file(&self) -> &str {
+        &self.0
+    }
+
+    fn function(&self) -> &str {
+        &self.1
+    }
+
+    fn target(&self) -> &str {
+        &self.2
+    }
+}
+
+/// The indices of the rows to keep, of one commit.
+#[pyfunction]
+pub(crate) fn smart_cap(
+    rows: Vec<CapRow>,
+    caps: &Bound<'_, PyAny>,
+    seed: u64,
+    repo_id: &str,
+    commit_sha: &str,
+) -> PyResult<Vec<usize>> {
+    Ok(cap_commit(&rows, &setting("the caps", caps)?, seed, repo_id, commit_sha).kept)
+}
+
+fn shares(given: Option<&Bound<'_, PyAny>>) -> PyResult<Shares> {
+    given.map_or(Ok(Shares::default()), |given| setting("shares", given))
+}
+
+#[pyfunction]
+pub(crate) fn split_commits(
+    commits: usize,
+    shares: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Vec<&'static str>> {
+    let history = Chronology::new(commits, self::shares(shares)?);
+    Ok((0..commits).map(|index| history.split_of(index).name()).collect())
+}
+
+/// Takes each repository's id, rows, root commits and pin.
+#[pyfunction]
+pub(crate) fn split_repositories(
+    repositories: Vec<(String, u64, Vec<String>, Option<String>)>,
+    shares: Option<&Bound<'_, PyAny>>,
+    seed: u64,
+) -> PyResult<BTreeMap<String, &'static str>> {
+    let members = repositories.iter().map(|(id, rows, roots, pin)| {
+        let mut member = Member::new(id, roots.clone(), *rows);
+        member.pinned = pin.as_deref().map(str::parse).transpose().map_err(usage)?;
+        Ok(member)
+    });
+    let members = members.collect::<PyResult<Vec<_>>>()?;
+    let splits = assign(&members, self::shares(shares)?, seed).map_err(usage)?;
+    Ok(repositories.into_iter().zip(splits).map(|((id, ..), split)| (id, split.name())).collect())
+}
+
+/// Where a prediction goes: an export's `slot`, or a row's assertion type and prefix.
+#[derive(FromPyObject)]
+pub(crate) enum Place {
+    Slot(PyBackedStr),
+    Prefix(PyBackedStr, PyBackedStr),
+}
+
+#[pyfunction]
+pub(crate) fn metrics<'py>(
+    prediction: &Bound<'py, PyString>,
+    answer: &str,
+    place: Place,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (slot, target) = match place {
+        Place::Prefix(assertion_type, prefix) => (Slot::of(&assertion_type, &prefix), answer),
+        Place::Slot(text) => {
+            let slot: Slot = text.parse().map_err(usage)?;
+            (slot, slot.target_in(answer))
+        }
+    };
+    Ok(pythonize(prediction.py(), &Scores::of(slot, &prediction.to_string_lossy(), target))?)
+}

@@ -1,0 +1,47 @@
+//! Recipe keys that a program gives on top of a recipe's file.
+
+use toml::{Table, Value};
+
+use crate::error::{Error, Result};
+
+const SOURCE_KEYS: [&str; 5] = ["sample", "repos", "repos_from", "repo", "import"];
+
+#[derive(Debug, Default)]
+pub(crate) struct MoreKeys(Table);
+
+impl MoreKeys {
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let refuse = |error: toml::de::Error| {
+            Error::Options(format!("the further recipe keys are not TOML: {}", error.message()))
+        };
+        text.parse().map(Self).map_err(refuse)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
+    pub(crate) fn has_sources(&self) -> bool {
+        SOURCE_KEYS.iter().any(|key| self.has(key))
+    }
+
+    pub(crate) fn merge_into(&self, recipe: &mut Table) {
+        merge(&self.0, recipe);
+    }
+}
+
+fn merge(more: &Table, recipe: &mut Table) {
+    for (key, value) in more {
+        match (value, recipe.get_mut(key)) {
+            (Value::Table(more), Some(Value::Table(table))) => merge(more, table),
+            (Value::Array(more), Some(Value::Array(list))) if more.iter().any(Value::is_table) => {
+                list.extend_from_slice(more);
+            }
+            _ => _ = recipe.insert(key.clone(), value.clone()),
+        }
+    }
+}

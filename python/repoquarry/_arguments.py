@@ -1,0 +1,54 @@
+"""Turns keywords into the command's flags and the recipe's keys, which Rust then checks."""
+
+from __future__ import annotations
+
+import datetime
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+StrPath: TypeAlias = str | os.PathLike[str]
+Day: TypeAlias = str | datetime.date
+Table: TypeAlias = Mapping[str, Any]
+
+
+def listed(value: Any) -> list[Any]:
+    """The items of a collection, or a single value alone. None gives no item."""
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
+        # A set has no order of its own, and the same call must give the same dataset.
+        return sorted(value, key=str) if isinstance(value, set | frozenset) else list(value)
+    return [] if value is None else [value]
+
+
+def text(value: object) -> str:
+    """A value as it would be typed in the shell."""
+    if isinstance(value, os.PathLike):
+        # The path `owner/name` must not be taken for a name on GitHub or on the hub.
+        return str(os.path.abspath(os.path.expanduser(value)))
+    return value.isoformat() if isinstance(value, datetime.date) else str(value)
+
+
+def path(value: StrPath) -> str:
+    """A path with any `~` expanded, as the shell would have done."""
+    return os.path.expanduser(value)
+
+
+def flags(**keywords: object) -> list[str]:
+    """One flag for each value. None and False leave a flag out, and True gives it alone."""
+    return [
+        f"--{name.replace('_', '-')}" + ("" if item is True else f"={text(item)}")
+        for name, value in keywords.items()
+        for item in listed(value)
+        if item is not False
+    ]
+
+
+def recipe_value(value: Any) -> Any:
+    """A value with only the types that TOML has. A key whose value is None is left out."""
+    if isinstance(value, Mapping):
+        return {key: recipe_value(item) for key, item in value.items() if item is not None}
+    if isinstance(value, os.PathLike | datetime.date):
+        return text(value)
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [recipe_value(item) for item in listed(value)]
+    return value

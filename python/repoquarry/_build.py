@@ -1,0 +1,157 @@
+"""`build`, which is the command `build-dataset`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from . import _native
+from ._arguments import Day, StrPath, Table, flags, listed, path, recipe_value, text
+from ._console import showing_progress
+from ._errors import IncompleteBuildError
+from ._results import BuildResult
+
+_FAILURES_SHOWN = 5
+
+
+def build(
+    repos: StrPath | Iterable[StrPath | Table] | None = None,
+    *,
+    recipe: StrPath | None = None,
+    repos_from: StrPath | Iterable[StrPath] | None = None,
+    imports: Mapping[str, StrPath] | Iterable[str | Table] | None = None,
+    sample: bool = False,
+    until: Day | None = None,
+    allow_licenses: Iterable[str] | None = None,
+    locked: bool = False,
+    update: bool = False,
+    offline: bool = False,
+    out: StrPath | None = None,
+    cache_dir: StrPath | None = None,
+    only: str | Iterable[str] | None = None,
+    rules: Literal["strict", "paper"] | None = None,
+    context: bool | None = None,
+    holdout_after: Day | None = None,
+    decontaminate: Mapping[str, StrPath] | Iterable[str | Table] | None = None,
+    no_cap: bool | None = None,
+    seed: int | None = None,
+    tokenizer: StrPath | None = None,
+    keep_rejected: bool | None = None,
+    embed: bool = False,
+    embed_model: StrPath | None = None,
+    test_paths: Iterable[str] | None = None,
+    tests_by_content: bool | None = None,
+    vendored: Iterable[str] | None = None,
+    drop_credentials: bool | None = None,
+    in_repo_shares: Mapping[str, float] | None = None,
+    cross_repo_shares: Mapping[str, float] | None = None,
+    pins: Mapping[str, str] | None = None,
+    cap: Table | None = None,
+    snapshot_cap: Table | None = None,
+    docstrings: Table | None = None,
+    limits: Table | None = None,
+    embedding: Table | None = None,
+    jobs: int | None = None,
+    executor: Literal["local", "slurm"] | None = None,
+    slurm: Table | None = None,
+    quiet: bool = False,
+    allow_failures: bool = False,
+) -> BuildResult:
+    """Build a dataset, with the same bytes as `repoquarry build-dataset`.
+
+    Each keyword is the flag or the recipe key of that name, and a recipe's table is a dictionary,
+    as in `cap={"per_commit": 16}` or `slurm={"partition": "cpu"}`. A keyword wins over the recipe,
+    and None leaves a setting to the recipe or to its default. `repoquarry init` lists them all.
+
+    Ctrl-C cancels the build. The previous dataset stays whole, and finished tasks stay cached.
+
+    Args:
+        repos: Paths, git URLs or GitHub's `owner/name`, each optionally as `ID=REPO#REVISION`. A
+            dictionary is a `[[repo]]` table. With no source at all, `dataset.toml` is read.
+        imports: Existing code and docstring rows, as `{source: path}` or `[[import]]` tables.
+        decontaminate: Benchmarks to keep out of training, as `{name: path}` or as tables.
+        only: Any of `qna`, `docstrings` and `snapshots`.
+        quiet: Shows no progress or notes. Warnings stay.
+        allow_failures: Returns the result even if some sources failed.
+
+    Raises:
+        UsageError: A setting or the recipe is wrong.
+        IncompleteBuildError: Some sources failed. The others were built.
+        RunError: The build could not go on.
+    """
+    repo_arguments, repo_tables = _arguments_and_tables(listed(repos))
+    import_arguments, import_tables = _arguments_and_tables(_named(imports))
+    benchmark_arguments, benchmark_tables = _arguments_and_tables(_named(decontaminate))
+    arguments = flags(
+        recipe=recipe and path(recipe),
+        repos_from=[path(file) for file in listed(repos_from)],
+        sample=sample,
+        until=until,
+        locked=locked,
+        update=update,
+        offline=offline,
+        out=out and path(out),
+        cache_dir=cache_dir and path(cache_dir),
+        only=None if only is None else ",".join(listed(only)),
+        rules=rules,
+        holdout_after=holdout_after,
+        decontaminate=benchmark_arguments,
+        seed=seed,
+        tokenizer=tokenizer,
+        embed=embed,
+        embed_model=embed_model,
+        jobs=jobs,
+        executor=executor,
+        quiet=quiet,
+        **{"import": import_arguments},
+    )
+    keys = {
+        "repo": repo_tables or None,
+        "import": import_tables or None,
+        "decontaminate": benchmark_tables or None,
+        "allow_licenses": allow_licenses,
+        "context": context,
+        "no_cap": no_cap,
+        "keep_rejected": keep_rejected,
+        "test_paths": test_paths,
+        "tests_by_content": tests_by_content,
+        "vendored": vendored,
+        "drop_credentials": drop_credentials,
+        "in_repo_shares": in_repo_shares,
+        "cross_repo_shares": cross_repo_shares,
+        "pins": pins,
+        "cap": cap,
+        "snapshot_cap": snapshot_cap,
+        "docstrings": docstrings,
+        "limits": limits,
+        "embedding": embedding,
+        "slurm": slurm,
+    }
+    with showing_progress() as console:
+        folder, fields, summary = _native.build(
+            console, [*arguments, "--", *repo_arguments], recipe_value(keys)
+        )
+    fields.update(manifest=json.loads(fields["manifest"]), timings=dict(fields["timings"]))
+    result = BuildResult(summary=summary, path=folder, **fields)
+    if result.failures and not allow_failures:
+        raise IncompleteBuildError(_describe_failures(result.failures), result)
+    return result
+
+
+def _named(sources: object) -> list[Any]:
+    if isinstance(sources, Mapping):
+        return [f"{name}={text(place)}" for name, place in sources.items()]
+    return listed(sources)
+
+
+def _arguments_and_tables(sources: list[Any]) -> tuple[list[str], list[Table]]:
+    arguments = [text(source) for source in sources if not isinstance(source, Mapping)]
+    return arguments, [source for source in sources if isinstance(source, Mapping)]
+
+
+def _describe_failures(failures: list[dict[str, Any]]) -> str:
+    lines = [f"{failure['subject']}: {failure['cause']}" for failure in failures[:_FAILURES_SHOWN]]
+    if len(failures) > _FAILURES_SHOWN:
+        lines.append(f"{len(failures) - _FAILURES_SHOWN} more are in `.result.failures`.")
+    return "\n".join([*lines, "Pass allow_failures=True to go on without what failed."])

@@ -1,0 +1,70 @@
+"""`export`, which turns a dataset into prompts and completions."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Literal
+
+from . import _native
+from ._arguments import Day, StrPath, flags, path
+from ._console import showing_progress
+from ._results import ExportResult
+
+
+def export(
+    dataset: StrPath,
+    out: StrPath,
+    *,
+    tokenizer: StrPath,
+    prompt_tokens: int | None = None,
+    context_tokens: int | None = None,
+    completion_tokens: int | None = None,
+    hard: bool = False,
+    since: Day | None = None,
+    per_commit: int | None = None,
+    per_repo: int | None = None,
+    seed: int | None = None,
+    from_: Literal["qna", "snapshots", "docstrings"] | None = None,
+    format: Literal["parquet", "jsonl"] | None = None,
+    offline: bool = False,
+    quiet: bool = False,
+) -> ExportResult:
+    """Write a folder that TRL and lm-evaluation-harness read, as `repoquarry export` does.
+
+    `hard`, `since`, `per_commit` and `per_repo` choose among the evaluation rows, in that order.
+
+    Args:
+        dataset: The dataset's folder.
+        out: The folder to write. It is left as it was if the export fails or is cancelled.
+        tokenizer: The hub name or the path of the tokenizer of the model that reads the prompts.
+        prompt_tokens: The most tokens in a prompt, 4,096 by default.
+        context_tokens: The most of those that go to the code under test, none by default.
+        completion_tokens: Leaves out the rows with a longer completion.
+        hard: Keeps only rows that cannot be guessed, copied or recalled from training.
+        since: Keeps only rows committed on this day or later.
+        per_commit: Keeps the first rows of each commit.
+        per_repo: Keeps a sample of each repository's rows.
+        seed: The seed of that sample.
+        from_: The tables to export, `qna` by default.
+        format: The format of the suites' files, `parquet` by default.
+        offline: Uses only a tokenizer that is on disk already.
+        quiet: Shows no progress.
+    """
+    arguments = flags(
+        tokenizer=tokenizer,
+        prompt_tokens=prompt_tokens,
+        context_tokens=context_tokens,
+        completion_tokens=completion_tokens,
+        hard=hard,
+        since=since,
+        per_commit=per_commit,
+        per_repo=per_repo,
+        seed=seed,
+        format=format,
+        offline=offline,
+        quiet=quiet,
+        **{"from": from_},
+    )
+    with showing_progress() as console:
+        manifest, summary = _native.export(console, [*arguments, "--", path(dataset), path(out)])
+    return ExportResult(summary=summary, path=Path(path(out)).absolute(), manifest=manifest)

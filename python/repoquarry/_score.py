@@ -1,0 +1,74 @@
+"""`score`, which compares predictions with the targets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from . import _native
+from ._arguments import StrPath, listed, path
+from ._console import showing_progress
+from ._errors import UsageError
+from ._results import Scores
+
+Predictions: TypeAlias = Mapping[str, str | None] | StrPath
+
+_ROW_ID = re.compile("[0-9a-f]{20}")
+
+
+def score(
+    folder: StrPath,
+    runs: Mapping[str, Predictions] | StrPath | Iterable[StrPath],
+    *,
+    partial: bool = False,
+    seed: int = 3407,
+    rows: StrPath | None = None,
+    html: StrPath | None = None,
+    quiet: bool = False,
+) -> Scores:
+    """Score models' predictions, with intervals and baselines, as `repoquarry score` does.
+
+    Args:
+        folder: The export or the dataset that the model's input came from.
+        runs: Each model's predictions, by a name of your choice. They are a mapping from a row's
+            `id` to the model's raw continuation, or else a file or folder of predictions. Files
+            may also be given without names.
+        partial: Scores only the rows that have a prediction. Otherwise the rest count as wrong.
+        seed: The seed of the bootstrap that gives the intervals.
+        rows: A file for each row's scores, as JSON Lines.
+        html: A file for a page with the scores, and with rows on which the runs disagree.
+        quiet: Shows no progress.
+
+    Raises:
+        UsageError: An id is unknown or repeated, or a file cannot be read as predictions.
+    """
+    given: list[_native._Run]
+    if isinstance(runs, Mapping):
+        given = [_run(name, predictions) for name, predictions in runs.items()]
+    else:
+        given = [path(file) for file in listed(runs)]
+    outputs = [None if file is None else path(file) for file in (rows, html)]
+    with showing_progress() as console:
+        json, summary = _native.score(
+            console, path(folder), given, partial, seed, outputs[0], outputs[1], quiet
+        )
+    return Scores(summary=summary, json=json)
+
+
+def _run(name: str, predictions: Predictions) -> _native._Run:
+    # pandas' Series has `items` too, but is no Mapping.
+    if hasattr(predictions, "items"):
+        return str(name), [_pair(name, *pair) for pair in predictions.items()]
+    if _ROW_ID.fullmatch(str(name)):
+        raise UsageError('these predictions need a name; write {"my-model": predictions}')
+    return str(name), path(predictions)
+
+
+def _pair(run: str, row_id: object, prediction: object) -> tuple[str, str]:
+    if not isinstance(prediction, str | None):
+        raise UsageError(
+            f"run {run!r}: the prediction for {row_id!r} is of the type"
+            f" {type(prediction).__name__}; give the model's text, or None"
+        )
+    return str(row_id), prediction or ""
