@@ -88,7 +88,7 @@ def test_the_splits_are_those_of_a_build(uncapped):
 def test_one_rows_metrics_are_those_of_score(request, tmp_path, fixture, column):
     folder = request.getfixturevalue(fixture)
     rows = list(repoquarry.open(folder).suite("cr_test"))
-    guesses = [row[column] + ("\n", " + 1", "\ud800")[at % 3] for at, row in enumerate(rows)]
+    guesses = [("", "1 + ", "\ud800")[at % 3] + row[column] for at, row in enumerate(rows)]
     predictions = {row["id"]: guess for row, guess in zip(rows, guesses, strict=True)}
     repoquarry.score(folder, {"run": predictions}, rows=tmp_path / "rows.jsonl")
     lines = (tmp_path / "rows.jsonl").read_text().splitlines()

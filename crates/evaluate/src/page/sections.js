@@ -51,7 +51,7 @@ function drawSuite(suite) {
     .map((run, at) => ({ name: run.name, series: at < runs.length ? SERIES[at % SERIES.length] : "before", ...run.suites[suite] }))
     .filter((it) => it.rows !== undefined);
   const { unit, count: drawn } = entrants[0].resampled;
-  const top = Math.min(1, 1.1 * largest(entrants.map((it) => it.exact_match.high))) || 1;
+  const top = Math.ceil(10 * largest(entrants.map((it) => it.exact_match.high))) / 10 || 1;
   const differences = entrants.filter((it) => it.difference).map((it) => ({ name: it.name, ...it.difference }));
   const verdict = ({ exact_match: { low, high } }) => (low > 0 ? "better" : high < 0 ? "worse" : "no clear difference");
   return [
@@ -61,8 +61,8 @@ function drawSuite(suite) {
     table(suite, [
       ["Run", (it) => it.name],
       estimateColumn("Exact match", (it) => it.exact_match),
+      [`Drawn from 0 to ${points(top)}`, (it) => it.exact_match.mean, (it) => intervalPlot(it, top)],
       estimateColumn("Hard rows", (it) => it.hard?.exact_match),
-      [`0 to ${points(top)}`, (it) => it.exact_match.mean, (it) => intervalPlot(it, top)],
       ["Mean of repositories", (it) => it.exact_match.repo_mean, (it) => points(it.exact_match.repo_mean)],
       estimateColumn("Paper's match", (it) => it.paper_exact_match),
       estimateColumn("Edit similarity", (it) => it.edit_similarity),
