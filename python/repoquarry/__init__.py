@@ -55,6 +55,6 @@ __all__ = [
     "verify",
 ]
 
-# Tracebacks and help() then give the names that users write.
-for _name in __all__:
-    globals()[_name].__module__ = __name__
+# Tracebacks then give the names that users write.
+for _exception in (Error, IncompleteBuildError, RunError, UsageError):
+    _exception.__module__ = __name__

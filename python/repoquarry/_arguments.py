@@ -7,6 +7,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
+from ._errors import UsageError
+
 StrPath: TypeAlias = str | os.PathLike[str]
 Day: TypeAlias = str | datetime.date
 Table: TypeAlias = Mapping[str, Any]
@@ -22,33 +24,45 @@ def listed(value: Any) -> list[Any]:
 
 def text(value: object) -> str:
     """A value as it would be typed in the shell."""
-    if isinstance(value, os.PathLike):
+    if isinstance(value, os.PathLike | bytes):
         # The path `owner/name` must not be taken for a name on GitHub or on the hub.
-        return str(os.path.abspath(os.path.expanduser(value)))
+        return os.path.abspath(path(os.fsdecode(value)))
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
 
 
 def path(value: StrPath) -> str:
     """A path with any `~` expanded, as the shell would have done."""
-    return os.path.expanduser(value)
+    return os.path.expanduser(os.fsdecode(value))
 
 
 def flags(**keywords: object) -> list[str]:
-    """One flag for each value. None and False leave a flag out, and True gives it alone."""
-    return [
-        f"--{name.replace('_', '-')}" + ("" if item is True else f"={text(item)}")
-        for name, value in keywords.items()
-        for item in listed(value)
-        if item is not False
-    ]
+    """One flag for each value. None gives no flag."""
+    values = ((name, item) for name, value in keywords.items() for item in listed(value))
+    return [f"--{name.replace('_', '-')}={text(item)}" for name, item in values]
+
+
+def switches(**keywords: object) -> list[str]:
+    """The flags without a value, for the keywords that are true."""
+    return [f"--{name}" for name, is_on in keywords.items() if is_on]
 
 
 def recipe_value(value: Any) -> Any:
     """A value with only the types that TOML has. A key whose value is None is left out."""
-    if isinstance(value, Mapping):
+    # pandas' Series has `items` too, but is no Mapping.
+    if hasattr(value, "items"):
         return {key: recipe_value(item) for key, item in value.items() if item is not None}
+    # NumPy's numbers and arrays.
+    if hasattr(value, "tolist"):
+        return recipe_value(value.tolist())
     if isinstance(value, os.PathLike | datetime.date):
         return text(value)
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return [recipe_value(item) for item in listed(value)]
+    return value
+
+
+def whole_number(name: str, value: int) -> int:
+    """Refuses a number that Rust's unsigned integers cannot hold."""
+    if not 0 <= value < 2**64:
+        raise UsageError(f"`{name}` is {value}; use a whole number, 0 or more")
     return value

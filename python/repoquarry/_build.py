@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from . import _native
-from ._arguments import Day, StrPath, Table, flags, listed, path, recipe_value, text
+from ._arguments import Day, StrPath, Table, flags, listed, path, recipe_value, switches, text
 from ._console import showing_progress
-from ._errors import IncompleteBuildError
+from ._errors import IncompleteBuildError, UsageError
 from ._results import BuildResult
 
 _FAILURES_SHOWN = 5
@@ -21,7 +22,7 @@ def build(
     recipe: StrPath | None = None,
     repos_from: StrPath | Iterable[StrPath] | None = None,
     imports: Mapping[str, StrPath] | Iterable[str | Table] | None = None,
-    sample: bool = False,
+    sample: bool | None = None,
     until: Day | None = None,
     allow_licenses: Iterable[str] | None = None,
     locked: bool = False,
@@ -38,7 +39,7 @@ def build(
     seed: int | None = None,
     tokenizer: StrPath | None = None,
     keep_rejected: bool | None = None,
-    embed: bool = False,
+    embed: bool | None = None,
     embed_model: StrPath | None = None,
     test_paths: Iterable[str] | None = None,
     tests_by_content: bool | None = None,
@@ -77,20 +78,19 @@ def build(
 
     Raises:
         UsageError: A setting or the recipe is wrong.
-        IncompleteBuildError: Some sources failed. The others were built.
+        IncompleteBuildError: Some sources failed. Any others were built.
         RunError: The build could not go on.
     """
     repo_arguments, repo_tables = _arguments_and_tables(listed(repos))
+    has_source = repo_arguments or repo_tables or recipe or repos_from or imports or sample
+    if repos is not None and not has_source:
+        raise UsageError("`repos` is empty; name a repository, or leave it out for dataset.toml")
     import_arguments, import_tables = _arguments_and_tables(_named(imports))
     benchmark_arguments, benchmark_tables = _arguments_and_tables(_named(decontaminate))
     arguments = flags(
         recipe=recipe and path(recipe),
         repos_from=[path(file) for file in listed(repos_from)],
-        sample=sample,
         until=until,
-        locked=locked,
-        update=update,
-        offline=offline,
         out=out and path(out),
         cache_dir=cache_dir and path(cache_dir),
         only=None if only is None else ",".join(listed(only)),
@@ -99,14 +99,17 @@ def build(
         decontaminate=benchmark_arguments,
         seed=seed,
         tokenizer=tokenizer,
-        embed=embed,
         embed_model=embed_model,
         jobs=jobs,
         executor=executor,
-        quiet=quiet,
         **{"import": import_arguments},
     )
+    arguments += switches(sample=sample, embed=embed, locked=locked, update=update)
+    arguments += switches(offline=offline, quiet=quiet)
+    if embed is not None and not embed:
+        embedding = {**recipe_value({} if embedding is None else embedding), "enabled": False}
     keys = {
+        "sample": None if sample is None or sample else False,
         "repo": repo_tables or None,
         "import": import_tables or None,
         "decontaminate": benchmark_tables or None,
@@ -114,9 +117,9 @@ def build(
         "context": context,
         "no_cap": no_cap,
         "keep_rejected": keep_rejected,
-        "test_paths": test_paths,
+        "test_paths": _patterns(test_paths),
         "tests_by_content": tests_by_content,
-        "vendored": vendored,
+        "vendored": _patterns(vendored),
         "drop_credentials": drop_credentials,
         "in_repo_shares": in_repo_shares,
         "cross_repo_shares": cross_repo_shares,
@@ -137,6 +140,11 @@ def build(
     if result.failures and not allow_failures:
         raise IncompleteBuildError(_describe_failures(result.failures), result)
     return result
+
+
+def _patterns(patterns: object) -> list[str] | None:
+    # These are paths within each repository, so they must stay relative.
+    return None if patterns is None else [os.fspath(pattern) for pattern in listed(patterns)]
 
 
 def _named(sources: object) -> list[Any]:

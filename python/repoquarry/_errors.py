@@ -18,7 +18,7 @@ class RunError(Error):
 
 
 class IncompleteBuildError(RunError):
-    """Some sources failed. The others were built, and `result` describes them."""
+    """A source, the tokenizer or the model failed. `result` describes whatever was built."""
 
     def __init__(self, message: str, result: BuildResult) -> None:
         # Both go in `args`, so that the exception can be sent between processes.
@@ -27,6 +27,9 @@ class IncompleteBuildError(RunError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+    def __repr__(self) -> str:
+        return f"IncompleteBuildError({str(self)!r})"
 
 
 class SkippedCodeWarning(UserWarning):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from . import _native
-from ._arguments import Day, StrPath, flags, path
+from ._arguments import Day, StrPath, flags, path, switches
 from ._console import showing_progress
 from ._results import ExportResult
 
@@ -55,16 +55,14 @@ def export(
         prompt_tokens=prompt_tokens,
         context_tokens=context_tokens,
         completion_tokens=completion_tokens,
-        hard=hard,
         since=since,
         per_commit=per_commit,
         per_repo=per_repo,
         seed=seed,
         format=format,
-        offline=offline,
-        quiet=quiet,
         **{"from": from_},
     )
+    arguments += switches(hard=hard, offline=offline, quiet=quiet)
     with showing_progress() as console:
         manifest, summary = _native.export(console, [*arguments, "--", path(dataset), path(out)])
     return ExportResult(summary=summary, path=Path(path(out)).absolute(), manifest=manifest)

@@ -10,7 +10,7 @@ from ._errors import UsageError
 
 
 def exact_match(
-    prediction: str, target: str, *, prefix: str = "", assertion_type: str = "assert"
+    prediction: str | None, target: str, *, prefix: str = "", assertion_type: str = "assert"
 ) -> bool:
     """Whether a model's raw continuation of `prefix` has the syntax of the target.
 
@@ -20,7 +20,7 @@ def exact_match(
     >>> exact_match('"a"  # why', "'a'"), exact_match("3 + 1", "3")
     (True, False)
     """
-    return bool(_native.metrics(prediction, target, (assertion_type, prefix))["exact_match"])
+    return bool(_native.metrics(prediction or "", target, (assertion_type, prefix))["exact_match"])
 
 
 def metrics(prediction: str | None, row: Mapping[str, Any]) -> dict[str, float]:
@@ -50,6 +50,8 @@ def exact_match_reward(completions: Sequence[str], **columns: Any) -> list[float
 
     Train on an export, after `rename_column("completion", "answer")`.
     """
+    if not all(isinstance(completion, str) for completion in completions):
+        raise UsageError("a completion must be text; give the prompts as text, and not as chats")
     names = [it for it in ("slot", "answer", "assertion_type", "prefix", "target") if it in columns]
     return [
         metrics(completion, {name: columns[name][at] for name in names})["exact_match"]

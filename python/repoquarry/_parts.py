@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
 
 from . import _native
-from ._arguments import StrPath, listed, text
+from ._arguments import StrPath, listed, recipe_value, text, whole_number
 from ._console import showing_progress
 from ._errors import SkippedCodeWarning, UsageError
 
+Source: TypeAlias = str | bytes | os.PathLike[str]
 Row = TypeVar("Row", bound=Mapping[str, Any])
 
 
-def find_assertions(source: str | bytes) -> list[dict[str, Any]]:
+def find_assertions(source: Source) -> list[dict[str, Any]]:
     """The assertions of a Python 2 or 3 file, as the `strict` rules find them.
 
     Each has the columns `lineno`, `col_offset`, `assertion_type`, `test_function`, `prefix`,
@@ -27,19 +30,20 @@ def find_assertions(source: str | bytes) -> list[dict[str, Any]]:
     '3'
 
     Args:
-        source: The file's text, or its bytes, which are decoded as Python would.
+        source: A `pathlib.Path`, or the file's bytes or text. A string is never taken for a path.
     """
-    rows, problems = _native.find_assertions(source)
+    rows, problems = _native.find_assertions(_contents(source))
     for line, cause in problems:
         message = f"line {line}: {cause}, so the assertions of that definition are left out"
         warnings.warn(message, SkippedCodeWarning, stacklevel=2)
     return rows
 
 
-def find_docstrings(source: str | bytes) -> list[dict[str, Any]]:
+def find_docstrings(source: Source) -> list[dict[str, Any]]:
     """The `function_name`, `lineno`, `code` and `docstring` of a file's documented functions."""
     columns = ("function_name", "lineno", "code", "docstring")
-    return [dict(zip(columns, row, strict=True)) for row in _native.find_docstrings(source)]
+    found = _native.find_docstrings(_contents(source))
+    return [dict(zip(columns, row, strict=True)) for row in found]
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,12 +75,12 @@ def filter_docstrings(
         **settings: The keys of the recipe's `docstrings` table, such as `numpy_style=True`. Rows
             have no path here, so `drop_tests` drops none.
     """
-    rows = list(rows)
+    rows = _row_list(rows)
     # A null is an empty text, which is dropped with a reason like any other.
     pairs = [(_column(row, "code") or "", _column(row, "docstring") or "") for row in rows]
     with showing_progress() as console:
         name = None if tokenizer is None else text(tokenizer)
-        decisions = _native.filter_docstrings(console, pairs, name, settings)
+        decisions = _native.filter_docstrings(console, pairs, name, recipe_value(settings))
     result = FilteredDocstrings(kept=[], dropped=[])
     for row, decision in zip(rows, decisions, strict=True):
         if isinstance(decision, str):
@@ -98,7 +102,8 @@ def smart_cap(rows: Iterable[Row], *, seed: int = 3407, **caps: int) -> list[Row
     Returns:
         The rows that are kept, in their order.
     """
-    rows = list(rows)
+    rows = _row_list(rows)
+    seed = whole_number("seed", seed)
     commits: dict[tuple[str, str], list[int]] = defaultdict(list)
     for at, row in enumerate(rows):
         commits[row.get("repo_id", ""), row.get("commit_sha", "")].append(at)
@@ -119,11 +124,11 @@ def split_commits(commits: int, *, shares: Mapping[str, float] | None = None) ->
         commits: How many commits the repository has.
         shares: The percentages of `train`, `val` and `test`, which are 80, 10 and 10 by default.
     """
-    return _native.split_commits(commits, shares)
+    return _native.split_commits(whole_number("commits", commits), recipe_value(shares))
 
 
 def split_repositories(
-    rows: Mapping[str, int],
+    row_counts: Mapping[str, int],
     *,
     shares: Mapping[str, float] | None = None,
     seed: int = 3407,
@@ -133,19 +138,30 @@ def split_repositories(
     """The cross-repo split of each repository: `train`, `cr_val` or `cr_test`.
 
     Args:
-        rows: How many rows each repository has, by its id.
+        row_counts: How many rows each repository has, by its id.
         shares: The percentages of `train`, `val` and `test`, which are 80, 10 and 10 by default.
         seed: The seed of the choice.
         roots: Repositories' root commits. Forks share one, and are kept in the same split.
         pins: The splits to hold some repositories in.
     """
     roots, pins = roots or {}, pins or {}
-    if unknown := [name for name in (*roots, *pins) if name not in rows]:
-        raise UsageError(f"`{unknown[0]}` has roots or a pin, but is not in `rows`; add it there")
+    if unknown := [name for name in (*roots, *pins) if name not in row_counts]:
+        raise UsageError(f"`{unknown[0]}` has roots or a pin, but no row count; add one")
     members = [
-        (name, count, listed(roots.get(name)), pins.get(name)) for name, count in rows.items()
+        (name, count, listed(roots.get(name)), pins.get(name)) for name, count in row_counts.items()
     ]
-    return _native.split_repositories(members, shares, seed)
+    return _native.split_repositories(members, recipe_value(shares), whole_number("seed", seed))
+
+
+def _contents(source: Source) -> str | bytes:
+    return Path(source).read_bytes() if isinstance(source, os.PathLike) else source
+
+
+def _row_list(rows: Iterable[Row]) -> list[Row]:
+    rows = list(rows)
+    if not all(hasattr(row, "get") for row in rows):
+        raise UsageError('give the rows as dictionaries, such as those of df.to_dict("records")')
+    return rows
 
 
 def _column(row: Mapping[str, Any], name: str) -> Any:

@@ -87,7 +87,9 @@ class Verification(_Result):
 
 @dataclass(frozen=True, repr=False)
 class Scores(_Result, Mapping[str, dict[str, Any]]):
-    """The suites of each run, so that `scores["base"]["cr_test"]["exact_match"]` has its mean.
+    """The suites of each run, as in `scores["base"]["cr_test"]["exact_match"]["mean"]`.
+
+    These figures run from 0 to 1, while the printed tables give percentages.
 
     Attributes:
         json: The runs, the baselines and the notes, as `repoquarry score --json` prints them.

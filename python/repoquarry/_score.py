@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from . import _native
-from ._arguments import StrPath, listed, path
+from ._arguments import StrPath, listed, path, whole_number
 from ._console import showing_progress
 from ._errors import UsageError
 from ._results import Scores
@@ -15,6 +16,7 @@ from ._results import Scores
 Predictions: TypeAlias = Mapping[str, str | None] | StrPath
 
 _ROW_ID = re.compile("[0-9a-f]{20}")
+_NEEDS_NAME = 'these predictions need a name; write {"my-model": predictions}'
 
 
 def score(
@@ -46,8 +48,11 @@ def score(
     given: list[_native._Run]
     if isinstance(runs, Mapping):
         given = [_run(name, predictions) for name, predictions in runs.items()]
+    elif hasattr(runs, "items"):
+        raise UsageError(_NEEDS_NAME)
     else:
         given = [path(file) for file in listed(runs)]
+    seed = whole_number("seed", seed)
     outputs = [None if file is None else path(file) for file in (rows, html)]
     with showing_progress() as console:
         json, summary = _native.score(
@@ -57,11 +62,15 @@ def score(
 
 
 def _run(name: str, predictions: Predictions) -> _native._Run:
+    if hasattr(predictions, "columns"):
+        raise UsageError(f'run {name!r}: give a frame as dict(zip(df["id"], df["prediction"]))')
     # pandas' Series has `items` too, but is no Mapping.
     if hasattr(predictions, "items"):
         return str(name), [_pair(name, *pair) for pair in predictions.items()]
     if _ROW_ID.fullmatch(str(name)):
-        raise UsageError('these predictions need a name; write {"my-model": predictions}')
+        raise UsageError(_NEEDS_NAME)
+    if not isinstance(predictions, str | os.PathLike):
+        raise UsageError(f"run {name!r}: give a mapping from id to prediction, or a file")
     return str(name), path(predictions)
 
 

@@ -92,7 +92,7 @@ class Dataset:
             snapshots: Reads `snapshots/qna` in place of `qna`.
         """
         for table, (file, suites) in self._tables.items():
-            if name in suites and table.startswith("snapshots/") == snapshots:
+            if name in suites and table.startswith("snapshots/") == bool(snapshots):
                 return Rows(file, name if len(suites) > 1 else None, columns)
         if name in self.suites:
             cause = f"has no {'snapshots' if snapshots else 'qna tables'}"

@@ -11,6 +11,8 @@ import subprocess
 import sys
 
 import binary
+import numpy
+import pandas
 import pytest
 import repoquarry
 
@@ -99,6 +101,21 @@ def test_keywords_win_over_the_recipe_and_leave_the_rest(tmp_path):
     assert "context/definitions" not in repoquarry.open(built).tables
 
 
+def test_false_turns_off_what_the_recipe_turns_on(tmp_path):
+    binary.commit(tmp_path / "mine", {})
+    recipe = 'sample = true\nrepos = "mine"\nembedding = {enabled = true, model = "no/model"}'
+    (tmp_path / "dataset.toml").write_text(recipe)
+    built = repoquarry.build(sample=False, embed=False, only="qna", cache_dir="c", offline=True)
+    assert [repository["id"] for repository in built.manifest["repositories"]] == ["mine"]
+
+
+def test_values_from_numpy_and_pandas_are_read_by_name():
+    cap = pandas.Series({"per_commit": 3})
+    built = repoquarry.build(sample=1, context=numpy.True_, cap=cap, quiet=0, cache_dir="cache")
+    assert built.manifest["settings"]["cap"]["per_commit"] == 3
+    assert "context/definitions" in repoquarry.open(built).tables
+
+
 @pytest.mark.parametrize(
     ("settings", "named"),
     [
@@ -107,6 +124,7 @@ def test_keywords_win_over_the_recipe_and_leave_the_rest(tmp_path):
         ({"limits": {"file_bytes": 0}}, "limits.file_bytes"),
         ({"only": ["qna", "answers"]}, "docstrings and snapshots"),
         ({"only": []}, "docstrings and snapshots"),
+        ({"repos": []}, "`repos` is empty"),
         ({"jobs": 0}, "1 or more"),
         ({"until": "yesterday"}, "2024-12-31"),
         ({"pins": {"a/b": object()}}, "object"),
@@ -116,7 +134,7 @@ def test_a_wrong_setting_is_named_and_the_recipe_is_not_blamed(tmp_path, setting
     (tmp_path / "dataset.toml").write_text("sample = true")
     with pytest.raises(repoquarry.UsageError, match=named) as raised:
         repoquarry.build(cache_dir="cache", **settings)
-    assert "dataset.toml" not in str(raised.value) and "Usage:" not in str(raised.value)
+    assert "dataset.toml:" not in str(raised.value) and "Usage:" not in str(raised.value)
     assert not (tmp_path / "dataset").exists()
 
 

@@ -42,6 +42,15 @@ def test_other_libraries_take_the_same_rows_again_and_again(sample):
     assert list(pickle.loads(pickle.dumps(rows))) == expected
 
 
+def test_rows_from_before_a_rebuild_are_refused(sample, tmp_path):
+    settings = {"sample": True, "out": tmp_path / "out", "cache_dir": sample.with_name("cache")}
+    train = repoquarry.open(repoquarry.build(**settings)).suite("train")
+    repoquarry.build(cap={"per_commit": 1}, **settings)
+    # Their places in the new file would be those of evaluation rows.
+    with pytest.raises(repoquarry.RunError, match="written anew"):
+        list(train)
+
+
 def test_a_dataset_of_the_first_release_opens():
     [file] = (Path(__file__).parents[1] / "fixtures/0.1").glob("*/qna/cr_test.parquet")
     rows = repoquarry.open(file.parents[1]).suite("cr_test")

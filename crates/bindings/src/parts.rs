@@ -12,9 +12,10 @@ use rayon::prelude::*;
 use repoquarry::host::Error;
 use repoquarry_filters::{Deduplicator, Filter, Settings, Tokenizer};
 use repoquarry_python::{Scanner, decode, documented_functions};
+use repoquarry_recipe::Pin;
 use repoquarry_score::{Scores, Slot};
 use repoquarry_smartcap::{Candidate, Caps, cap_commit};
-use repoquarry_splits::{Chronology, Member, Shares, assign};
+use repoquarry_splits::{Chronology, Member, Shares, assign_with_holdout};
 use serde::Serialize;
 
 use crate::background;
@@ -31,7 +32,9 @@ pub(crate) enum Source {
 impl Source {
     fn decoded(&self) -> PyResult<Cow<'_, str>> {
         match self {
-            Self::Bytes(bytes) => Ok(decode(bytes).map_err(usage)?.into()),
+            Self::Bytes(bytes) => {
+                Ok(decode(bytes).map_err(|cause| usage(format_args!("the source {cause}")))?)
+            }
             // Text is decoded already, so an encoding that it declares no longer applies.
             Self::Text(text) => Ok(text
                 .trim_start_matches('\u{feff}')
@@ -185,11 +188,13 @@ pub(crate) fn split_repositories(
 ) -> PyResult<BTreeMap<String, &'static str>> {
     let members = repositories.iter().map(|(id, rows, roots, pin)| {
         let mut member = Member::new(id, roots.clone(), *rows);
-        member.pinned = pin.as_deref().map(str::parse).transpose().map_err(usage)?;
+        if let Some(pin) = pin {
+            member.pin(Pin::try_from(pin.clone()).map_err(usage)?.into());
+        }
         Ok(member)
     });
     let members = members.collect::<PyResult<Vec<_>>>()?;
-    let splits = assign(&members, self::shares(shares)?, seed).map_err(usage)?;
+    let splits = assign_with_holdout(&members, self::shares(shares)?, seed, None).map_err(usage)?;
     Ok(repositories.into_iter().zip(splits).map(|((id, ..), split)| (id, split.name())).collect())
 }
 

@@ -1,10 +1,11 @@
 //! A dataset's tables, as Arrow streams and as dictionaries.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::ops::{ControlFlow, Range};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{RecordBatch, RecordBatchReader};
@@ -60,6 +61,15 @@ pub(crate) struct Table {
     columns: Vec<String>,
     rows: Vec<Range<usize>>,
     rows_in_file: usize,
+    /// `rows` fit only this version of the file.
+    version: Version,
+}
+
+/// A file's size and the time of its last change.
+type Version = (u64, Option<SystemTime>);
+
+fn version(metadata: Metadata) -> Version {
+    (metadata.len(), metadata.modified().ok())
 }
 
 #[pymethods]
@@ -72,6 +82,7 @@ impl Table {
         columns: Option<Vec<String>>,
     ) -> PyResult<Self> {
         let suite = suite.map(str::parse).transpose().map_err(usage)?;
+        let version = path.metadata().map(version).unwrap_or_default();
         let reader = TableReader::open(&path).map_err(failed)?;
         let all = Vec::from_iter(reader.columns().into_iter().map(|(name, _)| name));
         let columns = columns.unwrap_or_else(|| all.clone());
@@ -84,7 +95,7 @@ impl Table {
             Some(suite) => py.detach(|| rows_of(suite, &reader, &path)).map_err(failed)?,
             None => Vec::from_iter(Some(0..rows_in_file)),
         };
-        Ok(Self { path, columns, rows, rows_in_file })
+        Ok(Self { path, columns, rows, rows_in_file, version })
     }
 
     fn __len__(&self) -> usize {
@@ -105,7 +116,11 @@ impl Table {
 impl Table {
     fn reader(&self) -> Result<Reader, String> {
         let open = || -> Result<_, Box<dyn std::error::Error>> {
-            let builder = ParquetRecordBatchReaderBuilder::try_new(File::open(&self.path)?)?;
+            let file = File::open(&self.path)?;
+            if version(file.metadata()?) != self.version {
+                return Err("it has been written anew; ask for the suite or table again".into());
+            }
+            let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
             let places = |schema: &SchemaRef| -> Result<Vec<_>, _> {
                 self.columns.iter().map(|name| schema.index_of(name)).collect()
             };
@@ -165,7 +180,7 @@ impl Iterator for Reader {
             Err(_) => "its contents contradict each other".to_owned(),
         };
         let damage = Error::Damaged { path: self.path.clone(), cause };
-        Some(Err(ArrowError::ParquetError(damage.to_string())))
+        Some(Err(ArrowError::ExternalError(damage.into())))
     }
 }
 
@@ -187,7 +202,13 @@ impl Batches {
 
     fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Vec<Bound<'py, PyDict>>>> {
         let batch = py.detach(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next());
-        let Some(batch) = batch.transpose().map_err(failed)? else { return Ok(None) };
+        // `list(rows)` runs no Python code that would notice Ctrl-C.
+        py.check_signals()?;
+        let batch = match batch {
+            None => return Ok(None),
+            Some(Err(ArrowError::ExternalError(damage))) => return Err(failed(damage)),
+            Some(batch) => batch.map_err(failed)?,
+        };
         let rows = Vec::from_iter((0..batch.num_rows()).map(|_| PyDict::new(py)));
         for (field, column) in batch.schema().fields().iter().zip(batch.columns()) {
             let name = field.name().into_pyobject(py)?;

@@ -1,7 +1,7 @@
 //! Writes each scored row's metrics as JSON Lines.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -36,7 +36,8 @@ pub(crate) fn write<'a>(
     watcher: Watcher<'_>,
 ) -> Result<()> {
     let failed = |cause| Error::Write { path: path.to_owned(), cause };
-    let mut file = File::create(path).map_err(failed)?;
+    // The lines are gathered elsewhere first, so that a cancellation leaves an earlier file whole.
+    let mut file = tempfile::tempfile().map_err(failed)?;
     let mut written = 0;
     for (run, marks, mut places) in runs {
         places.par_sort_unstable_by_key(|place| {
@@ -67,7 +68,8 @@ pub(crate) fn write<'a>(
             watcher.tell(Stage::Writing, written, None)?;
         }
     }
-    Ok(())
+    file.rewind().map_err(failed)?;
+    io::copy(&mut file, &mut File::create(path).map_err(failed)?).map(drop).map_err(failed)
 }
 
 /// Whether `path` starts as the files that [`write`] makes do.

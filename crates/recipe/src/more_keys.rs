@@ -26,7 +26,8 @@ impl MoreKeys {
     }
 
     pub(crate) fn has_sources(&self) -> bool {
-        SOURCE_KEYS.iter().any(|key| self.has(key))
+        let mut values = SOURCE_KEYS.iter().filter_map(|key| self.0.get(*key));
+        values.any(|value| value.as_bool() != Some(false))
     }
 
     pub(crate) fn merge_into(&self, recipe: &mut Table) {

@@ -208,6 +208,12 @@ impl From<RepositorySplit> for Pin {
     }
 }
 
+impl From<Pin> for RepositorySplit {
+    fn from(pin: Pin) -> Self {
+        pin.0
+    }
+}
+
 impl TryFrom<String> for Pin {
     type Error = repoquarry_splits::Error;
 

@@ -93,6 +93,15 @@ fn the_rows_file_holds_the_rows_that_were_scored() {
     for _ in 0..2 {
         write_to(bench.export.join("rows.jsonl")).unwrap();
     }
+
+    let earlier = bench.export.join("rows.jsonl");
+    std::fs::write(&earlier, "{\"run\": \"earlier\"}").unwrap();
+    let cancelled = evaluate(&bench.export, &runs, &options, |progress| match progress.stage {
+        repoquarry_evaluate::Stage::Writing => Break(()),
+        _ => Continue(()),
+    });
+    assert!(matches!(cancelled, Err(Error::Cancelled)));
+    assert_eq!(std::fs::read_to_string(earlier).unwrap(), "{\"run\": \"earlier\"}");
 }
 
 #[test]
