@@ -5,7 +5,9 @@ use super::*;
 
 fn options(flags: &[&str]) -> Option<Options> {
     match Command::try_parse_from(["repoquarry", "build-dataset"].iter().chain(flags)).ok()? {
-        Command::BuildDataset(args) => Some(args.execution.added_to(args.request.into_options())),
+        Command::BuildDataset(args) => {
+            Some(args.execution.added_to(args.request.into_options(), Default::default()))
+        }
         _ => None,
     }
 }

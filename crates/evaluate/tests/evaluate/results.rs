@@ -2,7 +2,7 @@ use std::fs;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use repoquarry_evaluate::{Error, Evaluation, Options, Run, evaluate};
+use repoquarry_evaluate::{Error, Evaluation, Options, Run, Stage, evaluate};
 use serde_json::{Value, json};
 
 use crate::fixture::{Bench, exact, json_lines};
@@ -95,13 +95,13 @@ fn the_rows_file_holds_the_rows_that_were_scored() {
     }
 
     let earlier = bench.export.join("rows.jsonl");
-    std::fs::write(&earlier, "{\"run\": \"earlier\"}").unwrap();
+    fs::write(&earlier, "{\"run\": \"earlier\"}").unwrap();
     let cancelled = evaluate(&bench.export, &runs, &options, |progress| match progress.stage {
-        repoquarry_evaluate::Stage::Writing => Break(()),
+        Stage::Writing => Break(()),
         _ => Continue(()),
     });
     assert!(matches!(cancelled, Err(Error::Cancelled)));
-    assert_eq!(std::fs::read_to_string(earlier).unwrap(), "{\"run\": \"earlier\"}");
+    assert_eq!(fs::read_to_string(earlier).unwrap(), "{\"run\": \"earlier\"}");
 }
 
 #[test]
