@@ -58,12 +58,14 @@ struct AssertionRow<'a> {
     copyable: bool,
 }
 
-/// The assertions, and the line and cause of each definition that was left out.
+/// The line and the cause of a definition that was left out.
+type Problem = (u32, String);
+
 #[pyfunction]
 pub(crate) fn find_assertions(
     py: Python<'_>,
     source: Source,
-) -> PyResult<(Bound<'_, PyAny>, Vec<(u32, String)>)> {
+) -> PyResult<(Bound<'_, PyAny>, Vec<Problem>)> {
     let text = source.decoded()?;
     let scan = py.detach(|| Scanner::default().scan(&text));
     let rows = scan.assertions.iter().map(|found| {
