@@ -26,11 +26,11 @@ def text(value: object) -> str:
     """A value as it would be typed in the shell."""
     if isinstance(value, os.PathLike | bytes):
         # The path `owner/name` must not be taken for a name on GitHub or on the hub.
-        return os.path.abspath(path(os.fsdecode(value)))
+        return os.path.abspath(path(value))
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
 
 
-def path(value: StrPath) -> str:
+def path(value: StrPath | bytes) -> str:
     """A path with any `~` expanded, as the shell would have done."""
     return os.path.expanduser(os.fsdecode(value))
 

@@ -1,6 +1,5 @@
 //! Single steps of a build, for people's own pipelines.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
@@ -11,7 +10,8 @@ use pythonize::pythonize;
 use rayon::prelude::*;
 use repoquarry::host::Error;
 use repoquarry_filters::{Deduplicator, Filter, Settings, Tokenizer};
-use repoquarry_python::{Scanner, decode, documented_functions};
+use repoquarry_labels::{Role, copyable_in_file};
+use repoquarry_python::{Assertion, Scanner, decode, documented_functions};
 use repoquarry_recipe::Pin;
 use repoquarry_score::{Scores, Slot};
 use repoquarry_smartcap::{Candidate, Caps, cap_commit};
@@ -22,6 +22,8 @@ use crate::background;
 use crate::errors::usage;
 use crate::values::setting;
 
+const BOM: char = '\u{feff}';
+
 /// A file's bytes, or its text.
 #[derive(FromPyObject)]
 pub(crate) enum Source {
@@ -30,18 +32,14 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    fn decoded(&self) -> PyResult<Cow<'_, str>> {
-        match self {
-            Self::Bytes(bytes) => {
-                Ok(decode(bytes).map_err(|cause| usage(format_args!("the source {cause}")))?)
-            }
-            // Text is decoded already, so an encoding that it declares no longer applies.
-            Self::Text(text) => Ok(text
-                .trim_start_matches('\u{feff}')
-                .replace("\r\n", "\n")
-                .replace('\r', "\n")
-                .into()),
-        }
+    fn decoded(&self) -> PyResult<String> {
+        let bytes: &[u8] = match self {
+            Self::Bytes(bytes) => bytes,
+            // A byte order mark overrules any encoding that the text declares.
+            Self::Text(text) => &format!("{BOM}{}", text.trim_start_matches(BOM)).into_bytes(),
+        };
+        let text = decode(bytes).map_err(|cause| usage(format_args!("the source {cause}")))?;
+        Ok(text.into_owned())
     }
 }
 
@@ -68,26 +66,26 @@ pub(crate) fn find_assertions(
 ) -> PyResult<(Bound<'_, PyAny>, Vec<Problem>)> {
     let text = source.decoded()?;
     let scan = py.detach(|| Scanner::default().scan(&text));
-    let rows = scan.assertions.iter().map(|found| {
-        let mut row = repoquarry_labels::Assertion::default();
-        (row.assertion_type, row.target) = (found.kind(), found.target());
-        row.prefix = &text[..found.target_start()];
-        let labels = row.labels(&Caps::default());
-        AssertionRow {
-            lineno: found.line(),
-            col_offset: found.column(),
-            assertion_type: row.assertion_type,
-            test_function: found.function(),
-            prefix: row.prefix,
-            target: row.target,
-            target_role: labels.target_role.name(),
-            trivial: labels.trivial,
-            copyable: labels.copyable,
-        }
-    });
-    let rows: Vec<_> = py.detach(|| rows.collect());
+    let rows = py.detach(|| labelled_rows(&text, &scan.assertions));
     let problems = scan.problems.iter().map(|problem| (problem.line, problem.fault.to_string()));
     Ok((pythonize(py, &rows)?, problems.collect()))
+}
+
+fn labelled_rows<'a>(text: &'a str, assertions: &'a [Assertion]) -> Vec<AssertionRow<'a>> {
+    let prefix = |found: &Assertion| &text[..found.target_start()];
+    let copyable = copyable_in_file(assertions.iter().map(|found| (prefix(found), found.target())));
+    let rows = assertions.iter().zip(copyable).map(|(found, copyable)| AssertionRow {
+        lineno: found.line(),
+        col_offset: found.column(),
+        assertion_type: found.kind(),
+        test_function: found.function(),
+        prefix: prefix(found),
+        target: found.target(),
+        target_role: Role::of(found.kind(), prefix(found), found.target()).name(),
+        trivial: Caps::default().is_trivial(found.target()),
+        copyable,
+    });
+    rows.collect()
 }
 
 /// The name, line, code and docstring of each documented function.

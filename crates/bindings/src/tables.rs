@@ -2,7 +2,6 @@
 
 use std::fs::{File, Metadata};
 use std::ops::{ControlFlow, Range};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
@@ -17,7 +16,7 @@ use parquet::arrow::arrow_reader::{
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict};
 use repoquarry::host;
-use repoquarry_dataset::{Error, SuiteId, TableReader, ensure_finished};
+use repoquarry_dataset::{Error, SuiteId, TableReader, decode_step, ensure_finished};
 use repoquarry_splits::{InRepoSplit, RepositorySplit};
 
 use crate::errors::{failed, raised, usage};
@@ -45,12 +44,14 @@ pub(crate) fn tables(folder: PathBuf) -> PyResult<Vec<Listing>> {
         (is_export && file.is_file()).then(|| (suite.name().to_owned(), file, vec![suite.name()]))
     });
     let tables = Vec::from_iter(in_dataset.chain(in_export));
-    let remedy = match is_export {
-        _ if !tables.is_empty() => return Ok(tables),
-        true => "export again in the format `parquet`, or use `datasets.load_dataset`",
-        false => "name the folder that holds qna/, commits/, snapshots/ or docstrings/",
-    };
-    Err(usage(format_args!("no table in {}; {remedy}", folder.display())))
+    if !tables.is_empty() {
+        return Ok(tables);
+    }
+    if is_export {
+        let remedy = "export again in the format `parquet`, or use `datasets.load_dataset`";
+        return Err(usage(format_args!("no table in {}; {remedy}", folder.display())));
+    }
+    Err(usage(repoquarry_audit::Error::NoTables { dir: folder }))
 }
 
 /// Some columns of a Parquet file. With a suite, it has only the rows of that suite.
@@ -172,15 +173,10 @@ impl Iterator for Reader {
     type Item = Result<RecordBatch, ArrowError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        // Some damaged files make the decoder panic, which would abort a consumer written in C.
-        let cause = match catch_unwind(AssertUnwindSafe(|| self.batches.next())) {
-            Ok(None) => return None,
-            Ok(Some(Ok(batch))) => return Some(batch.project(&self.order)),
-            Ok(Some(Err(error))) => error.to_string(),
-            Err(_) => "its contents contradict each other".to_owned(),
-        };
-        let damage = Error::Damaged { path: self.path.clone(), cause };
-        Some(Err(ArrowError::ExternalError(damage.into())))
+        match decode_step(&self.path, || self.batches.next().transpose()) {
+            Ok(batch) => batch.map(|batch| batch.project(&self.order)),
+            Err(damage) => Some(Err(ArrowError::ExternalError(damage.into()))),
+        }
     }
 }
 

@@ -19,8 +19,8 @@ pub use crate::error::Error;
 use crate::progress::{self, Detail};
 use crate::summary::{self, Summary};
 
-/// Runs the whole program as [`main`](crate::main) does, and returns its exit status.
-pub fn main(args: Vec<OsString>, worker: Worker) -> u8 {
+/// Runs the whole program, for [`main`](crate::main) too, and returns its exit status.
+pub fn main(args: impl IntoIterator<Item = OsString>, worker: Worker) -> u8 {
     crate::run(args, worker).unwrap_or_else(|error| error.report())
 }
 

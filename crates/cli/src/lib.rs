@@ -29,7 +29,7 @@ use crate::error::Error;
 ///
 /// Under Slurm the nodes start the current executable, which must pass its arguments on to this.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
-    run(args, Worker::this_executable()).unwrap_or_else(|error| error.report()).into()
+    host::main(args, Worker::this_executable()).into()
 }
 
 /// As [`main`], but a build that needs the absent feature `embed` is left to `embed_elsewhere`.

@@ -26,6 +26,9 @@ pub use manifest::{
     Settings,
 };
 pub use prefix::{Prefix, SharedText};
+// Only the Python package uses this. It is not part of the stable API.
+#[doc(hidden)]
+pub use read::decode_step;
 pub use read::{
     Batch, BooleanColumn, DefinitionReader, FloatListColumn, IntegerColumn, TableReader,
     TextColumn, TextListColumn,

@@ -7,5 +7,5 @@ mod types;
 
 pub use batch::{Batch, BooleanColumn, FloatListColumn, IntegerColumn, TextColumn, TextListColumn};
 pub use definitions::DefinitionReader;
-pub use reader::TableReader;
+pub use reader::{TableReader, decode_step};
 pub(crate) use types::{is_text, type_name};

@@ -41,7 +41,8 @@ impl TableReader {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let file = open_file(path)?;
-        let found = decode(path, || ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()))?;
+        let found =
+            decode_step(path, || ArrowReaderMetadata::load(&file, ArrowReaderOptions::new()))?;
         check_compression(path, found.metadata().row_groups())?;
         let declared = found.schema().clone();
         let retyped =
@@ -49,7 +50,7 @@ impl TableReader {
         let schema = Schema::new(Vec::from_iter(declared.fields().iter().map(retyped)));
         let options = ArrowReaderOptions::new().with_schema(Arc::new(schema));
         let metadata =
-            decode(path, || ArrowReaderMetadata::try_new(found.metadata().clone(), options))?;
+            decode_step(path, || ArrowReaderMetadata::try_new(found.metadata().clone(), options))?;
         Ok(Self { path: path.to_owned(), declared, metadata })
     }
 
@@ -107,7 +108,7 @@ impl TableReader {
             }
             let row_group = self.metadata.metadata().row_group(index);
             let file = file.try_clone().map_err(|cause| Error::read(&self.path, cause))?;
-            let mut batches = decode(&self.path, || {
+            let mut batches = decode_step(&self.path, || {
                 let mut builder =
                     ParquetRecordBatchReaderBuilder::new_with_metadata(file, self.metadata.clone());
                 if wanted != group {
@@ -121,7 +122,7 @@ impl TableReader {
                     .with_batch_size(batch_rows(row_group, &mask))
                     .build()
             })?;
-            while let Some(batch) = decode(&self.path, || batches.next().transpose())? {
+            while let Some(batch) = decode_step(&self.path, || batches.next().transpose())? {
                 if visit(&Batch(batch))?.is_break() {
                     return Ok(());
                 }
@@ -151,7 +152,7 @@ fn check_compression(path: &Path, row_groups: &[RowGroupMetaData]) -> Result<()>
 
 /// Runs a step of the Parquet decoder. Some damaged files make it panic, so a panic is reported
 /// as damage too.
-fn decode<T, E: Display>(path: &Path, step: impl FnOnce() -> Result<T, E>) -> Result<T> {
+pub fn decode_step<T, E: Display>(path: &Path, step: impl FnOnce() -> Result<T, E>) -> Result<T> {
     let cause = match catch_unwind(AssertUnwindSafe(step)) {
         Ok(Ok(value)) => return Ok(value),
         Ok(Err(error)) => error.to_string(),
