@@ -11,6 +11,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// The allocator of the `repoquarry` binary, so that both run equally fast.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Runs repoquarry from a checkout, and adds commands for developers
 #[derive(Debug, Parser)]
 #[command(

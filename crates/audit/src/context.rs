@@ -7,8 +7,8 @@ use repoquarry_dataset::{DefinitionReader, DefinitionRow, Table};
 use crate::Result;
 use crate::file::TableFile;
 use crate::lengths::Lengths;
-use crate::row::Assertion;
 use crate::sample::Sample;
+use crate::scan;
 use crate::stats::ContextStats;
 
 pub(crate) struct Definitions {
@@ -89,14 +89,14 @@ impl ContextMeter {
         Self { table, rows: 0, definitions: Lengths::default(), bytes: Lengths::default() }
     }
 
-    pub(crate) fn add(&mut self, row: &Assertion) -> Result<()> {
-        if let Some(ids) = row.context_ids.as_ref().filter(|ids| !ids.is_empty()) {
-            let sizes = &self.table.sizes(row.commit.repo_id)?.bytes;
+    pub(crate) fn read(&mut self, assertions: &TableFile) -> Result<()> {
+        scan::contexts(assertions, |repo_id, ids| {
+            let sizes = &self.table.sizes(repo_id)?.bytes;
             self.rows += 1;
             self.definitions.add(ids.len() as u64);
             self.bytes.add(ids.iter().filter_map(|&id| sizes.get(id)).sum::<usize>() as u64);
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Gives the samples their definitions, and returns the figures.

@@ -2,68 +2,127 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use repoquarry_dataset::{SuiteId, find_credentials, mask_credentials};
+use repoquarry_dataset::{DefinitionRow, SuiteId, find_credentials, mask_credentials};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::excerpt::last_lines;
 use crate::row::{Assertion, Docstring};
 use crate::sample::{Sample, Sampler};
 
 const CONTEXT_LINES: usize = 7;
+const DOCSTRINGS: usize = SuiteId::ALL.len();
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Gallery {
     per_group: usize,
     seed: u64,
     /// One for each suite, and then one for the docstrings.
-    groups: Vec<Sampler>,
-    repositories: BTreeMap<String, Sampler>,
+    groups: Vec<Sampler<Exhibit>>,
+    repositories: BTreeMap<String, Sampler<Exhibit>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Exhibit {
+    group: usize,
+    #[serde(with = "StoredSample")]
+    sample: Sample,
+    /// An assertion's whole prefix, until it has been searched for credentials.
+    unscreened: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Sample")]
+struct StoredSample {
+    #[serde(skip)]
+    group: &'static str,
+    repo_id: Option<String>,
+    origin: String,
+    input: String,
+    target: String,
+    id: Option<String>,
+    target_role: Option<String>,
+    context: Vec<DefinitionRow>,
+    lines_above: usize,
 }
 
 impl Gallery {
     pub(crate) fn new(per_group: usize, seed: u64) -> Self {
-        let groups = (0..=SuiteId::ALL.len()).map(|_| Sampler::new(per_group, seed)).collect();
+        let groups = (0..=DOCSTRINGS).map(|_| Sampler::new(per_group, seed)).collect();
         Self { per_group, seed, groups, repositories: BTreeMap::new() }
     }
 
+    /// An assertion is ranked by its id, so the draw is the same however the rows are divided.
     pub(crate) fn offer_assertion(&mut self, suite: SuiteId, row: &Assertion) {
-        self.offer(suite as usize, Some(row.commit.repo_id), || {
-            let mut sample = Sample::of_assertion(suite.name(), row, CONTEXT_LINES);
-            // People share a report freely. The whole prefix is masked before it is cut, because
-            // the line that marks a key may be far above.
-            let mut whole = [row.prefix, row.target].concat();
-            if find_credentials(&whole).next().is_some() {
-                mask_credentials(&mut whole);
-                let target_start = whole.char_indices().nth(row.prefix.chars().count());
-                sample.target = whole.split_off(target_start.map_or(whole.len(), |(at, _)| at));
-                sample.input = last_lines(&whole, CONTEXT_LINES).to_owned();
-            }
-            sample
-        });
+        if self.per_group == 0 {
+            return;
+        }
+        let rank_of = |id: &str| xxh3_64_with_seed(id.as_bytes(), self.seed);
+        let rank = row.id.map_or_else(|| rank_of(row.unlabelled().id().as_str()), rank_of);
+        let exhibit = || Exhibit {
+            group: suite as usize,
+            sample: Sample::of_assertion(suite.name(), row, CONTEXT_LINES),
+            unscreened: Some(row.prefix.to_owned()),
+        };
+        self.groups[suite as usize].offer_ranked(rank, exhibit);
+        self.of_repository(row.commit.repo_id).offer_ranked(rank, exhibit);
     }
 
     /// An import may name any number of repositories, so `is_mined` says whether this one is a source.
     pub(crate) fn offer_docstring(&mut self, row: &Docstring, is_mined: bool) {
-        self.offer(SuiteId::ALL.len(), row.repo_id.filter(|_| is_mined), || {
+        let exhibit = || {
             let mut sample = Sample::of_docstring(row);
             [&mut sample.input, &mut sample.target].into_iter().for_each(mask_credentials);
-            sample
-        });
+            Exhibit { group: DOCSTRINGS, sample, unscreened: None }
+        };
+        self.groups[DOCSTRINGS].offer(exhibit);
+        if let Some(id) = row.repo_id.filter(|_| is_mined && self.per_group > 0) {
+            self.of_repository(id).offer(exhibit);
+        }
     }
 
-    fn offer(&mut self, group: usize, repo_id: Option<&str>, sample: impl Fn() -> Sample) {
-        self.groups[group].offer(&sample);
-        let Some(id) = repo_id.filter(|_| self.per_group > 0) else { return };
-        if !self.repositories.contains_key(id) {
-            self.repositories.insert(id.to_owned(), Sampler::new(1, self.seed));
+    fn of_repository(&mut self, id: &str) -> &mut Sampler<Exhibit> {
+        self.repositories.entry(id.to_owned()).or_insert_with(|| Sampler::new(1, self.seed))
+    }
+
+    /// Masks the credentials in the assertions drawn so far, because people share a report freely.
+    pub(crate) fn screen(&mut self) {
+        let samplers = self.groups.iter_mut().chain(self.repositories.values_mut());
+        for Exhibit { sample, unscreened, .. } in samplers.flat_map(Sampler::kept_mut) {
+            let Some(prefix) = unscreened.take() else { continue };
+            // The whole prefix is masked before it is cut, because the line that marks a key may
+            // be far above.
+            let mut whole = [&*prefix, &sample.target].concat();
+            if find_credentials(&whole).next().is_some() {
+                mask_credentials(&mut whole);
+                let target_start = whole.char_indices().nth(prefix.chars().count());
+                sample.target = whole.split_off(target_start.map_or(whole.len(), |(at, _)| at));
+                sample.input = last_lines(&whole, CONTEXT_LINES).to_owned();
+            }
         }
-        self.repositories.get_mut(id).into_iter().for_each(|sampler| sampler.offer(&sample));
+    }
+
+    pub(crate) fn absorb(&mut self, mut other: Self) {
+        other.screen();
+        self.groups.iter_mut().zip(other.groups).for_each(|(own, other)| own.absorb(other));
+        other
+            .repositories
+            .into_iter()
+            .for_each(|(id, other)| self.of_repository(&id).absorb(other));
     }
 
     /// The samples of the groups, and then those of the repositories that have none among them.
-    pub(crate) fn finish(self) -> Vec<Sample> {
-        let mut samples = Vec::from_iter(self.groups.into_iter().flat_map(Sampler::finish));
+    pub(crate) fn finish(mut self) -> Vec<Sample> {
+        self.screen();
+        let sample = |Exhibit { group, sample, .. }| Sample {
+            group: SuiteId::ALL.get(group).map_or("docstrings", |suite| suite.name()),
+            ..sample
+        };
+        let mut samples =
+            Vec::from_iter(self.groups.into_iter().flat_map(Sampler::finish).map(sample));
         let shown = BTreeSet::from_iter(samples.iter().filter_map(|sample| sample.repo_id.clone()));
         let others = self.repositories.into_iter().filter(|(id, _)| !shown.contains(id));
-        samples.extend(others.flat_map(|(_, sampler)| sampler.finish()));
+        samples.extend(others.flat_map(|(_, sampler)| sampler.finish()).map(sample));
         samples
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use repoquarry_dataset::SuiteId;
 use repoquarry_splits::{InRepoSplit, RepositorySplit};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::row::CommitKey;
@@ -14,6 +15,7 @@ fn hash(text: &str) -> u64 {
 }
 
 /// One commit, from its row in a commits table and the assertion rows that name it.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Commit {
     /// A hash of `commit_sha`.
     pub(crate) sha: u64,

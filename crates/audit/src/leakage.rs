@@ -8,7 +8,6 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Result;
-use crate::row::Assertion;
 use crate::terminal::{number, number_and_share, write_table};
 
 /// The rows of one evaluation suite that repeat a training row: the same `test_function`, last
@@ -43,14 +42,14 @@ impl LeakageMeter {
         Self { rows: Spill::new() }
     }
 
+    /// `key` is the row's `repeat_key`.
     pub(crate) fn add(
         &mut self,
         suite: SuiteId,
         repository: usize,
-        row: &Assertion,
+        key: u64,
         may_be_hard: bool,
     ) -> Result<()> {
-        let key = row.unlabelled().repeat_key();
         Ok(self.rows.push(key, &(key, suite as u8, repository as u32, may_be_hard))?)
     }
 

@@ -1,7 +1,7 @@
 //! Exact distributions of lengths, in memory that grows only with the number of distinct ones.
 
 use foldhash::HashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Nearest-rank quantiles of a length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -20,12 +20,16 @@ pub struct Quantiles {
 }
 
 /// How often each length was seen.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Lengths(HashMap<u64, u64>);
 
 impl Lengths {
     pub(crate) fn add(&mut self, length: u64) {
         *self.0.entry(length).or_default() += 1;
+    }
+
+    pub(crate) fn absorb(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(length, count)| *self.0.entry(length).or_default() += count);
     }
 
     /// The quantiles, or `None` if no length was added.

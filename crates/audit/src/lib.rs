@@ -19,6 +19,7 @@ mod scan;
 mod show;
 mod stats;
 mod summary;
+mod tally;
 // Only the other repoquarry crates use this. It is not part of the stable API.
 #[doc(hidden)]
 pub mod terminal;
@@ -32,4 +33,7 @@ pub use report::{Finding, Review, report, review};
 pub use sample::Sample;
 pub use show::{Selection, show};
 pub use stats::{ContextStats, FileStats, Stats, SuiteStats, stats};
+// Only the pipeline uses these. They are not part of the stable API.
 pub use verify::{Check, NearRepeats, Verification, verify, verify_until};
+#[doc(hidden)]
+pub use {report::review_tallied, tally::Tally};

@@ -3,8 +3,9 @@
 
 use std::fmt;
 
-use repoquarry_labels::{Labels, Role};
-use repoquarry_smartcap::Caps;
+use repoquarry_dataset::QnaRow;
+use repoquarry_labels::{Labels, Role, RowId};
+use repoquarry_smartcap::{Caps, Difficulty};
 use repoquarry_splits::{InRepoSplit, RepositorySplit};
 
 use crate::Result;
@@ -56,7 +57,37 @@ pub(crate) struct Assertion<'a> {
     pub(crate) context_ids: Option<Vec<&'a str>>,
 }
 
-impl Assertion<'_> {
+impl<'a> Assertion<'a> {
+    /// The row as it will be read from its table.
+    pub(crate) fn of(row: &'a QnaRow) -> Self {
+        Self {
+            commit: CommitKey {
+                repo_id: &row.repo_id,
+                cross_repo_split: row.split().name(),
+                in_repo_split: row.in_repo_split.name(),
+                index: row.commit_index.into(),
+                sha: &row.commit_sha,
+                committed_at: row.committed_at.as_deref(),
+            },
+            test_file: &row.test_file,
+            position: Some((row.lineno.into(), row.col_offset.into())),
+            assertion_type: &row.assertion_type,
+            test_function: &row.test_function,
+            prefix: &row.prefix,
+            target: &row.target,
+            event: Some(if row.old_target.is_some() { "modified" } else { "added" }),
+            old_target: row.old_target.as_deref(),
+            anchor: row.anchor_sha.as_deref().zip(row.anchor_index.map(i64::from)),
+            difficulty: row.difficulty.map(Difficulty::name),
+            id: row.id.as_ref().map(RowId::as_str),
+            target_role: row.target_role.map(Role::name),
+            trivial: row.trivial,
+            verbatim: row.verbatim,
+            copyable: row.copyable,
+            context_ids: row.context_ids.as_ref().map(|ids| ids.iter().map(|id| &**id).collect()),
+        }
+    }
+
     /// The columns that the id and the labels follow from.
     pub(crate) fn unlabelled(&self) -> repoquarry_labels::Assertion<'_> {
         let mut row = repoquarry_labels::Assertion::default();

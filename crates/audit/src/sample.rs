@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use repoquarry_dataset::DefinitionRow;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::excerpt::last_lines;
@@ -133,33 +133,45 @@ fn join_known<const N: usize>(parts: [&str; N]) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
-/// Draws a uniform sample from a stream, by keeping the rows whose positions have the lowest hashes.
-pub(crate) struct Sampler {
+/// Draws a uniform sample from a stream, by keeping the rows with the lowest hashes as their ranks.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Sampler<T> {
     size: usize,
     seed: u64,
     seen: u64,
-    kept: BTreeMap<u64, Sample>,
+    kept: BTreeMap<u64, T>,
 }
 
-impl Sampler {
+impl<T> Sampler<T> {
     pub(crate) fn new(size: usize, seed: u64) -> Self {
         Self { size, seed, seen: 0, kept: BTreeMap::new() }
     }
 
-    /// Offers the next row. `sample` is called only if the row is kept for now.
-    pub(crate) fn offer(&mut self, sample: impl FnOnce() -> Sample) {
+    /// Offers the next row, ranked by its position. `sample` is called only if it is kept for now.
+    pub(crate) fn offer(&mut self, sample: impl FnOnce() -> T) {
         self.seen += 1;
-        let rank = xxh3_64_with_seed(&self.seen.to_le_bytes(), self.seed);
-        if self.kept.len() == self.size {
-            match self.kept.last_entry() {
-                Some(worst) if rank < *worst.key() => drop(worst.remove()),
-                _ => return,
-            }
-        }
-        self.kept.insert(rank, sample());
+        self.offer_ranked(xxh3_64_with_seed(&self.seen.to_le_bytes(), self.seed), sample);
     }
 
-    pub(crate) fn finish(self) -> impl Iterator<Item = Sample> {
+    pub(crate) fn offer_ranked(&mut self, rank: u64, sample: impl FnOnce() -> T) {
+        if self.kept.len() < self.size || self.kept.last_key_value().is_some_and(|it| rank < *it.0)
+        {
+            self.kept.entry(rank).or_insert_with(sample);
+        }
+        if self.kept.len() > self.size {
+            self.kept.pop_last();
+        }
+    }
+
+    pub(crate) fn absorb(&mut self, other: Self) {
+        other.kept.into_iter().for_each(|(rank, sample)| self.offer_ranked(rank, || sample));
+    }
+
+    pub(crate) fn kept_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.kept.values_mut()
+    }
+
+    pub(crate) fn finish(self) -> impl Iterator<Item = T> {
         self.kept.into_values()
     }
 }

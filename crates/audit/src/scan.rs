@@ -56,6 +56,22 @@ pub(crate) fn assertions(
     })
 }
 
+/// Visits the repository and the `context_ids` of each assertion that has any.
+pub(crate) fn contexts(
+    file: &TableFile,
+    mut visit: impl FnMut(&str, &[&str]) -> Result<()>,
+) -> Result<()> {
+    batches(file, &[&["repo_id", "context_ids"]], |rows| {
+        let (repo_id, lists) = (rows.text("repo_id"), rows.batch.text_lists("context_ids"));
+        for at in 0..rows.batch.len() {
+            if let Some(ids) = lists.and_then(|it| it.get(at)).filter(|ids| !ids.is_empty()) {
+                visit(repo_id.required(at)?, &ids)?;
+            }
+        }
+        Ok(())
+    })
+}
+
 /// The diff and the embeddings are read only if they are among `large_columns`.
 pub(crate) fn commits(
     file: &TableFile,

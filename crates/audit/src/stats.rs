@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::file::TableFile;
 use crate::leakage::write_leakage;
-use crate::summary::Summary;
+use crate::summary::{Method, Summary};
 use crate::terminal::{number, number_and_share, write_table};
 use crate::{Leakage, Quantiles, Result};
 
@@ -91,7 +91,8 @@ pub struct FileStats {
 pub fn stats(dir: &Path) -> Result<Stats> {
     // The tables can be counted even if the manifest is damaged, which `verify` reports.
     let caps = Manifest::read(dir).ok().flatten().and_then(|manifest| manifest.settings.cap);
-    Ok(Summary::read(&TableFile::all_in(dir)?, caps.unwrap_or_default(), 0, 0)?.stats)
+    let method = Method { caps: caps.unwrap_or_default(), samples_per_group: 0, seed: 0 };
+    Ok(Summary::read(&TableFile::all_in(dir)?, method, None)?.stats)
 }
 
 impl fmt::Display for Stats {

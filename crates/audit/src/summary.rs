@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use repoquarry_dataset::{SuiteId, Table, TableKind};
 use repoquarry_smartcap::Caps;
-use serde::Serialize;
 
 use crate::Result;
 use crate::context::{ContextMeter, Definitions};
@@ -14,26 +13,22 @@ use crate::gallery::Gallery;
 use crate::histories::{Commit, Histories};
 use crate::leakage::LeakageMeter;
 use crate::lengths::Lengths;
-use crate::row::CommitKey;
 use crate::sample::Sample;
 use crate::scan;
 use crate::stats::{FileStats, Stats, SuiteStats};
+use crate::tally::{LabelCounts, Run, Tally, count};
 
 /// The `source` of the docstring pairs that come from the build's own repositories.
 const MINED_SOURCE: &str = "github-repos";
 
-/// How many rows of one suite have each label.
-#[derive(Default, Serialize)]
-pub(crate) struct LabelCounts {
-    trivial: u64,
-    copyable: u64,
-    with_context: u64,
-}
+/// This bounds the memory of a tally that is read from a table.
+const ROWS_PER_TALLY: usize = 1 << 16;
 
 /// The first and last commit of a repository, each as its index and date.
 pub(crate) type Dates = [(i64, String); 2];
 
 /// Everything that is counted in a dataset.
+#[derive(Default)]
 pub(crate) struct Summary {
     pub(crate) stats: Stats,
     pub(crate) histories: Histories,
@@ -45,49 +40,52 @@ pub(crate) struct Summary {
     pub(crate) labels: BTreeMap<SuiteId, LabelCounts>,
     /// The rows of each suite, by the year of their commit.
     pub(crate) years: BTreeMap<u16, BTreeMap<SuiteId, u64>>,
+}
+
+/// How a summary is taken.
+#[derive(Clone, Copy)]
+pub(crate) struct Method {
     /// Decides which targets are trivial, where a table does not say.
-    caps: Caps,
-    context: Option<ContextMeter>,
+    pub(crate) caps: Caps,
+    pub(crate) samples_per_group: usize,
+    pub(crate) seed: u64,
 }
 
 impl Summary {
-    /// Reads `qna` and `commits`, or the snapshots when there are neither, and the docstrings.
+    /// Reads `qna` and `commits`, or the snapshots when there are neither, and the docstrings. If
+    /// there are `tallies` of all those assertions, their tables are not read for them.
     pub(crate) fn read(
         files: &[TableFile],
-        caps: Caps,
-        samples_per_group: usize,
-        seed: u64,
+        method: Method,
+        tallies: Option<&mut dyn Iterator<Item = Tally>>,
     ) -> Result<Self> {
         let has_history =
             files.iter().any(|f| matches!(f.table.kind(), TableKind::Qna | TableKind::Commits));
         let from_snapshots = !has_history && files.iter().any(TableFile::is_snapshot);
-        let mut summary = Self {
-            stats: Stats { from_snapshots, ..Stats::default() },
-            histories: Histories::default(),
-            dates: BTreeMap::new(),
-            prefix_bytes: Lengths::default(),
-            target_characters: Lengths::default(),
-            samples: Vec::new(),
-            labels: BTreeMap::new(),
-            years: BTreeMap::new(),
-            caps,
-            context: Definitions::among(files)?.map(ContextMeter::new),
+        let counted = |has_rows: fn(TableKind) -> bool| {
+            let of_kind = files.iter().filter(move |file| has_rows(file.table.kind()));
+            of_kind.filter(move |file| file.is_snapshot() == from_snapshots)
         };
-        let mut leakage = LeakageMeter::new();
-        let mut gallery = Gallery::new(samples_per_group, seed);
+        let mut summary = Self::default();
+        summary.stats.from_snapshots = from_snapshots;
         for file in files {
             let (rows, bytes) = (file.open()?.rows(), file.bytes()?);
             summary.stats.files.push(FileStats { path: file.name.clone(), rows, bytes });
-            match file.table.kind() {
-                TableKind::Docstrings => summary.read_docstrings(file, &mut gallery)?,
-                _ if file.is_snapshot() != from_snapshots => {}
-                TableKind::Commits | TableKind::SnapshotCommits => summary.read_commits(file)?,
-                TableKind::Qna | TableKind::SnapshotQna => {
-                    summary.read_assertions(file, &mut leakage, &mut gallery)?;
-                }
-                _ => {}
-            }
         }
+        counted(TableKind::has_commits).try_for_each(|file| summary.read_commits(file))?;
+
+        let mut leakage = LeakageMeter::new();
+        let mut gallery = Gallery::new(method.samples_per_group, method.seed);
+        let mut absorb = |tally| summary.absorb(tally, &mut leakage, &mut gallery);
+        match tallies {
+            Some(mut tallies) => (&mut tallies).try_for_each(absorb)?,
+            None => counted(TableKind::has_assertions)
+                .try_for_each(|file| read_assertions(file, method, &mut absorb))?,
+        }
+        for file in files.iter().filter(|file| file.table == Table::Docstrings) {
+            summary.read_docstrings(file, &mut gallery)?;
+        }
+
         let (leakage, hard_rows) = leakage.finish()?;
         let has_ood = files.iter().any(|file| file.table.holds(SuiteId::OodTest));
         let suites = SuiteId::ALL.iter().filter(|&&suite| has_ood || suite != SuiteId::OodTest);
@@ -104,14 +102,19 @@ impl Summary {
             summary.stats.leakage = leakage;
         }
         summary.samples = gallery.finish();
-        let context = summary.context.take().map(|meter| meter.finish(&mut summary.samples));
-        summary.stats.context = context.transpose()?;
+        if let Some(mut meter) = Definitions::among(files)?.map(ContextMeter::new) {
+            counted(TableKind::has_assertions).try_for_each(|file| meter.read(file))?;
+            summary.stats.context = Some(meter.finish(&mut summary.samples)?);
+        }
         Ok(summary)
     }
 
     fn read_commits(&mut self, file: &TableFile) -> Result<()> {
         scan::commits(file, &[], |row| {
-            let (repository, commit) = record_commit(&mut self.histories, file, &row.commit)?;
+            let (key, (cross_repo, in_repo)) = (&row.commit, row.commit.splits(file)?);
+            let repository = self.histories.number_of(key.repo_id);
+            let entry = self.histories.by_number[repository].commits.entry(key.index);
+            let commit = entry.or_insert_with(|| Commit::new(key, cross_repo, in_repo));
             // A snapshot's training rows are not those that its commit added.
             if !file.is_snapshot() {
                 commit.assertions = Some(u32::try_from(row.new_assertions).unwrap_or(0));
@@ -130,33 +133,36 @@ impl Summary {
         })
     }
 
-    fn read_assertions(
+    fn absorb(
         &mut self,
-        file: &TableFile,
+        tally: Tally,
         leakage: &mut LeakageMeter,
         gallery: &mut Gallery,
     ) -> Result<()> {
-        scan::assertions(file, |row| {
-            let (repository, commit) = record_commit(&mut self.histories, file, &row.commit)?;
-            commit.rows = commit.rows.saturating_add(1);
+        for Run { repo_id, index, commit, year, labels, rows } in tally.runs {
+            let repository = self.histories.number_of(&repo_id);
+            let commit =
+                self.histories.by_number[repository].commits.entry(index).or_insert(commit);
+            commit.rows = commit.rows.saturating_add(rows.len().try_into().unwrap_or(u32::MAX));
             let suite = commit.suite();
-            count(&mut self.stats.assertion_types, row.assertion_type);
-            let labels = row.labels(&self.caps);
-            count(&mut self.stats.target_roles, labels.target_role.name());
-            self.context.as_mut().map_or(Ok(()), |meter| meter.add(row))?;
-            self.prefix_bytes.add(row.prefix.len() as u64);
-            self.target_characters.add(row.target.chars().count() as u64);
-            let counts = self.labels.entry(suite).or_default();
-            counts.trivial += u64::from(labels.trivial);
-            counts.copyable += u64::from(labels.copyable);
-            counts.with_context += u64::from(row.context_ids.iter().any(|ids| !ids.is_empty()));
-            if let Some(year) = row.commit.committed_at.and_then(|date| date.get(..4)?.parse().ok())
-            {
-                *self.years.entry(year).or_default().entry(suite).or_default() += 1;
+            self.labels.entry(suite).or_default().absorb(&labels);
+            if let Some(year) = year {
+                *self.years.entry(year).or_default().entry(suite).or_default() += rows.len() as u64;
             }
-            gallery.offer_assertion(suite, row);
-            leakage.add(suite, repository, row, labels.is_hard(false))
-        })
+            for (key, may_be_hard) in rows {
+                leakage.add(suite, repository, key, may_be_hard)?;
+            }
+        }
+        for (counts, more) in [
+            (&mut self.stats.assertion_types, tally.assertion_types),
+            (&mut self.stats.target_roles, tally.target_roles),
+        ] {
+            more.into_iter().for_each(|(name, count)| *counts.entry(name).or_default() += count);
+        }
+        self.prefix_bytes.absorb(tally.prefix_bytes);
+        self.target_characters.absorb(tally.target_characters);
+        gallery.absorb(tally.gallery);
+        Ok(())
     }
 
     fn read_docstrings(&mut self, file: &TableFile, gallery: &mut Gallery) -> Result<()> {
@@ -190,22 +196,20 @@ impl Summary {
     }
 }
 
-/// Records a row's commit if it is new. Returns its repository's number and the commit.
-fn record_commit<'a>(
-    histories: &'a mut Histories,
+fn read_assertions(
     file: &TableFile,
-    key: &CommitKey,
-) -> Result<(usize, &'a mut Commit)> {
-    let (cross_repo, in_repo) = key.splits(file)?;
-    let repository = histories.number_of(key.repo_id);
-    let entry = histories.by_number[repository].commits.entry(key.index);
-    Ok((repository, entry.or_insert_with(|| Commit::new(key, cross_repo, in_repo))))
-}
-
-/// Counts one more `name`, allocating only the first time.
-pub(crate) fn count(counts: &mut BTreeMap<String, u64>, name: &str) {
-    match counts.get_mut(name) {
-        Some(count) => *count += 1,
-        None => drop(counts.insert(name.to_owned(), 1)),
-    }
+    method: Method,
+    absorb: &mut dyn FnMut(Tally) -> Result<()>,
+) -> Result<()> {
+    let empty = || Tally::new(method.samples_per_group, method.seed);
+    let (mut tally, mut rows) = (empty(), 0);
+    scan::assertions(file, |row| {
+        tally.add(row, row.commit.splits(file)?, &method.caps);
+        rows += 1;
+        if rows % ROWS_PER_TALLY == 0 {
+            absorb(std::mem::replace(&mut tally, empty()))?;
+        }
+        Ok(())
+    })?;
+    absorb(tally)
 }

@@ -85,7 +85,7 @@ pub fn table(rows: &[Vec<String>]) -> String {
 }
 
 /// Writes a [`table`] of values from a dataset, which may be long.
-pub(crate) fn write_table<const N: usize>(
+pub fn write_table<const N: usize>(
     out: &mut impl Write,
     headings: [&str; N],
     rows: impl IntoIterator<Item = [String; N]>,

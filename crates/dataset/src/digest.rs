@@ -10,23 +10,28 @@ use sha2::{Digest, Sha256};
 pub(crate) struct HashingWriter<W> {
     pub(crate) inner: W,
     pub(crate) bytes: u64,
-    hasher: Sha256,
+    hasher: Option<Sha256>,
 }
 
 impl<W> HashingWriter<W> {
     pub(crate) fn new(inner: W) -> Self {
-        Self { inner, bytes: 0, hasher: Sha256::new() }
+        Self { inner, bytes: 0, hasher: Some(Sha256::new()) }
+    }
+
+    /// Makes a writer that only counts. Its digest is empty.
+    pub(crate) fn counting(inner: W) -> Self {
+        Self { inner, bytes: 0, hasher: None }
     }
 
     pub(crate) fn sha256(&self) -> String {
-        hex::encode(self.hasher.clone().finalize())
+        self.hasher.clone().map(|hasher| hex::encode(hasher.finalize())).unwrap_or_default()
     }
 }
 
 impl<W: Write> Write for HashingWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.inner.write(bytes)?;
-        self.hasher.update(&bytes[..written]);
+        self.hasher.iter_mut().for_each(|hasher| hasher.update(&bytes[..written]));
         self.bytes += written as u64;
         Ok(written)
     }

@@ -43,4 +43,7 @@ pub use spill::Spill;
 pub use suite::{Suite, SuiteId};
 pub use table::{Table, TableKind};
 pub use unfinished::{JOURNAL_FOLDER, ensure_finished};
+// Only the pipeline uses these. They are not part of the stable API.
+#[doc(hidden)]
+pub use write::{Extras, TablePart, join_parts};
 pub use write::{Row, TableWriter};

@@ -6,7 +6,7 @@ use half::f16;
 use repoquarry_labels::{Role, RowId};
 use repoquarry_smartcap::{Candidate, Difficulty};
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit, RepositorySplit};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Prefix;
 
@@ -172,7 +172,7 @@ impl DocstringRow {
 }
 
 /// One version of a function, method, class or constant that a test uses.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DefinitionRow {
     /// The id by which the `context_ids` of assertions refer to it.

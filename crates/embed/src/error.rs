@@ -58,10 +58,10 @@ pub enum Error {
         /// The minimum asked for.
         min_tokens: usize,
     },
-    /// The GPU that this build is for could not be opened.
+    /// The GPU that this build is for could not be opened, or has no room for the model.
     #[error(
-        "cannot open the {BACKEND} device: {cause}; check its driver, or build without the \
-         `{BACKEND}` feature to run on the CPU"
+        "cannot use the {BACKEND} device: {cause}; check its driver and free memory, or build without \
+         the `{BACKEND}` feature to run on the CPU"
     )]
     Device {
         /// What the driver said.

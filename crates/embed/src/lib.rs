@@ -3,6 +3,7 @@
 mod backend;
 mod batch;
 mod error;
+mod inference;
 mod kernels;
 mod model;
 mod network;

@@ -3,13 +3,15 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
 
-use candle_core::Tensor;
 use rayon::prelude::*;
 
 use crate::backend::{BACKEND, Backend};
-use crate::batch::{self, Batch};
+use crate::batch::{Input, longest_first};
 use crate::error::{Error, candle_message};
+use crate::inference;
 use crate::network::{self, Network};
 use crate::pieces::pieces;
 use crate::pooling::Pool;
@@ -18,7 +20,7 @@ use crate::windows::{WindowCutter, Windows};
 
 // These two limits bound memory. On the CPU, neither changes any vector.
 const PIECES_AT_ONCE: usize = 128;
-const WINDOWS_AT_ONCE: usize = 2048;
+const WINDOWS_AT_ONCE: usize = 512;
 
 /// A tokenizer and a network, loaded once and shared between threads.
 pub struct Model {
@@ -40,6 +42,13 @@ struct PendingWindow {
     tokens: Vec<u32>,
 }
 
+/// Windows that are ready for the network.
+struct Round {
+    /// The index of the text that each window came from.
+    texts: Vec<usize>,
+    inputs: Vec<Input>,
+}
+
 impl Model {
     /// Loads a Qwen3, BERT, RoBERTa or XLM-RoBERTa model from a folder with `config.json`,
     /// `tokenizer.json`, and `model.safetensors` or `model.safetensors.index.json` and its shards.
@@ -48,7 +57,7 @@ impl Model {
     }
 
     pub(crate) fn load_on(folder: &Path, backend: Backend) -> Result<Self, Error> {
-        let network = network::load(folder, &backend.device)?;
+        let network = network::load(folder, &backend)?;
         let tokenizer = Tokenizer::load(folder, network.dimensions().vocabulary)?;
         Ok(Self { folder: folder.to_owned(), tokenizer, network, backend })
     }
@@ -88,10 +97,37 @@ impl Model {
     /// Embeds every window of every text, and returns one pool of vectors for each text.
     fn pool(&self, texts: &[&str], windows: Windows) -> Result<Vec<Pool>, Error> {
         let windows = windows.fit(self.network.dimensions().context)?;
+        let mut pools = vec![Pool::default(); texts.len()];
+        if self.backend.batch_tokens.is_none() {
+            self.for_each_round(texts, windows, |round| self.add_round(&round, &mut pools))?;
+            return Ok(pools);
+        }
+        // One thread keeps the GPU busy with a round, while the others tokenise the next.
+        thread::scope(|scope| {
+            let (sender, rounds) = mpsc::sync_channel(1);
+            let device = scope.spawn(|| {
+                rounds.into_iter().try_for_each(|round| self.add_round(&round, &mut pools))
+            });
+            let stopped = || self.failed("the device stopped".to_owned());
+            let tokenised = self.for_each_round(texts, windows, move |round| {
+                sender.send(round).map_err(|_| stopped())
+            });
+            // If the device stopped, its own error says why.
+            device.join().unwrap_or_else(|_| Err(stopped())).and(tokenised)
+        })?;
+        Ok(pools)
+    }
+
+    /// Tokenises the texts, and passes their windows to `visit` in order.
+    fn for_each_round(
+        &self,
+        texts: &[&str],
+        windows: Windows,
+        mut visit: impl FnMut(Round) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let all_pieces: Vec<_> = (texts.iter().enumerate())
             .flat_map(|(index, text)| pieces(text).map(move |(piece, last)| (index, piece, last)))
             .collect();
-        let mut pools = vec![Pool::default(); texts.len()];
         let mut cutter = WindowCutter::new(windows);
         let mut pending = Vec::new();
         for group in all_pieces.chunks(PIECES_AT_ONCE) {
@@ -102,62 +138,36 @@ impl Model {
                 while let Some(tokens) = cutter.next_window(last) {
                     pending.push(PendingWindow { text, tokens });
                     if pending.len() == WINDOWS_AT_ONCE {
-                        self.add_windows(&pending, windows.tokens, &mut pools)?;
+                        visit(self.round(&pending, windows.tokens)?)?;
                         pending.clear();
                     }
                 }
             }
         }
-        self.add_windows(&pending, windows.tokens, &mut pools)?;
-        Ok(pools)
+        visit(self.round(&pending, windows.tokens)?)
     }
 
-    /// Embeds the pending windows and adds each vector to its text's pool. They are added in the
-    /// order of the text, so that rounding does not depend on which thread finished first.
-    fn add_windows(
-        &self,
-        pending: &[PendingWindow],
-        limit: usize,
-        pools: &mut [Pool],
-    ) -> Result<(), Error> {
-        let inputs = (pending.par_iter())
-            .map(|window| self.tokenizer.network_input(&window.tokens, limit))
-            .collect::<Result<Vec<_>, _>>()?;
-        let batches = batch::pack_longest_first(&inputs, self.backend.batch_tokens);
-        let embed = |batch| self.embed_batch(batch);
-        let vectors: Result<Vec<_>, _> = if self.backend.device.is_cpu() {
-            // `par_bridge` hands out batches one at a time, longest first. `par_iter` would split
-            // the list in halves, and give one thread all the long ones.
-            batches.iter().par_bridge().map(embed).collect()
-        } else {
-            batches.iter().map(embed).collect()
-        };
-        let mut vectors: Vec<_> = vectors?.into_iter().flatten().collect();
-        vectors.sort_unstable_by_key(|&(index, _)| index);
-        for (index, vector) in vectors {
-            pools[pending[index].text].add(&vector);
+    fn round(&self, pending: &[PendingWindow], limit: usize) -> Result<Round, Error> {
+        let inputs = pending.par_iter().map(|it| self.tokenizer.network_input(&it.tokens, limit));
+        let inputs = longest_first(inputs.collect::<Result<_, _>>()?);
+        Ok(Round { texts: pending.iter().map(|window| window.text).collect(), inputs })
+    }
+
+    /// Embeds the windows and adds each vector to its text's pool. They are added in the order of
+    /// the text, so that rounding does not depend on which thread finished first.
+    fn add_round(&self, round: &Round, pools: &mut [Pool]) -> Result<(), Error> {
+        let vectors = inference::embed(&*self.network, &self.backend, &round.inputs);
+        for (index, vector) in vectors.map_err(|error| self.failed(candle_message(error)))? {
+            if !vector.iter().all(|value| value.is_finite()) {
+                return Err(Error::malformed(&self.folder, "its weights give NaN or infinity"));
+            }
+            pools[round.texts[index]].add(&vector);
         }
         Ok(())
     }
 
-    /// The index and the vector of each window of a batch.
-    fn embed_batch(&self, batch: &Batch) -> Result<Vec<(usize, Vec<f32>)>, Error> {
-        let vectors = self.mean_hidden_states(batch).map_err(|error| Error::Inference {
-            folder: self.folder.clone(),
-            cause: candle_message(error),
-        })?;
-        if !vectors.iter().flatten().all(|value| value.is_finite()) {
-            return Err(Error::malformed(&self.folder, "its weights give NaN or infinity"));
-        }
-        Ok(batch.indices.iter().copied().zip(vectors).collect())
-    }
-
-    fn mean_hidden_states(&self, batch: &Batch) -> candle_core::Result<Vec<Vec<f32>>> {
-        let states = self.network.hidden_states(batch, self.backend.kernels)?;
-        let means = batch::window_spans(&batch.lengths)
-            .map(|(start, length)| states.narrow(0, start, length)?.mean(0))
-            .collect::<candle_core::Result<Vec<_>>>()?;
-        Tensor::stack(&means, 0)?.to_vec2()
+    fn failed(&self, cause: String) -> Error {
+        Error::Inference { folder: self.folder.clone(), cause }
     }
 }
 

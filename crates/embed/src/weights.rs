@@ -7,6 +7,7 @@ use candle_core::safetensors::BufferedSafetensors;
 use candle_core::{DType, Device, Tensor};
 use serde::Deserialize;
 
+use crate::backend::Backend;
 use crate::error::{Error, candle_message, read};
 
 /// A checkpoint that was saved with a task head, such as a language-model head, has one of these
@@ -18,6 +19,7 @@ pub(crate) struct Weights {
     path: PathBuf,
     shards: Vec<BufferedSafetensors>,
     device: Device,
+    precision: DType,
 }
 
 #[derive(Deserialize)]
@@ -26,7 +28,7 @@ struct Index {
 }
 
 impl Weights {
-    pub(crate) fn open(folder: &Path, device: &Device) -> Result<Self, Error> {
+    pub(crate) fn open(folder: &Path, backend: &Backend) -> Result<Self, Error> {
         let single = folder.join("model.safetensors");
         let index = folder.join("model.safetensors.index.json");
         let (shards, path) = if single.exists() || !index.exists() {
@@ -36,16 +38,16 @@ impl Weights {
                 shard_names(&index)?.into_iter().map(|name| open_shard(&folder.join(name)));
             (shards.collect::<Result<_, _>>()?, index)
         };
-        Ok(Self { path, shards, device: device.clone() })
+        Ok(Self { path, shards, device: backend.device.clone(), precision: backend.precision })
     }
 
-    /// Loads a tensor at the precision in which it was saved.
-    pub(crate) fn stored(&self, name: &str, shape: &[usize]) -> Result<Tensor, Error> {
+    /// Reads a tensor into main memory, at the precision in which it was saved.
+    fn stored(&self, name: &str, shape: &[usize]) -> Result<Tensor, Error> {
         let malformed = |cause: String| Error::malformed(&self.path, cause);
         let (shard, spelling) =
             self.find(name).ok_or_else(|| malformed(format!("it has no tensor {name}")))?;
         let tensor =
-            shard.load(&spelling, &self.device).map_err(|error| self.failed(name, error))?;
+            shard.load(&spelling, &Device::Cpu).map_err(|error| self.failed(name, error))?;
         let (found, dtype) = (tensor.dims(), tensor.dtype());
         if found != shape {
             Err(malformed(format!(
@@ -60,12 +62,19 @@ impl Weights {
         }
     }
 
-    pub(crate) fn vector(&self, name: &str, length: usize) -> Result<Tensor, Error> {
-        self.stored(name, &[length])?.to_dtype(DType::F32).map_err(|error| self.failed(name, error))
+    /// Loads an embedding table. In main memory it keeps its saved precision, to save room.
+    pub(crate) fn table(&self, name: &str, shape: [usize; 2]) -> Result<Tensor, Error> {
+        let stored = self.stored(name, &shape)?;
+        let precision = if self.device.is_cpu() { stored.dtype() } else { self.precision };
+        self.place(name, Ok(stored), precision)
     }
 
-    /// Loads a linear layer's matrix as `f32`, transposed to `[inputs, outputs]`, which is faster
-    /// to multiply by.
+    pub(crate) fn vector(&self, name: &str, length: usize) -> Result<Tensor, Error> {
+        self.place(name, Ok(self.stored(name, &[length])?), DType::F32)
+    }
+
+    /// Loads a linear layer's matrix in the back end's precision, transposed to `[inputs, outputs]`,
+    /// which is faster to multiply by.
     pub(crate) fn matrix(
         &self,
         name: &str,
@@ -73,8 +82,20 @@ impl Weights {
         outputs: usize,
     ) -> Result<Tensor, Error> {
         let stored = self.stored(name, &[outputs, inputs])?;
-        let transpose = || stored.t()?.contiguous()?.to_dtype(DType::F32);
-        transpose().map_err(|error| self.failed(name, error))
+        self.place(name, stored.t().and_then(|it| it.contiguous()), self.precision)
+    }
+
+    /// Converts a tensor before it goes to the device, since an older GPU cannot read bf16 at all.
+    fn place(
+        &self,
+        name: &str,
+        tensor: candle_core::Result<Tensor>,
+        precision: DType,
+    ) -> Result<Tensor, Error> {
+        let converted = tensor.and_then(|it| it.to_dtype(precision));
+        let converted = converted.map_err(|error| self.failed(name, error))?;
+        let full = |error| Error::Device { cause: candle_message(error) };
+        converted.to_device(&self.device).map_err(full)
     }
 
     fn find(&self, name: &str) -> Option<(&BufferedSafetensors, String)> {

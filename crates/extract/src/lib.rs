@@ -11,6 +11,7 @@ mod links;
 mod mine;
 mod novelty;
 mod objects;
+mod packs;
 mod renames;
 mod repository;
 mod rules;

@@ -1,31 +1,32 @@
-//! Reads git objects from many threads, each through a reader with its own cache.
+//! Reads git objects from many threads.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use gix::objs::{FindHeader, Kind};
+use gix::objs::{Data, FindHeader, Kind};
 use gix::odb::pack::Find;
-use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 use gix::{ObjectId, Repository, ThreadSafeRepository};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
+use crate::packs::{Content, Packs};
 
-/// A pack stores an old version of a file as a delta against a newer one. So a reader that goes
-/// from new to old needs only a small cache.
-const DELTA_CACHE_BYTES: usize = 8 << 20;
-
-/// A pool of readers. They keep their caches between uses.
+/// A pool of readers, which share one cache.
 pub(crate) struct Objects {
     pub git: ThreadSafeRepository,
+    packs: OnceLock<Arc<Packs>>,
     idle: Mutex<Vec<Reader>>,
 }
 
-pub(crate) struct Reader(Repository);
+/// It asks `packs` first. `git` finds loose objects, and says what is wrong with damaged ones.
+pub(crate) struct Reader {
+    packs: Arc<Packs>,
+    git: Repository,
+}
 
 impl Objects {
     pub(crate) fn new(git: ThreadSafeRepository) -> Self {
-        Self { git, idle: Mutex::default() }
+        Self { git, packs: OnceLock::new(), idle: Mutex::default() }
     }
 
     pub(crate) fn with_reader<T>(&self, work: impl FnOnce(&Reader) -> T) -> T {
@@ -33,13 +34,19 @@ impl Objects {
         let reader = idle().pop();
         let reader = reader.unwrap_or_else(|| {
             let mut git = self.git.to_thread_local();
-            git.objects.set_pack_cache(|| Box::new(MemoryCappedHashmap::new(DELTA_CACHE_BYTES)));
             git.objects.ignore_replacements = true;
-            Reader(git)
+            Reader { packs: self.packs.get_or_init(|| self.open_packs()).clone(), git }
         });
         let result = work(&reader);
         idle().push(reader);
         result
+    }
+
+    fn open_packs(&self) -> Arc<Packs> {
+        let store = &self.git.objects;
+        let alternates = store.alternate_db_paths().unwrap_or_default();
+        let folders = [store.path().to_owned()].into_iter().chain(alternates);
+        Arc::new(Packs::open(folders, store.object_hash()))
     }
 
     /// Runs `work` on every item in parallel. Each reader gets neighbouring items, which tend to
@@ -65,43 +72,59 @@ impl Objects {
 }
 
 impl Reader {
-    pub(crate) fn read(&self, id: ObjectId, kind: Kind) -> Result<Vec<u8>> {
+    pub(crate) fn read(&self, id: ObjectId, kind: Kind) -> Result<Content> {
         // gix panics in a debug build when it is asked for an id of another hash function.
-        if id.kind() != self.0.object_hash() {
+        if id.kind() != self.git.object_hash() {
             return Err(Error::MissingObject(id.to_string()));
         }
-        let mut buffer = Vec::new();
-        let (object, place_in_pack) = look_up(id, || self.0.objects.try_find(&id, &mut buffer))?;
+        let (found, content, is_packed) = look_up(id, || self.find(id))?;
+        let object = Data { kind: found, object_hash: id.kind(), data: &content };
         let damaged = |cause| Err(Error::Damaged { what: format!("object {id}"), cause });
         if object.kind != kind {
             return damaged(format!("it is a {}, not a {kind}", object.kind));
         }
-        // gix verifies the checksum only of packed objects. Commits are always verified, because a
+        // Only packed objects have had a checksum verified. Commits are always verified, because a
         // damaged one could be its own parent.
-        let needs_check = place_in_pack.is_none() || kind == Kind::Commit;
+        let needs_check = !is_packed || kind == Kind::Commit;
         if needs_check && object.verify_checksum(&id).is_err() {
             return damaged("its content does not match its id".to_owned());
         }
-        let length = object.data.len();
-        buffer.truncate(length);
-        Ok(buffer)
+        Ok(content)
+    }
+
+    /// An object's kind and content, and whether it is in a pack.
+    fn find(&self, id: ObjectId) -> gix::Result<Option<(Kind, Content, bool)>> {
+        if let Some((kind, content)) = self.packs.read(id) {
+            return Ok(Some((kind, content, true)));
+        }
+        let mut buffer = Vec::new();
+        let found = self.git.objects.try_find(&id, &mut buffer)?;
+        let found = found.map(|(object, place)| (object.kind, object.data.len(), place.is_some()));
+        Ok(found.map(|(kind, length, is_packed)| {
+            buffer.truncate(length);
+            (kind, Arc::new(buffer), is_packed)
+        }))
     }
 
     /// The bytes of a tree. No tree at all reads like an empty one.
-    pub(crate) fn read_tree(&self, tree: Option<ObjectId>) -> Result<Vec<u8>> {
+    pub(crate) fn read_tree(&self, tree: Option<ObjectId>) -> Result<Content> {
         // Git knows the empty tree without storing it, so it may be missing.
         let stored = tree.filter(|id| !id.is_empty_tree());
-        stored.map_or(Ok(Vec::new()), |id| self.read(id, Kind::Tree))
+        stored.map_or_else(|| Ok(Content::default()), |id| self.read(id, Kind::Tree))
     }
 
     /// The content of a blob, or `None` if it is larger than `max_bytes`.
     pub(crate) fn read_blob_within(&self, id: ObjectId, max_bytes: u64) -> Result<Option<Vec<u8>>> {
-        (self.size(id)? <= max_bytes).then(|| self.read(id, Kind::Blob)).transpose()
+        let read = || self.read(id, Kind::Blob).map(Arc::unwrap_or_clone);
+        (self.size(id)? <= max_bytes).then(read).transpose()
     }
 
-    /// An object's size, without inflating it.
+    /// An object's size, without putting it together.
     pub(crate) fn size(&self, id: ObjectId) -> Result<u64> {
-        Ok(look_up(id, || self.0.objects.try_header(&id))?.size)
+        look_up(id, || match self.packs.size(id) {
+            Some(size) => Ok(Some(size)),
+            None => Ok(self.git.objects.try_header(&id)?.map(|header| header.size)),
+        })
     }
 }
 

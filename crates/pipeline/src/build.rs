@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use repoquarry_audit::Finding;
 use repoquarry_dataset::{Manifest, Table};
@@ -17,7 +17,7 @@ use crate::monitor::Monitor;
 use crate::plan::Plan;
 use crate::resolve::{Mode, resolve};
 use crate::write::Group;
-use crate::{describe, publish, run, split, write};
+use crate::{cache, describe, publish, run, split, write};
 
 /// A request for a dataset, which has been checked and can be run.
 #[derive(Debug)]
@@ -75,8 +75,16 @@ impl Build {
         if self.embeds() && !cfg!(feature = "embed") {
             return Err(Error::NoEmbeddings);
         }
+        let began = SystemTime::now();
+        let outcome = self.run_stages(Monitor::new(observer, cancelled))?;
+        if let Some(limit) = self.config.cache_limit {
+            cache::hold_to_limit(&self.config.cache_dir, limit, began, observer);
+        }
+        Ok(outcome)
+    }
+
+    fn run_stages(&self, monitor: Monitor<'_>) -> Result<Outcome> {
         let (config, mut clock) = (&self.config, Clock::start());
-        let monitor = Monitor::new(observer, cancelled);
         self.pass_on_notes(monitor);
         let publication = Publication::open(&config.out, &self.tables(), &monitor)?;
         let environment = &Environment::open(config, monitor)?;
@@ -105,7 +113,7 @@ impl Build {
         let manifest = describe::manifest(config, &plan, &splits, tables.groups);
         let (is_written, findings) = match keeps_previous {
             true => Default::default(),
-            false => publish::publish(environment, publication, &manifest, &lock)?,
+            false => publish::publish(environment, publication, &manifest, &lock, tables.segments)?,
         };
         clock.lap("describe");
 

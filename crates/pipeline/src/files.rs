@@ -3,8 +3,9 @@
 use std::fs;
 use std::io::Write;
 use std::path::Path;
+use std::time::SystemTime;
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{At, Result};
 
@@ -17,11 +18,11 @@ pub(crate) fn temporary(folder: &Path) -> Result<NamedTempFile> {
 }
 
 /// Gives a temporary file its name, in place of any file that has it.
-pub(crate) fn persist(file: NamedTempFile, path: &Path) -> Result<()> {
+pub(crate) fn persist(file: TempPath, path: &Path) -> Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).at(folder)?;
     }
-    file.persist(path).map(drop).map_err(|error| error.error).at(path)
+    file.persist(path).map_err(|error| error.error).at(path)
 }
 
 /// Writes a file in one step. A `durable` one also outlives a power cut.
@@ -31,7 +32,12 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], durable: bool) -> Result<()> {
     if durable {
         file.as_file().sync_all().at(path)?;
     }
-    persist(file, path)
+    persist(file.into_temp_path(), path)
+}
+
+/// Sets the time of a file or folder to now, if this user may.
+pub(crate) fn touch(path: &Path) {
+    _ = fs::File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
 }
 
 /// Adds up the size of all the files in a folder and below it.

@@ -44,13 +44,13 @@ mod build;
 mod tokenizer;
 
 pub use build::{Build, Outcome};
-pub use cache::clean;
+pub use cache::{Cleaned, Cleaning, Holding, clean};
 pub use error::{Error, Result};
 pub use event::{Event, Observer};
 pub use graph::{Graph, Node};
 pub use repoquarry_extract::RuleSet;
 pub use repoquarry_recipe::{
-    Executor, Options, Part, RECIPE_TEMPLATE, Recipe, SlurmOptions, Until,
+    Executor, Options, Part, RECIPE_TEMPLATE, Recipe, Size, SlurmOptions, Until,
 };
 pub use run::run_tasks;
 pub use tokenizer::{FoundTokenizer, find_tokenizer};

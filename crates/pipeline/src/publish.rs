@@ -1,7 +1,9 @@
 //! The last stage: writes the lock file, and puts the new dataset in place with its card and report.
 
-use repoquarry_audit::Finding;
-use repoquarry_dataset::{Manifest, card};
+use std::path::PathBuf;
+
+use repoquarry_audit::{Finding, Review, Tally, review_tallied};
+use repoquarry_dataset::{Manifest, Table, card};
 use repoquarry_publish::Publication;
 
 use crate::cache::{Inputs, digest, libraries};
@@ -9,22 +11,25 @@ use crate::environment::Environment;
 use crate::error::Result;
 use crate::event::Event;
 use crate::lock::Lock;
+use crate::write::WrittenSegment;
 
 /// Raise this when the same dataset is to give other findings.
 const FINDINGS_VERSION: u32 = 1;
 
-/// Returns whether the dataset's folder had to change, and the findings of its report.
+/// Returns whether the dataset's folder had to change, and the findings of its report. `segments`
+/// are those of the assertion tables, if this build wrote them.
 pub(crate) fn publish(
     environment: &Environment<'_>,
     publication: Publication,
     manifest: &Manifest,
     lock: &Lock,
+    segments: Option<Vec<WrittenSegment>>,
 ) -> Result<(bool, Vec<Finding>)> {
     let Environment { config, monitor, old_lock, cache, .. } = environment;
-    let review = || {
+    let describe = || {
         monitor.send(Event::Stage { name: "describe", tasks: 1 });
         let _activity = monitor.start("describe".to_owned());
-        repoquarry_audit::review(&|table| publication.locate(manifest, table), manifest)
+        review(&|table| publication.locate(manifest, table), manifest, segments)
     };
     // The findings are cached, so that a build with nothing to do need not read the tables for them.
     let inputs = Inputs::new("findings", FINDINGS_VERSION, libraries::WRITING)
@@ -33,7 +38,7 @@ pub(crate) fn publish(
     let (report, findings) = match cache.get(&inputs).filter(|_| is_current) {
         Some(cached) => (None, cached.summary),
         None => {
-            let review = review()?;
+            let review = describe()?;
             (
                 (!is_current).then_some(review.report),
                 cache.writer(&inputs)?.finish(review.findings)?.summary,
@@ -51,4 +56,22 @@ pub(crate) fn publish(
     let Some(report) = report else { return Ok((false, findings)) };
     publication.publish(manifest, &card(manifest), &report, monitor)?;
     Ok((true, findings))
+}
+
+/// The tallies of the segments spare the report from reading the assertions back.
+fn review(
+    locate: &dyn Fn(Table) -> Option<PathBuf>,
+    manifest: &Manifest,
+    segments: Option<Vec<WrittenSegment>>,
+) -> Result<Review> {
+    if let Some(segments) = segments {
+        let mut missing = segments.len();
+        let read = |segment: &WrittenSegment| segment.records::<Tally>().ok()?.next()?.ok();
+        let mut tallies = segments.iter().map_while(read).inspect(|_| missing -= 1);
+        let review = review_tallied(locate, manifest, Some(&mut tallies))?;
+        if missing == 0 {
+            return Ok(review);
+        }
+    }
+    Ok(review_tallied(locate, manifest, None)?)
 }

@@ -6,21 +6,26 @@ use foldhash::HashMap;
 
 /// Each shard has its own lock, so threads seldom wait for each other.
 const SHARDS: usize = 64;
-/// This bounds the cache at about half a million results. A full shard is emptied, and its results
-/// are computed again when they are needed.
-const MAX_PER_SHARD: usize = 7_000;
+const DEFAULT_CAPACITY: usize = 448_000;
 
 pub(crate) struct Cache<T> {
     shards: Vec<Mutex<HashMap<u128, Arc<T>>>>,
+    /// A full shard is emptied, and its results are computed again when they are needed.
+    max_per_shard: usize,
 }
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
-        Self { shards: (0..SHARDS).map(|_| Mutex::default()).collect() }
+        Self::with_capacity(DEFAULT_CAPACITY)
     }
 }
 
 impl<T> Cache<T> {
+    pub(crate) fn with_capacity(results: usize) -> Self {
+        let shards = (0..SHARDS).map(|_| Mutex::default()).collect();
+        Self { shards, max_per_shard: results / SHARDS }
+    }
+
     /// The result stored under `digest`. If there is none, computes and stores it.
     pub(crate) fn get_or_compute(&self, digest: u128, compute: impl FnOnce() -> T) -> Arc<T> {
         let shard = &self.shards[digest as usize % SHARDS];
@@ -30,7 +35,7 @@ impl<T> Cache<T> {
         }
         let result = Arc::new(compute());
         let mut results = lock();
-        if results.len() >= MAX_PER_SHARD {
+        if results.len() >= self.max_per_shard {
             results.clear();
         }
         results.insert(digest, Arc::clone(&result));

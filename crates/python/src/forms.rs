@@ -5,10 +5,9 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
+use crate::kind::Kind;
 use crate::quotes::{line_end, string_end};
-use crate::syntax::{Kind, operands, unbracketed};
+use crate::tree::Node;
 
 /// The `self.assertX` methods that the `paper` rules count with one argument.
 const PAPER_UNARY: [&str; 5] = ["True", "False", "IsNone", "IsNotNone", "Raises"];
@@ -37,10 +36,10 @@ pub(crate) struct Form<'tree> {
 
 impl<'tree> Form<'tree> {
     pub(crate) fn of_statement(statement: Node<'tree>) -> Option<Self> {
-        let subject = *operands(statement).first()?;
-        let test = unbracketed(subject);
-        let compares = Kind::of(test) == Kind::Comparison;
-        let target = if compares { *operands(test).last()? } else { test };
+        let subject = statement.operands().next()?;
+        let test = subject.unbracketed();
+        let compares = test.kind() == Kind::Comparison;
+        let target = if compares { test.operands().last()? } else { test };
         Some(Self {
             kind: "assert".to_owned(),
             is_paper_form: true,
@@ -62,11 +61,11 @@ impl<'tree> Form<'tree> {
             return None;
         }
 
-        let list = call.child_by_field_name("arguments")?;
-        let is_bare_generator = Kind::of(list) == Kind::Generator;
-        let all = if is_bare_generator { vec![list] } else { operands(list) };
+        let list = call.operands().last()?;
+        let is_bare_generator = list.kind() == Kind::Generator;
+        let all = if is_bare_generator { vec![list] } else { list.operands().collect() };
         let positional: Vec<_> =
-            all.iter().copied().filter(|node| Kind::of(*node) != Kind::Keyword).collect();
+            all.iter().copied().filter(|node| node.kind() != Kind::Keyword).collect();
         let (first, last) = (*positional.first()?, *positional.last()?);
         let second = positional.get(1).copied();
         let expected = second.or_else(|| expected_by_keyword(&all, source)).unwrap_or(first);
@@ -91,8 +90,8 @@ impl<'tree> Form<'tree> {
         };
         // In `f(x for x in y)` the generator's node includes the call's brackets.
         let bracket_width = usize::from(is_bare_generator);
-        let target_bytes =
-            target[0].start_byte() + bracket_width..target[1].end_byte() - bracket_width;
+        let target_bytes = target[0].byte_range().start + bracket_width
+            ..target[1].byte_range().end - bracket_width;
         Some(Self { kind, is_paper_form, subject: call, target, target_bytes, is_call: true })
     }
 
@@ -108,23 +107,22 @@ impl<'tree> Form<'tree> {
 
 /// For `owner.name(...)` or `name(...)`, the owner if it is a plain name, and the name.
 fn callee<'a>(call: Node<'_>, source: &'a str) -> Option<(Option<&'a str>, &'a str)> {
-    let identifier = |node: Node<'_>| {
-        source.get(node.byte_range()).filter(|_| Kind::of(node) == Kind::Identifier)
-    };
-    let function = unbracketed(call.child(0)?);
-    if Kind::of(function) != Kind::Attribute {
+    let identifier =
+        |node: Node<'_>| source.get(node.byte_range()).filter(|_| node.kind() == Kind::Identifier);
+    let function = call.first_child()?.unbracketed();
+    if function.kind() != Kind::Attribute {
         return Some((None, identifier(function)?));
     }
-    let name = identifier(function.child_by_field_name("attribute")?)?;
-    Some((identifier(unbracketed(function.child(0)?)), name))
+    let name = identifier(function.operands().last()?)?;
+    Some((identifier(function.first_child()?.unbracketed()), name))
 }
 
 /// The value of the keyword argument that stands for a comparison's second argument.
 fn expected_by_keyword<'tree>(arguments: &[Node<'tree>], source: &str) -> Option<Node<'tree>> {
-    arguments.iter().filter(|it| Kind::of(**it) == Kind::Keyword).find_map(|argument| {
-        let name = source.get(argument.child_by_field_name("name")?.byte_range())?;
+    arguments.iter().filter(|it| it.kind() == Kind::Keyword).find_map(|argument| {
+        let name = source.get(argument.first_child()?.byte_range())?;
         let is_expected = matches!(name, "desired" | "second" | "expected");
-        argument.child_by_field_name("value").filter(|_| is_expected)
+        argument.operands().last().filter(|_| is_expected)
     })
 }
 

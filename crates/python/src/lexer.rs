@@ -133,13 +133,28 @@ pub(crate) fn indentation(text: &[u8], mut at: usize) -> (usize, usize) {
 /// The logical lines of a file whose line ends are `\n`. Valid code is split exactly as Python
 /// splits it. In broken code the faulty lines are marked, and the others keep their structure.
 pub(crate) fn logical_lines(source: &str) -> Vec<Line> {
+    logical_lines_with(source, |lexer, lines| lexer.read_until(source.len(), lines))
+}
+
+/// Works like [`logical_lines`], but leaves it to `read` to take the lexer through the text.
+pub(crate) fn logical_lines_with(
+    source: &str,
+    read: impl FnOnce(&mut Lexer<'_>, &mut Vec<Line>),
+) -> Vec<Line> {
     let mut lexer = Lexer::new(source, Pass::First);
-    let mut lines = lexer.lines();
+    let mut lines = Vec::with_capacity(source.len() / 48);
+    read(&mut lexer, &mut lines);
     if lexer.ended_inside_string {
         lines = Lexer::new(source, Pass::SeekUnclosedString).lines();
     }
     recovery::contain_faults(source, &mut lines);
     lines
+}
+
+/// The lines of a part of a file, or `None` if the part is broken or ends inside a line.
+pub(crate) fn whole_logical_lines(part: &str) -> Option<Vec<Line>> {
+    let lines = Lexer::new(part, Pass::First).lines();
+    lines.iter().all(|line| line.fault.is_none()).then_some(lines)
 }
 
 /// Splits lines without the recovery that lets later text change earlier lines.
@@ -175,10 +190,10 @@ enum Pass {
     WithoutLookahead,
 }
 
-struct Lexer<'a> {
+pub(crate) struct Lexer<'a> {
     text: &'a [u8],
-    at: usize,
-    line_number: u32,
+    pub at: usize,
+    pub line_number: u32,
     pass: Pass,
     /// Whether the text ended inside a triple-quoted string.
     ended_inside_string: bool,
@@ -191,9 +206,15 @@ impl<'a> Lexer<'a> {
 
     fn lines(&mut self) -> Vec<Line> {
         let mut lines = Vec::with_capacity(self.text.len() / 48);
+        self.read_until(self.text.len(), &mut lines);
+        lines
+    }
+
+    /// Reads the lines that start before `end`. The last may reach past it.
+    pub(crate) fn read_until(&mut self, end: usize, lines: &mut Vec<Line>) {
         // The indentation before a lone backslash counts for the line that it continues.
         let mut continued_indent = 0;
-        while self.at < self.text.len() {
+        while self.at < end {
             let (columns, start) = indentation(self.text, self.at);
             let indent =
                 if continued_indent > 0 { std::mem::take(&mut continued_indent) } else { columns };
@@ -207,7 +228,6 @@ impl<'a> Lexer<'a> {
             self.at += 1;
             self.line_number = self.line_number.wrapping_add(1);
         }
-        lines
     }
 
     /// Reads one logical line, and stops on its `\n`.

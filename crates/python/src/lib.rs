@@ -7,11 +7,14 @@ mod decode;
 mod definitions;
 mod docstrings;
 mod forms;
+mod kind;
 mod lexer;
 mod literal;
 mod outline;
+mod paragraphs;
 mod pieces;
 mod problem;
+mod quick;
 mod quotes;
 mod recovery;
 #[cfg(any(test, feature = "reference"))]
@@ -25,6 +28,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod tree;
 
 pub use assertion::Assertion;
 pub use decode::{DecodeError, decode};

@@ -5,9 +5,10 @@ use crate::assertion::Assertion;
 use crate::blocks::check_nesting;
 use crate::lexer::logical_lines;
 use crate::literal::Literal;
+use crate::quick;
 use crate::scanner::{Scanner, assign_identities, nested_scope};
 use crate::shape::shapes;
-use crate::syntax::parse_module;
+use crate::syntax::{copy_tree, parse_line, parse_module};
 
 /// The fields that both scanners must agree on: line, column, kind, function, start of the target,
 /// target, identity and frame.
@@ -27,7 +28,7 @@ pub fn whole_file(source: &str) -> Option<Vec<Summary>> {
     let tree = parse_module(source).ok()?;
     let root = tree.root_node();
     let mut assertions = Vec::new();
-    for in_line in shapes(root, source, 0).assertions {
+    for in_line in shapes(copy_tree(&tree).root(), source, 0).assertions {
         let leaf = root.descendant_for_byte_range(in_line.start, in_line.start + 1)?;
         let ancestors: Vec<_> = std::iter::successors(Some(leaf), |node| node.parent()).collect();
         let (mut scope, mut function) = (0, None);
@@ -69,6 +70,13 @@ pub fn both_ways(source: &str) -> Option<[Vec<Summary>; 2]> {
     let scan = Scanner::default().scan(source);
     let whole = whole_file(source).filter(|_| scan.problems.is_empty())?;
     Some([summarise(&scan.assertions), whole])
+}
+
+/// Whether tree-sitter agrees with the quick parser on the module of one logical line. It is `None`
+/// where the quick parser gives up.
+pub fn parsers_agree(module: &str) -> Option<bool> {
+    let quick = shapes(quick::parse(module)?.root(), module, 0);
+    Some(parse_line(module).is_ok_and(|tree| shapes(copy_tree(&tree).root(), module, 0) == quick))
 }
 
 /// The value of the string literal that is all of `text`.

@@ -2,7 +2,8 @@
 //!
 //! A file is split into logical lines and outlined. Each function is then looked up in a cache by
 //! the digest of its text. In a function that is not there, each line is looked up in a second
-//! cache, and only a line that is in neither is parsed.
+//! cache, and only a line that is in neither is parsed: by the quick parser if it can, and
+//! otherwise by tree-sitter.
 //!
 //! A *scope* is a digest of the name of a function together with the names of its classes.
 
@@ -16,11 +17,13 @@ use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 use crate::assertion::Assertion;
 use crate::blocks::{Nesting, check_nesting};
 use crate::cache::Cache;
-use crate::lexer::{Line, LineKind, logical_lines};
+use crate::lexer::{Line, LineKind};
 use crate::outline::{Item, ItemKind, outline};
+use crate::paragraphs::Paragraphs;
 use crate::problem::{Fault, Problem};
+use crate::quick;
 use crate::shape::{Shapes, shapes};
-use crate::syntax::parse_line;
+use crate::syntax::{as_module, copy_tree, parse_line};
 
 /// Every form of assertion holds one of these words.
 static ASSERTION_WORDS: LazyLock<[Finder<'static>; 2]> =
@@ -40,6 +43,7 @@ pub struct Scan {
 /// between the versions of a repository, and between threads. The cache never changes a result.
 #[derive(Default)]
 pub struct Scanner {
+    paragraphs: Paragraphs,
     /// The assertions of each function, with lines and offsets counted from its start.
     functions: Cache<Result<Vec<Assertion>, Problem>>,
     lines: Cache<Result<Shapes, Fault>>,
@@ -60,7 +64,7 @@ impl Scanner {
         if !may_assert(source) {
             return scan;
         }
-        let lines = logical_lines(source);
+        let lines = self.paragraphs.logical_lines(source);
         let items = outline(source, &lines);
         // One entry for each item. It is `None` if the item is broken or is inside a broken one.
         let mut parents: Vec<Option<Parent>> = Vec::with_capacity(items.len());
@@ -204,11 +208,15 @@ impl Scanner {
         use_shapes: impl FnOnce(&Shapes),
     ) -> Result<(), Problem> {
         let text = line.text(source);
-        let cached =
-            self.lines.get_or_compute(xxh3_128_with_seed(text.as_bytes(), kind as u64), || {
-                let parsed = parse_line(text, kind)?;
-                Ok(shapes(parsed.tree.root_node(), &parsed.module, parsed.offset))
-            });
+        let digest = xxh3_128_with_seed(text.as_bytes(), kind as u64);
+        let cached = self.lines.get_or_compute(digest, || {
+            let (module, offset) = as_module(text, kind)?;
+            let tree = match quick::parse(&module) {
+                Some(tree) => tree,
+                None => copy_tree(&parse_line(&module)?),
+            };
+            Ok(shapes(tree.root(), &module, offset))
+        });
         let shapes =
             (*cached).as_ref().map_err(|&fault| Problem { line: line.line_number, fault })?;
         use_shapes(shapes);

@@ -1,4 +1,4 @@
-//! Parses one logical line with tree-sitter, and classifies the nodes of its tree.
+//! Parses one logical line with tree-sitter.
 //!
 //! A line is the smallest text that can be parsed alone, so an edit to a file costs only the
 //! parsing of the lines that it changes.
@@ -9,9 +9,11 @@ use std::sync::LazyLock;
 
 use tree_sitter::{InputEdit, Language, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
+use crate::kind::Kind;
 use crate::lexer::LineKind;
 use crate::problem::{Fault, MAX_PARSER_STEPS, MAX_STATEMENT_BYTES};
 use crate::rewrite::{apply, python2_edits, python3_edits};
+use crate::tree::{self, Builder, Label};
 
 /// tree-sitter calls the progress callback once in this many steps.
 const STEPS_PER_REPORT: usize = 100;
@@ -28,17 +30,9 @@ thread_local! {
     });
 }
 
-/// A parsed line. `module` is the line with just enough text around it to be a valid module: for
-/// example, an `else:` gets an `if` before it.
-pub(crate) struct Parsed {
-    pub module: String,
-    /// Where the line starts in `module`.
-    pub offset: usize,
-    pub tree: Tree,
-}
-
-/// Parses a logical line of Python 2 or Python 3.
-pub(crate) fn parse_line(line: &str, kind: LineKind) -> Result<Parsed, Fault> {
+/// Makes a valid module of a logical line: for example, an `else:` gets an `if` before it. Returns
+/// the module, and where the line starts in it.
+pub(crate) fn as_module(line: &str, kind: LineKind) -> Result<(String, usize), Fault> {
     if line.len() > MAX_STATEMENT_BYTES {
         return Err(Fault::TooMuchWork);
     }
@@ -49,12 +43,15 @@ pub(crate) fn parse_line(line: &str, kind: LineKind) -> Result<Parsed, Fault> {
         LineKind::Decorator => ("", "\ndef _():_\n"),
         _ => ("", "\n"),
     };
-    let module = [before, line, after].concat();
-    let tree = match parse_module(&module) {
-        Err(Fault::Syntax) => parse_rewritten(&module),
+    Ok(([before, line, after].concat(), before.len()))
+}
+
+/// Parses the module of one logical line of Python 2 or Python 3.
+pub(crate) fn parse_line(module: &str) -> Result<Tree, Fault> {
+    match parse_module(module) {
+        Err(Fault::Syntax) => parse_rewritten(module),
         result => result,
-    }?;
-    Ok(Parsed { module, offset: before.len(), tree })
+    }
 }
 
 /// Parses `module` after rewriting syntax that the grammar lacks. The tree's offsets refer to the
@@ -111,111 +108,38 @@ pub(crate) fn parse_module(module: &str) -> Result<Tree, Fault> {
     tree.filter(|tree| !tree.root_node().has_error()).ok_or(fault)
 }
 
-/// The kinds of node that the modules `forms` and `shape` treat specially.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Assert,
-    Attribute,
-    Arguments,
-    Block,
-    Brackets,
-    Call,
-    Case,
-    Colon,
-    Comma,
-    Comparison,
-    Concatenation,
-    /// A replacement field of a formatted string.
-    Field,
-    Generator,
-    /// A target or pattern in round brackets, which only a comma makes a tuple.
-    Group,
-    Guard,
-    /// A node whose children can be a tuple without brackets, for which the grammar makes no node.
-    TupleHolder,
-    Identifier,
-    Keyword,
-    /// Comments, line continuations, and punctuation that the tree makes redundant.
-    Layout,
-    ListPattern,
-    Number,
-    /// Any other expression that starts with an operand.
-    Operation,
-    Slice,
-    /// What follows the colon in a replacement field.
-    Specification,
-    /// `*a`. The grammar may bind its star too tightly, and read `*a.b` as `(*a).b`.
-    Splat,
-    SquareOpen,
-    SquareClose,
-    Star,
-    String,
-    Subscript,
-    Tuple,
-    Other,
-}
-
-static KINDS: LazyLock<Vec<Kind>> = LazyLock::new(|| {
-    let kind = |id| match PYTHON.node_kind_for_id(id).unwrap_or_default() {
-        "assert_statement" => Kind::Assert,
-        "attribute" => Kind::Attribute,
-        "argument_list" => Kind::Arguments,
-        "block" => Kind::Block,
-        "parenthesized_expression" | "case_pattern" => Kind::Brackets,
-        "call" => Kind::Call,
-        "case_clause" => Kind::Case,
-        ":" => Kind::Colon,
-        "," => Kind::Comma,
-        "comparison_operator" => Kind::Comparison,
-        "concatenated_string" => Kind::Concatenation,
-        "interpolation" | "format_expression" => Kind::Field,
-        "generator_expression" => Kind::Generator,
-        "tuple_pattern" => Kind::Group,
-        "if_clause" => Kind::Guard,
-        "expression_statement" | "match_statement" => Kind::TupleHolder,
-        "identifier" | "type_conversion" => Kind::Identifier,
-        "keyword_argument" | "dictionary_splat" => Kind::Keyword,
-        "comment" | "line_continuation" | "string_start" | "string_end" => Kind::Layout,
-        "(" | ")" | ";" | "string_content" => Kind::Layout,
-        "list_pattern" => Kind::ListPattern,
-        "integer" | "float" => Kind::Number,
-        "binary_operator" | "boolean_operator" | "conditional_expression" => Kind::Operation,
-        "slice" => Kind::Slice,
-        "format_specifier" => Kind::Specification,
-        "list_splat" => Kind::Splat,
-        "[" => Kind::SquareOpen,
-        "]" => Kind::SquareClose,
-        "*" => Kind::Star,
-        "string" => Kind::String,
-        "subscript" => Kind::Subscript,
-        "tuple" | "expression_list" | "pattern_list" => Kind::Tuple,
-        _ => Kind::Other,
-    };
-    (0..PYTHON.node_kind_count()).map(|id| kind(id as u16)).collect()
-});
-
-impl Kind {
-    pub(crate) fn of(node: Node<'_>) -> Self {
-        Self::of_id(node.kind_id())
-    }
-
-    pub(crate) fn of_id(id: u16) -> Self {
-        KINDS.get(usize::from(id)).copied().unwrap_or(Self::Other)
+/// Copies tree-sitter's tree into one of ours.
+pub(crate) fn copy_tree(tree: &Tree) -> tree::Tree<'static> {
+    let (mut builder, mut cursor) = (Builder::default(), tree.walk());
+    // This does not recurse, because a long chain of operators makes a very deep tree.
+    let mut marks = vec![builder.mark()];
+    loop {
+        while label_of(cursor.node()).kind != Kind::Layout && cursor.goto_first_child() {
+            marks.push(builder.mark());
+        }
+        while let Some(mark) = marks.pop() {
+            let node = cursor.node();
+            if label_of(node).kind != Kind::Layout {
+                builder.close(mark, label_of(node), node.byte_range());
+            }
+            if cursor.goto_next_sibling() {
+                marks.push(builder.mark());
+                break;
+            }
+            if !cursor.goto_parent() {
+                return builder.finish();
+            }
+        }
     }
 }
 
-/// The named children, without comments.
-pub(crate) fn operands(node: Node<'_>) -> Vec<Node<'_>> {
-    let mut cursor = node.walk();
-    node.named_children(&mut cursor).filter(|child| Kind::of(*child) != Kind::Layout).collect()
-}
-
-/// Looks through redundant brackets, and through a `*` that the grammar bound too tightly.
-pub(crate) fn unbracketed(mut node: Node<'_>) -> Node<'_> {
-    while matches!(Kind::of(node), Kind::Brackets | Kind::Splat)
-        && let Some(&inner) = operands(node).first()
-    {
-        node = inner;
-    }
-    node
+fn label_of(node: Node<'_>) -> Label<'static> {
+    static LABELS: LazyLock<Vec<Label<'static>>> = LazyLock::new(|| {
+        let label = |id| {
+            let name = PYTHON.node_kind_for_id(id).unwrap_or_default();
+            Label::new(name, PYTHON.node_kind_is_named(id))
+        };
+        (0..PYTHON.node_kind_count() as u16).map(label).collect()
+    });
+    LABELS.get(usize::from(node.kind_id())).copied().unwrap_or_else(|| Label::new("", true))
 }

@@ -110,6 +110,7 @@ impl Config {
             out,
             cache_dir: path(&options.cache_dir, &keys.cache_dir)
                 .map_or_else(default_cache_dir, Ok)?,
+            cache_limit: options.cache_limit.or(keys.cache_limit),
             jobs: options.jobs.or(keys.jobs).unwrap_or(cores),
             executor,
             slurm: settings::slurm(options.slurm, keys.slurm.clone()),

@@ -12,6 +12,7 @@ use repoquarry_splits::{RepositorySplit, Shares};
 use serde::{Deserialize, Serialize};
 
 use crate::options::{Executor, Part};
+use crate::size::Size;
 use crate::until::Until;
 
 /// The `source` column of docstrings that come from repositories. No import may take this label.
@@ -40,6 +41,8 @@ pub struct Config {
     pub out: PathBuf,
     /// The cache's folder.
     pub cache_dir: PathBuf,
+    /// The size that the cache is cut down to after the build.
+    pub cache_limit: Option<Size>,
     /// The lock file that the build reads and writes.
     pub lock_file: PathBuf,
     /// The recipe's own lock file. When flags add sources, `lock_file` starts as a copy of it.

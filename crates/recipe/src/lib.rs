@@ -20,6 +20,7 @@ mod recipe;
 mod repeats;
 mod repo;
 mod settings;
+mod size;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -37,6 +38,7 @@ pub use recipe::{
     BenchmarkTable, EmbeddingTable, ImportTable, Pin, Recipe, RepoTable, WindowTable,
 };
 pub use repoquarry_slurm::SlurmOptions;
+pub use size::Size;
 pub use until::Until;
 
 /// A recipe that builds the sample corpus, with every other setting in a comment.

@@ -7,6 +7,7 @@ use repoquarry_extract::RuleSet;
 use repoquarry_slurm::SlurmOptions;
 use serde::{Deserialize, Serialize};
 
+use crate::size::Size;
 use crate::until::Until;
 
 /// A request for a build. What is set here wins over the recipe, and sources add to its own.
@@ -71,6 +72,8 @@ pub struct Options {
     /// More recipe keys, as TOML. They are read as if they stood in the recipe's file. Each replaces
     /// the key of its name there, except that tables merge and lists of tables grow.
     pub more_keys: String,
+    /// The size that the cache is cut down to after the build.
+    pub cache_limit: Option<Size>,
 }
 
 /// One of the datasets.

@@ -14,6 +14,7 @@ use serde::de::IgnoredAny;
 use crate::config::{EmbeddingSettings, WindowSettings};
 use crate::one_or_more::one_or_more;
 use crate::options::{Executor, Part};
+use crate::size::Size;
 use crate::until::Until;
 
 /// The sources and settings of a build. Start from `default()` and set the fields you need.
@@ -49,6 +50,8 @@ pub struct Recipe {
     pub out: Option<PathBuf>,
     /// The cache's folder.
     pub cache_dir: Option<PathBuf>,
+    /// The size that the cache is cut down to after each build.
+    pub cache_limit: Option<Size>,
     /// The number of threads.
     pub jobs: Option<usize>,
     /// Where tasks run.

@@ -24,3 +24,54 @@ pub struct SlurmOptions {
     /// More arguments for `sbatch`.
     pub sbatch_args: Vec<String>,
 }
+
+impl SlurmOptions {
+    /// Asks for one GPU for each element, unless `sbatch_args` or the environment already say which.
+    pub fn with_gpu(mut self) -> Self {
+        let mut words = self.sbatch_args.iter().map(String::as_str);
+        let mut is_chosen = std::env::vars_os().any(|(name, value)| {
+            let name = name.to_string_lossy();
+            name.starts_with("SBATCH_GPUS")
+                || name == "SBATCH_GRES" && names_gpu(&value.to_string_lossy())
+        });
+        let mut resources = None;
+        while let Some(word) = words.next() {
+            is_chosen |= word.starts_with("--gpus") || word.starts_with("-G");
+            let value = if word == "--gres" { words.next() } else { word.strip_prefix("--gres=") };
+            resources = value.map(str::trim).or(resources);
+        }
+        if !is_chosen && !resources.is_some_and(names_gpu) {
+            // sbatch takes only the last `--gres`, so this one repeats what the user's asked for.
+            let others = resources.map(|others| format!("{others},")).unwrap_or_default();
+            self.sbatch_args.push(format!("--gres={others}gpu:1"));
+        }
+        self
+    }
+}
+
+/// `none` says that the job needs to ask for nothing, as on a cluster that does not count its GPUs.
+fn names_gpu(resources: &str) -> bool {
+    resources.contains("gpu") || resources == "none"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gpu_is_asked_for_unless_the_user_has_chosen() {
+        let added = |given: &str| {
+            let sbatch_args = Vec::from_iter(given.split(' ').map(str::to_owned));
+            let count = sbatch_args.len();
+            SlurmOptions { sbatch_args, ..Default::default() }.with_gpu().sbatch_args[count..]
+                .join(" ")
+        };
+        assert_eq!(added("--qos=long"), "--gres=gpu:1");
+        assert_eq!(added("--gres tmp:10G"), "--gres=tmp:10G,gpu:1");
+        for given in
+            ["--gres=gpu:a100:1", "--gres gpu:2", "--gpus-per-node=1", "-G1", "--gres=none"]
+        {
+            assert_eq!(added(given), "", "{given}");
+        }
+    }
+}

@@ -9,11 +9,12 @@ use repoquarry_dataset::{Manifest, Table};
 
 pub use self::findings::Finding;
 use crate::file::TableFile;
-use crate::summary::Summary;
+use crate::summary::{Method, Summary};
+use crate::tally::Tally;
 use crate::terminal::counted;
 use crate::{Result, html};
 
-const SAMPLES_PER_GROUP: usize = 30;
+pub(crate) const SAMPLES_PER_GROUP: usize = 30;
 
 /// What a reader should know about a dataset.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,9 +37,19 @@ pub fn report(locate: &dyn Fn(Table) -> Option<PathBuf>, manifest: &Manifest) ->
 
 /// Works like [`report`], and returns the findings too.
 pub fn review(locate: &dyn Fn(Table) -> Option<PathBuf>, manifest: &Manifest) -> Result<Review> {
-    let files = TableFile::located(locate);
-    let caps = manifest.settings.cap.unwrap_or_default();
-    let summary = Summary::read(&files, caps, SAMPLES_PER_GROUP, manifest.settings.seed)?;
+    review_tallied(locate, manifest, None)
+}
+
+/// Gives what [`review`] does. `tallies` spare it reading the assertions, and must hold each row of
+/// `qna` once or, if there is no `qna`, each row of the snapshots.
+pub fn review_tallied(
+    locate: &dyn Fn(Table) -> Option<PathBuf>,
+    manifest: &Manifest,
+    tallies: Option<&mut dyn Iterator<Item = Tally>>,
+) -> Result<Review> {
+    let (caps, seed) = (manifest.settings.cap.unwrap_or_default(), manifest.settings.seed);
+    let method = Method { caps, samples_per_group: SAMPLES_PER_GROUP, seed };
+    let summary = Summary::read(&TableFile::located(locate), method, tallies)?;
     let findings = findings::findings(&summary, manifest);
     let script =
         concat!(include_str!("overview.js"), include_str!("rows.js"), include_str!("details.js"));

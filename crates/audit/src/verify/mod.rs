@@ -36,7 +36,7 @@ use crate::context::Definitions;
 use crate::file::TableFile;
 use crate::leakage::LeakageMeter;
 use crate::scan;
-use crate::summary::count;
+use crate::tally::count;
 use crate::{Error, Result};
 
 /// Checks the dataset in `dir`, with or without a manifest, and measures its leakage.
@@ -209,7 +209,7 @@ impl<'a> Verifier<'a> {
                 copies.add_assertion(file, suite, row);
             }
             if file.is_snapshot() == self.leakage_is_of_snapshots {
-                self.leakage.add(suite, repository, row, false)?;
+                self.leakage.add(suite, repository, row.unlabelled().repeat_key(), false)?;
                 self.near_repeats.add(suite, row);
             }
             Ok(())

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::file::TableFile;
 use crate::leakage::hash_all;
 use crate::row::Assertion;
-use crate::summary::count;
+use crate::tally::count;
 
 pub(super) struct SnapshotCapCheck {
     caps: SnapshotCaps,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use repoquarry_pipeline::{Executor, Options, Part, RuleSet, Until};
+use repoquarry_pipeline::{Executor, Options, Part, RuleSet, Size, Until};
 
 use super::positive;
 use crate::caller::Worker;
@@ -102,6 +102,9 @@ pub(crate) struct Execution {
     /// Threads [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = positive)]
     jobs: Option<usize>,
+    /// Afterwards, drop what was used longest ago until the cache fits this size, such as 50GB
+    #[arg(long, value_name = "SIZE")]
+    cache_limit: Option<Size>,
     /// local, or slurm with a cache that every node can reach [default: local]
     #[arg(long, hide_possible_values = true)]
     executor: Option<ExecutorName>,
@@ -192,6 +195,7 @@ impl Request {
 impl Execution {
     pub(crate) fn added_to(self, mut options: Options, worker: Worker) -> Options {
         options.jobs = self.jobs;
+        options.cache_limit = self.cache_limit;
         options.executor = self.executor.map(|name| match name {
             ExecutorName::Local => Executor::Local,
             ExecutorName::Slurm => Executor::Slurm,

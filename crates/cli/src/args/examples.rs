@@ -49,7 +49,8 @@ Examples:
 
 pub(super) const CLEAN: &str = "\
 Examples:
-  repoquarry clean
+  repoquarry clean --dry-run
+  repoquarry clean --cache-limit 20GB
   repoquarry clean --cache-dir /shared/cache --keep-clones";
 
 pub(super) const SMARTCAP: &str = "\

@@ -1,6 +1,7 @@
 //! The command line. Doc comments here are the text of `--help`.
 
 mod build;
+mod clean;
 mod evaluation;
 mod examples;
 mod tables;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use clap::{Parser, ValueEnum};
 
 pub(crate) use self::build::{BuildArgs, Request};
+pub(crate) use self::clean::CleanArgs;
 pub(crate) use self::evaluation::{ExportArgs, ScoreArgs};
 pub(crate) use self::tables::{AuditArgs, Color, ShowArgs, SmartcapArgs};
 
@@ -42,16 +44,9 @@ pub(crate) enum Command {
         #[arg(long, value_name = "DATASET")]
         from: Option<PathBuf>,
     },
-    /// Empty the cache
+    /// Say what the cache holds, and empty it or cut it down to a size
     #[command(after_help = examples::CLEAN)]
-    Clean {
-        /// The cache [default: the user's cache folder]
-        #[arg(long, value_name = "DIR")]
-        cache_dir: Option<PathBuf>,
-        /// Keep the clones of remote repositories
-        #[arg(long)]
-        keep_clones: bool,
-    },
+    Clean(CleanArgs),
     /// Cap the training rows of a table that already exists
     #[command(after_help = examples::SMARTCAP)]
     Smartcap(SmartcapArgs),

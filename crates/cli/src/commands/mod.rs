@@ -1,6 +1,7 @@
 //! What each command does.
 
 pub(crate) mod build;
+mod clean;
 pub(crate) mod evaluation;
 mod setup;
 pub(crate) mod tables;
@@ -19,9 +20,7 @@ pub(crate) fn run(command: Command, worker: Worker) -> Result<u8, Error> {
         }
         Command::RunTasks { plan, index, count } => build::run_tasks(&plan, index, count),
         Command::Init { dir, from } => setup::init(&dir, from.as_deref()).map(worked),
-        Command::Clean { cache_dir, keep_clones } => {
-            setup::clean(cache_dir.as_deref(), keep_clones).map(worked)
-        }
+        Command::Clean(args) => clean::clean(&args.into_cleaning()).map(worked),
         Command::Completions { shell } => setup::completions(shell).map(worked),
         Command::Smartcap(args) => tables::smartcap(&args).map(worked),
         Command::Verify(args) => tables::verify(&args),

@@ -1,4 +1,4 @@
-//! The commands that look after the recipe, the cache and the shell.
+//! The commands that look after the recipe and the shell.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -7,7 +7,6 @@ use std::path::Path;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use indicatif::DecimalBytes;
 use repoquarry_audit::last_commits;
 use repoquarry_audit::terminal::escape_line;
 use repoquarry_dataset::Manifest;
@@ -16,10 +15,8 @@ use repoquarry_recipe::{PinnedSource, RECIPE_TEMPLATE, pinned_recipe};
 
 use super::tables::folder;
 use crate::args::Command;
-use crate::caller::Caller;
 use crate::error::Error;
 use crate::output::{print, tell};
-use crate::progress::{self, Detail};
 use crate::text::shown;
 
 pub(super) fn init(dir: &Path, from: Option<&Path>) -> Result<(), Error> {
@@ -78,13 +75,6 @@ fn recipe_of(dataset: &Path) -> Result<String, Error> {
     };
     let tests_by_content = settings.is_none_or(|it| it.other.contains_key("tests_by_content"));
     Ok(pinned_recipe(&Vec::from_iter(sources), rules, tests_by_content))
-}
-
-pub(super) fn clean(cache_dir: Option<&Path>, keep_clones: bool) -> Result<(), Error> {
-    let (folder, bytes) = progress::watch(Caller::Shell, Detail::Normal, |observer| {
-        repoquarry_pipeline::clean(cache_dir, keep_clones, observer)
-    })?;
-    print(format_args!("Freed {} in {}\n", DecimalBytes(bytes), shown(&folder)))
 }
 
 pub(super) fn completions(shell: Shell) -> Result<(), Error> {

@@ -177,7 +177,7 @@ fn bytes_per_row(chunk: &ColumnChunkMetaData, rows: i64) -> i64 {
         return stored;
     }
     let recorded = chunk.unencoded_byte_array_data_bytes().map(|bytes| bytes / rows);
-    // Our files do not record the decoded size of `prefix`, but their row groups have a known size.
+    // Not all our files record the decoded size of `prefix`, but their row groups have a limit.
     let assumed = (ROW_GROUP_BYTES as i64 / rows).max(UNKNOWN_VALUE_BYTES);
     recorded.unwrap_or(assumed).max(stored)
 }

@@ -1,10 +1,11 @@
 //! Encodes Arrow batches as one Parquet file, and chooses its encodings and row groups.
 
 use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use arrow_array::RecordBatch;
+use arrow_array::cast::AsArray;
 use arrow_schema::{Schema, SchemaRef};
 use parquet::arrow::arrow_writer::ArrowWriterOptions;
 use parquet::arrow::{ArrowSchemaConverter, ArrowWriter, add_encoded_arrow_schema_to_metadata};
@@ -14,6 +15,7 @@ use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties, WriterVersion};
 use parquet::schema::types::SchemaDescriptor;
 
+use super::TablePart;
 use crate::FileEntry;
 use crate::digest::HashingWriter;
 
@@ -35,57 +37,84 @@ const DISTINCT_TEXT: [&str; 8] = [
     "text",
 ];
 
+/// Where a table's bytes go.
+pub(super) type Sink = HashingWriter<BufWriter<File>>;
+
 pub(crate) struct ParquetEncoder {
-    writer: ArrowWriter<HashingWriter<BufWriter<File>>>,
-    rows: u64,
-    loaded_bytes: u64,
+    writer: ArrowWriter<Sink>,
+    part: TablePart,
     row_group_bytes: usize,
+    /// The length of all the prefixes in the row group that is being written.
+    prefix_bytes: u64,
 }
 
 impl ParquetEncoder {
     /// `declared` has the types that readers will see, and `in_memory` those of the batches.
     pub(crate) fn create(path: &Path, declared: &Schema, in_memory: SchemaRef) -> io::Result<Self> {
+        Self::new(HashingWriter::new(buffered(path)?), declared, in_memory)
+    }
+
+    pub(super) fn new(sink: Sink, declared: &Schema, in_memory: SchemaRef) -> io::Result<Self> {
         let parquet_schema = ArrowSchemaConverter::new().convert(declared).map_err(to_io)?;
         let options = ArrowWriterOptions::new()
             .with_properties(properties(declared, &parquet_schema))
             .with_parquet_schema(parquet_schema)
             .with_skip_arrow_metadata(true);
-        let file = HashingWriter::new(BufWriter::with_capacity(1 << 16, File::create(path)?));
-        let writer = ArrowWriter::try_new_with_options(file, in_memory, options).map_err(to_io)?;
-        Ok(Self { writer, rows: 0, loaded_bytes: 0, row_group_bytes: 0 })
+        let writer = ArrowWriter::try_new_with_options(sink, in_memory, options).map_err(to_io)?;
+        Ok(Self { writer, part: TablePart::default(), row_group_bytes: 0, prefix_bytes: 0 })
     }
 
     /// `bytes` is the batch's size, counted as if no two strings shared memory.
     pub(crate) fn write(&mut self, batch: &RecordBatch, bytes: usize) -> io::Result<()> {
         self.writer.write(batch).map_err(to_io)?;
-        self.rows += batch.num_rows() as u64;
-        self.loaded_bytes += bytes as u64;
+        self.part.rows += batch.num_rows() as u64;
+        self.part.loaded_bytes += bytes as u64;
         self.row_group_bytes += bytes;
+        let prefixes = batch.column_by_name("prefix").and_then(|it| it.as_binary_view_opt());
+        self.prefix_bytes += prefixes.map_or(0, |it| it.lengths().map(u64::from).sum());
         if self.row_group_bytes >= ROW_GROUP_BYTES
             || self.writer.in_progress_size() >= ROW_GROUP_ENCODED_BYTES
         {
-            self.row_group_bytes = 0;
-            self.writer.flush().map_err(to_io)?;
+            self.end_row_group()?;
         }
         Ok(())
     }
 
+    fn end_row_group(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.row_group_bytes) > 0 {
+            self.part.prefix_bytes.push(std::mem::take(&mut self.prefix_bytes));
+        }
+        self.writer.flush().map_err(to_io)
+    }
+
     /// Completes the file and syncs it. The entry has no path yet.
     pub(crate) fn finish(self) -> io::Result<FileEntry> {
-        let file = self.writer.into_inner().map_err(to_io)?;
-        let (bytes, sha256) = (file.bytes, file.sha256());
-        file.inner.into_inner()?.sync_all()?;
-        Ok(FileEntry {
-            path: String::new(),
-            rows: self.rows,
-            bytes,
-            sha256,
-            loaded_bytes: self.loaded_bytes,
-        })
+        let (sink, part) = self.complete()?;
+        close(sink, &part)
+    }
+
+    /// Writes the last row group and the footer.
+    pub(super) fn complete(mut self) -> io::Result<(Sink, TablePart)> {
+        self.end_row_group()?;
+        let mut sink = self.writer.into_inner().map_err(to_io)?;
+        sink.flush()?;
+        Ok((sink, self.part))
     }
 }
 
-fn properties(declared: &Schema, parquet_schema: &SchemaDescriptor) -> WriterProperties {
+pub(super) fn buffered(path: &Path) -> io::Result<BufWriter<File>> {
+    Ok(BufWriter::with_capacity(1 << 16, File::create(path)?))
+}
+
+/// Syncs a complete file, which holds the rows of `whole`. The entry has no path yet.
+pub(super) fn close(sink: Sink, whole: &TablePart) -> io::Result<FileEntry> {
+    let (bytes, sha256) = (sink.bytes, sink.sha256());
+    sink.inner.into_inner()?.sync_all()?;
+    let TablePart { rows, loaded_bytes, .. } = *whole;
+    Ok(FileEntry { path: String::new(), rows, bytes, sha256, loaded_bytes })
+}
+
+pub(super) fn properties(declared: &Schema, parquet_schema: &SchemaDescriptor) -> WriterProperties {
     let metadata = declared.metadata().iter();
     let mut metadata: Vec<_> =
         metadata.map(|(key, value)| KeyValue::new(key.clone(), value.clone())).collect();
@@ -115,7 +144,7 @@ fn properties(declared: &Schema, parquet_schema: &SchemaDescriptor) -> WriterPro
 }
 
 /// Converts the error, but keeps the operating system's own error, such as a full disk.
-fn to_io(error: ParquetError) -> io::Error {
+pub(super) fn to_io(error: ParquetError) -> io::Error {
     match error {
         ParquetError::External(cause) => cause.downcast().map_or_else(io::Error::other, |io| *io),
         other => io::Error::other(other),

@@ -2,9 +2,11 @@
 
 mod column;
 mod encoder;
+mod parts;
 mod schema;
 mod writer;
 
 pub(crate) use encoder::{ParquetEncoder, ROW_GROUP_BYTES};
-pub use schema::Row;
+pub use parts::{TablePart, join_parts};
+pub use schema::{Extras, Row};
 pub use writer::TableWriter;

@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use arrow_schema::{Field, Schema};
 use repoquarry_labels::{Role, RowId};
 use repoquarry_smartcap::Difficulty;
 use repoquarry_splits::RepositorySplit;
@@ -21,10 +22,22 @@ impl Row for DocstringRow {}
 impl Row for DefinitionRow {}
 
 /// The columns that a table has only when they are asked for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Extras {
+    /// The vectors of commits.
     pub embeddings: bool,
+    /// The `context_ids` of assertions.
     pub context: bool,
+}
+
+/// The columns of a table as readers see them.
+pub(super) fn declared(table: Table, extras: Extras) -> Schema {
+    fn fields<R: Row>(table: Table, extras: Extras) -> Option<Vec<Field>> {
+        Some(R::columns(table, extras)?.iter().map(Column::declared).collect())
+    }
+    let kinds_of_row =
+        [fields::<QnaRow>, fields::<CommitRow>, fields::<DocstringRow>, fields::<DefinitionRow>];
+    Schema::new(kinds_of_row.iter().find_map(|fields| fields(table, extras)).unwrap_or_default())
 }
 
 /// The methods of [`Row`]. Other crates cannot name this trait, so they cannot implement `Row`.

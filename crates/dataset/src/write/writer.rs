@@ -11,8 +11,10 @@ use arrow_schema::{Schema, SchemaRef};
 use crossbeam::channel::{Receiver, Sender, bounded};
 
 use super::column::Column;
-use super::schema::Extras;
-use super::{ParquetEncoder, Row};
+use super::encoder::{Sink, buffered, close};
+use super::schema::{Extras, declared};
+use super::{ParquetEncoder, Row, TablePart};
+use crate::digest::HashingWriter;
 use crate::{Error, FileEntry, Prefix, Result, SharedText, Table};
 
 // Where a batch ends can change the file's bytes, so these two limits depend only on the rows'
@@ -34,7 +36,7 @@ enum Message<R> {
     Finish,
 }
 
-type EncoderThread<R> = (Sender<Message<R>>, JoinHandle<io::Result<FileEntry>>);
+type EncoderThread<R> = (Sender<Message<R>>, JoinHandle<io::Result<(Sink, TablePart)>>);
 
 /// Writes one table on a thread of its own. The file's bytes depend only on the sequence of rows.
 ///
@@ -61,16 +63,35 @@ impl<R: Row> TableWriter<R> {
         Self::create_with(folder, table, Extras { embeddings: false, context: true })
     }
 
+    /// Creates one part of a table at `path`, for [`join_parts`](crate::join_parts).
+    #[doc(hidden)]
+    pub fn create_part(path: &Path, table: Table, extras: Extras) -> Result<Self> {
+        Self::start(path.to_owned(), table, extras, |path| {
+            buffered(path).map(HashingWriter::counting)
+        })
+    }
+
     fn create_with(folder: &Path, table: Table, extras: Extras) -> Result<Self> {
-        let path = folder.join(table.path());
+        Self::start(folder.join(table.path()), table, extras, |path| {
+            fs::create_dir_all(folder.join(table.kind().folder()))?;
+            buffered(path).map(HashingWriter::new)
+        })
+    }
+
+    fn start(
+        path: PathBuf,
+        table: Table,
+        extras: Extras,
+        open: impl FnOnce(&Path) -> io::Result<Sink>,
+    ) -> Result<Self> {
         let failed = |cause| Error::write(&path, cause);
         let columns: Arc<[_]> = R::columns(table, extras)
             .ok_or_else(|| failed(io::Error::other("that table holds another kind of row")))?
             .into();
-        let declared = Schema::new(Vec::from_iter(columns.iter().map(Column::declared)));
         let schema = Arc::new(Schema::new(Vec::from_iter(columns.iter().map(Column::in_memory))));
-        fs::create_dir_all(folder.join(table.kind().folder())).map_err(failed)?;
-        let encoder = ParquetEncoder::create(&path, &declared, schema.clone()).map_err(failed)?;
+        let encoder = open(&path)
+            .and_then(|sink| ParquetEncoder::new(sink, &declared(table, extras), schema.clone()))
+            .map_err(failed)?;
 
         let (sender, receiver) = bounded(1);
         let shared = columns.clone();
@@ -109,9 +130,21 @@ impl<R: Row> TableWriter<R> {
 
     /// Completes the file and syncs it to disk.
     pub fn finish(mut self) -> Result<FileEntry> {
+        let (sink, whole) = self.complete()?;
+        let entry = close(sink, &whole).map_err(|cause| Error::write(&self.path, cause))?;
+        Ok(FileEntry { path: self.table.path(), ..entry })
+    }
+
+    /// Completes a file from [`create_part`](Self::create_part), without syncing it.
+    #[doc(hidden)]
+    pub fn finish_part(mut self) -> Result<TablePart> {
+        Ok(self.complete()?.1)
+    }
+
+    fn complete(&mut self) -> Result<(Sink, TablePart)> {
         self.send_rows()?;
         self.send(Message::Finish)?;
-        Ok(FileEntry { path: self.table.path(), ..self.join()? })
+        self.join()
     }
 
     /// Copies a short prefix once the batch holds too much unused text, so its file can be freed.
@@ -147,7 +180,7 @@ impl<R: Row> TableWriter<R> {
         }
     }
 
-    fn join(&mut self) -> Result<FileEntry> {
+    fn join(&mut self) -> Result<(Sink, TablePart)> {
         let result = match self.encoder.take() {
             Some((sender, thread)) => {
                 drop(sender);
@@ -170,9 +203,9 @@ fn encode<R>(
     columns: &[Column<R>],
     schema: &SchemaRef,
     mut encoder: ParquetEncoder,
-) -> io::Result<FileEntry> {
+) -> io::Result<(Sink, TablePart)> {
     for message in messages {
-        let Message::Rows(mut rows, bytes, done) = message else { return encoder.finish() };
+        let Message::Rows(mut rows, bytes, done) = message else { return encoder.complete() };
         let _guard = done.as_ref().map(|_| LARGE_BATCH_LOCK.lock());
         let arrays: Result<_, _> = columns.iter().map(|column| column.array(&mut rows)).collect();
         drop(rows);

@@ -8,7 +8,7 @@ use candle_core::{Device, Result, Storage, Tensor, bail};
 
 use super::matrix::{Matrix, add_product};
 use super::{Heads, Kernels, Mask, attention, math};
-use crate::batch::window_spans;
+use crate::batch::{Batch, window_spans};
 
 pub(crate) struct Cpu;
 
@@ -61,13 +61,13 @@ impl Kernels for Cpu {
         &self,
         inputs: [&Tensor; 3],
         heads: Heads,
-        lengths: &[usize],
+        batch: &Batch,
         mask: Mask,
     ) -> Result<Tensor> {
         let (tokens, width) = inputs[0].dims2()?;
         let mut output = vec![0.0; tokens * width];
         with_values(inputs, |inputs| {
-            for (start, length) in window_spans(lengths) {
+            for (start, length) in window_spans(&batch.lengths) {
                 let window = inputs.map(|input| &input[start * (input.len() / tokens)..]);
                 attention::attend(&mut output[start * width..], window, length, heads, mask);
             }

@@ -7,12 +7,15 @@ mod attention;
 mod cpu;
 mod math;
 mod matrix;
+mod padding;
 mod portable;
 
 use candle_core::{Result, Tensor};
 
 pub(crate) use self::cpu::Cpu;
+pub(crate) use self::padding::Padding;
 pub(crate) use self::portable::Portable;
+use crate::batch::Batch;
 
 /// How one token's vector is divided into attention heads.
 #[derive(Clone, Copy)]
@@ -46,7 +49,7 @@ pub(crate) enum Mask {
 pub(crate) trait Kernels: Send + Sync {
     fn add(&self, left: &Tensor, right: &Tensor) -> Result<Tensor>;
 
-    /// `weight` is `[inputs, outputs]`.
+    /// `weight` is `[inputs, outputs]`, in the back end's precision.
     fn linear(&self, input: &Tensor, weight: &Tensor, bias: Option<&Tensor>) -> Result<Tensor>;
 
     fn layer_norm(
@@ -66,13 +69,13 @@ pub(crate) trait Kernels: Send + Sync {
     /// `silu(gate) * up`.
     fn swiglu(&self, gate: &Tensor, up: &Tensor) -> Result<Tensor>;
 
-    /// Scaled dot-product attention. `inputs` are the queries, keys and values of concatenated
-    /// windows whose sizes are `lengths`. A token attends only within its own window.
+    /// Scaled dot-product attention. `inputs` are the queries, keys and values of the
+    /// batch's tokens. A token attends only within its own window.
     fn attention(
         &self,
         inputs: [&Tensor; 3],
         heads: Heads,
-        lengths: &[usize],
+        batch: &Batch,
         mask: Mask,
     ) -> Result<Tensor>;
 }

@@ -1,12 +1,16 @@
 //! Kernels made of candle's own operations, which run on any device.
 
-use candle_core::{DType, Device, Result, Tensor};
+use candle_core::{DType, Result, Tensor};
 use candle_nn::ops;
 
-use super::{Heads, Kernels, Mask};
-use crate::batch::window_spans;
+use super::{Heads, Kernels, Mask, Padding};
+use crate::batch::Batch;
 
-pub(crate) struct Portable;
+pub(crate) struct Portable {
+    /// The type in which matrices are multiplied. Sums and norms stay in `f32`, because that is
+    /// where rounding would add up from layer to layer.
+    pub(crate) precision: DType,
+}
 
 impl Kernels for Portable {
     fn add(&self, left: &Tensor, right: &Tensor) -> Result<Tensor> {
@@ -14,7 +18,7 @@ impl Kernels for Portable {
     }
 
     fn linear(&self, input: &Tensor, weight: &Tensor, bias: Option<&Tensor>) -> Result<Tensor> {
-        let product = input.matmul(weight)?;
+        let product = input.to_dtype(self.precision)?.matmul(weight)?.to_dtype(DType::F32)?;
         match bias {
             Some(bias) => product.broadcast_add(bias),
             None => Ok(product),
@@ -46,34 +50,35 @@ impl Kernels for Portable {
 
     fn attention(
         &self,
-        inputs: [&Tensor; 3],
+        [queries, keys, values]: [&Tensor; 3],
         heads: Heads,
-        lengths: &[usize],
+        batch: &Batch,
         mask: Mask,
     ) -> Result<Tensor> {
-        let windows = window_spans(lengths).map(|(start, length)| {
-            let [queries, keys, values] = inputs.map(|input| {
-                let window = input.narrow(0, start, length)?.reshape((length, (), heads.width))?;
-                // Stack the query heads that share a key head, so that the keys need not be
-                // repeated.
-                window.transpose(0, 1)?.contiguous()?.reshape((heads.keys, (), heads.width))
-            });
-            let scores = (queries? * f64::from(heads.scale()))?.matmul(&keys?.t()?)?;
-            let mut scores = scores.reshape((heads.queries, length, length))?;
-            if mask == Mask::Causal {
-                scores = scores.broadcast_add(&causal_bias(length, scores.device())?)?;
+        let padding = match batch.padding.get() {
+            Some(padding) => padding,
+            None => {
+                let padding = Padding::new(batch, mask, self.precision, queries.device())?;
+                batch.padding.get_or_init(|| padding)
             }
-            let weights = ops::softmax_last_dim(&scores)?.reshape((heads.keys, (), length))?;
-            let attended =
-                weights.matmul(&values?)?.reshape((heads.queries, length, heads.width))?;
-            attended.transpose(0, 1)?.reshape((length, ()))
-        });
-        Tensor::cat(&windows.collect::<Result<Vec<_>>>()?, 0)
+        };
+        let (windows, longest) = (batch.lengths.len(), batch.longest());
+        let by_head = |input: &Tensor| {
+            let padded = input.to_dtype(self.precision)?.index_select(&padding.token_at, 0)?;
+            let by_head = padded.reshape((windows, longest, (), heads.width))?.transpose(1, 2)?;
+            // Stack the query heads that share a key head, so that the keys need not be repeated.
+            by_head.contiguous()?.reshape((windows * heads.keys, (), heads.width))
+        };
+        let queries = by_head(&(queries * f64::from(heads.scale()))?)?;
+        let mut scores = queries.matmul(&by_head(keys)?.t()?)?;
+        if let Some(bias) = &padding.bias {
+            scores = scores.reshape((windows, (), longest, longest))?.broadcast_add(bias)?;
+        }
+        let weights =
+            ops::softmax_last_dim(&scores)?.reshape((windows * heads.keys, (), longest))?;
+        let attended = weights.matmul(&by_head(values)?)?;
+        let by_token = attended.reshape((windows, (), longest, heads.width))?.transpose(1, 2)?;
+        let padded = by_token.contiguous()?.reshape((windows * longest, ()))?;
+        padded.index_select(&padding.position_of, 0)?.to_dtype(DType::F32)
     }
-}
-
-/// The matrix to add to the scores for causal attention: zero where a token may attend, and hugely
-/// negative where it may not.
-fn causal_bias(length: usize, device: &Device) -> Result<Tensor> {
-    Tensor::tril2(length, DType::F32, device)?.affine(1.0, -1.0)? * 1e30
 }

@@ -3,12 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use candle_core::{Device, Result, Tensor};
+use candle_core::{Result, Tensor};
 use serde::Deserialize;
 
 use super::config::ConfigFile;
 use super::layers::{Embedding, LayerNorm, Linear, Loaded};
 use super::{Dimensions, Network};
+use crate::backend::Backend;
 use crate::batch::{Batch, window_spans};
 use crate::kernels::{Heads, Kernels, Mask};
 use crate::weights::Weights;
@@ -48,7 +49,7 @@ pub(super) struct Bert {
 }
 
 impl Bert {
-    pub(super) fn load(folder: &Path, file: &ConfigFile, device: &Device) -> Loaded<Self> {
+    pub(super) fn load(folder: &Path, file: &ConfigFile, backend: &Backend) -> Loaded<Self> {
         file.require("/hidden_act", "gelu", "the gelu activation")?;
         file.require("/position_embedding_type", "absolute", "absolute positions")?;
         file.require("/is_decoder", false, "an encoder")?;
@@ -64,7 +65,7 @@ impl Bert {
             return Err(file.malformed("max_position_embeddings leaves no room for a token"));
         }
 
-        let weights = Weights::open(folder, device)?;
+        let weights = Weights::open(folder, backend)?;
         let table =
             |name, rows| Embedding::load(&weights, &format!("embeddings.{name}"), rows, width);
         let token_types = config.type_vocab_size.map_or(2, NonZeroUsize::get);
@@ -110,7 +111,7 @@ impl Network for Bert {
         let positions = self.positions.lookup(&self.position_ids(batch))?;
         let mut states = self.norm.apply(&kernels.add(&words, &positions)?, kernels)?;
         for layer in &self.layers {
-            states = layer.apply(&states, self.heads, &batch.lengths, kernels)?;
+            states = layer.apply(&states, self.heads, batch, kernels)?;
         }
         Ok(states)
     }
@@ -148,13 +149,13 @@ impl Layer {
         &self,
         states: &Tensor,
         heads: Heads,
-        lengths: &[usize],
+        batch: &Batch,
         kernels: &dyn Kernels,
     ) -> Result<Tensor> {
         let queries = self.query.apply(states, kernels)?;
         let keys = self.key.apply(states, kernels)?;
         let values = self.value.apply(states, kernels)?;
-        let attended = kernels.attention([&queries, &keys, &values], heads, lengths, Mask::None)?;
+        let attended = kernels.attention([&queries, &keys, &values], heads, batch, Mask::None)?;
         let attended = self.attention_output.apply(&attended, kernels)?;
         let states = self.attention_norm.apply(&kernels.add(&attended, states)?, kernels)?;
 

@@ -8,13 +8,12 @@ use crate::weights::Weights;
 
 pub(super) type Loaded<T> = std::result::Result<T, Error>;
 
-/// An embedding table. It is kept at its saved precision to save memory, and only the rows that are
-/// looked up are converted to `f32`.
+/// An embedding table. Only the rows that are looked up are converted to `f32`.
 pub(super) struct Embedding(Tensor);
 
 impl Embedding {
     pub(super) fn load(weights: &Weights, name: &str, rows: usize, width: usize) -> Loaded<Self> {
-        weights.stored(&format!("{name}.weight"), &[rows, width]).map(Self)
+        weights.table(&format!("{name}.weight"), [rows, width]).map(Self)
     }
 
     pub(super) fn lookup(&self, ids: &[u32]) -> Result<Tensor> {

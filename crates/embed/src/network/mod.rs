@@ -10,12 +10,13 @@ mod qwen3;
 
 use std::path::Path;
 
-use candle_core::{Device, Tensor};
+use candle_core::Tensor;
 
 use self::bert::Bert;
 use self::config::ConfigFile;
 use self::qwen3::Qwen3;
 use crate::Error;
+use crate::backend::Backend;
 use crate::batch::Batch;
 use crate::kernels::Kernels;
 
@@ -37,12 +38,12 @@ pub(crate) trait Network: Send + Sync {
     fn hidden_states(&self, batch: &Batch, kernels: &dyn Kernels) -> candle_core::Result<Tensor>;
 }
 
-pub(crate) fn load(folder: &Path, device: &Device) -> Result<Box<dyn Network>, Error> {
+pub(crate) fn load(folder: &Path, backend: &Backend) -> Result<Box<dyn Network>, Error> {
     let file = ConfigFile::read(folder)?;
     match file.model_type() {
-        Some("qwen3") => Ok(Box::new(Qwen3::load(folder, &file, device)?)),
+        Some("qwen3") => Ok(Box::new(Qwen3::load(folder, &file, backend)?)),
         Some("bert" | "roberta" | "xlm-roberta") => {
-            Ok(Box::new(Bert::load(folder, &file, device)?))
+            Ok(Box::new(Bert::load(folder, &file, backend)?))
         }
         Some(_) => {
             Err(file.unsupported("/model_type", "model_type qwen3, bert, roberta or xlm-roberta"))

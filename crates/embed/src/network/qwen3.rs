@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::config::ConfigFile;
 use super::layers::{Embedding, Linear, Loaded, RmsNorm};
 use super::{Dimensions, Network};
+use crate::backend::Backend;
 use crate::batch::Batch;
 use crate::kernels::{Heads, Kernels, Mask};
 use crate::weights::Weights;
@@ -68,7 +69,7 @@ pub(super) struct Qwen3 {
 }
 
 impl Qwen3 {
-    pub(super) fn load(folder: &Path, file: &ConfigFile, device: &Device) -> Loaded<Self> {
+    pub(super) fn load(folder: &Path, file: &ConfigFile, backend: &Backend) -> Loaded<Self> {
         file.require("/hidden_act", "silu", "the silu activation")?;
         file.require("/use_sliding_window", false, "full attention")?;
         for section in ["rope_parameters", "rope_scaling"] {
@@ -85,7 +86,7 @@ impl Qwen3 {
             return Err(file.malformed("head_dim is odd"));
         }
 
-        let weights = Weights::open(folder, device)?;
+        let weights = Weights::open(folder, backend)?;
         let (width, vocabulary) = (config.hidden_size.get(), config.vocab_size.get());
         Ok(Self {
             dimensions: Dimensions {
@@ -103,21 +104,22 @@ impl Qwen3 {
         })
     }
 
-    fn rotation(&self, lengths: &[usize], device: &Device) -> Result<Rotation> {
+    fn rotation(&self, batch: &Batch, device: &Device) -> Result<Rotation> {
         let half = self.heads.width / 2;
         let frequencies: Vec<f32> =
             (0..half).map(|pair| self.rope_theta.powf(pair as f32 / half as f32).recip()).collect();
-        let (sin, cos): (Vec<f32>, Vec<f32>) = (lengths.iter().flat_map(|&length| 0..length))
+        let (sin, cos): (Vec<f32>, Vec<f32>) = (0..batch.longest())
             .flat_map(|position| {
                 frequencies.iter().map(move |frequency| position as f32 * frequency)
             })
             .map(f32::sin_cos)
             .unzip();
-        let shape = (sin.len() / half, half);
-        Ok(Rotation {
-            cos: Tensor::from_vec(cos, shape, device)?,
-            sin: Tensor::from_vec(sin, shape, device)?,
-        })
+        let positions = batch.lengths.iter().flat_map(|&length| 0..length as u32);
+        let positions = Tensor::from_iter(positions, device)?;
+        let by_token = |table: Vec<f32>| {
+            Tensor::from_vec(table, (batch.longest(), half), device)?.index_select(&positions, 0)
+        };
+        Ok(Rotation { cos: by_token(cos)?, sin: by_token(sin)? })
     }
 }
 
@@ -128,9 +130,9 @@ impl Network for Qwen3 {
 
     fn hidden_states(&self, batch: &Batch, kernels: &dyn Kernels) -> Result<Tensor> {
         let mut states = self.words.lookup(&batch.ids)?;
-        let rotation = self.rotation(&batch.lengths, states.device())?;
+        let rotation = self.rotation(batch, states.device())?;
         for layer in &self.layers {
-            let attended = layer.attend(&states, self.heads, &rotation, &batch.lengths, kernels)?;
+            let attended = layer.attend(&states, self.heads, &rotation, batch, kernels)?;
             states = kernels.add(&states, &attended)?;
             states = kernels.add(&states, &layer.feed_forward(&states, kernels)?)?;
         }
@@ -202,7 +204,7 @@ impl Layer {
         states: &Tensor,
         heads: Heads,
         rotation: &Rotation,
-        lengths: &[usize],
+        batch: &Batch,
         kernels: &dyn Kernels,
     ) -> Result<Tensor> {
         let input = self.attention_norm.apply(states, kernels)?;
@@ -212,8 +214,7 @@ impl Layer {
         let queries = positioned(&self.query, &self.query_norm)?;
         let keys = positioned(&self.key, &self.key_norm)?;
         let values = self.value.apply(&input, kernels)?;
-        let attended =
-            kernels.attention([&queries, &keys, &values], heads, lengths, Mask::Causal)?;
+        let attended = kernels.attention([&queries, &keys, &values], heads, batch, Mask::Causal)?;
         self.attention_output.apply(&attended, kernels)
     }
 

@@ -1,6 +1,6 @@
 //! Checks which inputs and settings change a vector, and which must not.
 
-use candle_core::Device;
+use candle_core::{DType, Device};
 
 use super::folder::{Folder, WIDTH, text};
 use crate::backend::Backend;
@@ -37,18 +37,46 @@ fn neither_other_texts_nor_threads_change_a_bit() {
     }
 }
 
+/// Loads a model on the CPU, with the kernels, batches and threads of a GPU.
+fn as_on_gpu(folder: &Folder, precision: DType) -> Model {
+    Model::load_on(folder.write().path(), Backend::portable(Device::Cpu, precision)).unwrap()
+}
+
 #[test]
 fn the_kernels_and_batches_of_a_gpu_agree_with_those_of_the_cpu() {
     let texts = uneven_texts();
     for folder in [Folder::bert(), Folder::qwen3()] {
-        let portable =
-            Model::load_on(folder.write().path(), Backend::portable(Device::Cpu)).unwrap();
-        let (found, expected) = (diffs(&portable, &texts), diffs(&folder.load(), &texts));
+        let found = diffs(&as_on_gpu(&folder, DType::F32), &texts);
+        let expected = diffs(&folder.load(), &texts);
         assert_eq!(found.len(), expected.len());
         for (found, expected) in found.concat().into_iter().zip(expected.concat()) {
             assert!((found - expected).abs() < 1e-4, "{found} is not {expected}");
         }
     }
+}
+
+/// candle cannot multiply in bf16 on a CPU, so the other 16-bit type takes that path.
+#[test]
+fn products_in_16_bits_stay_close_to_those_in_32() {
+    let texts = uneven_texts();
+    let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
+    for folder in [Folder::bert(), Folder::qwen3()] {
+        let found = diffs(&as_on_gpu(&folder, DType::F16), &texts);
+        let expected = diffs(&folder.load(), &texts);
+        assert_ne!(found, expected);
+        for (a, b) in found.iter().zip(&expected) {
+            assert!(dot(a, b) >= 0.999 * (dot(a, a) * dot(b, b)).sqrt());
+        }
+    }
+}
+
+#[test]
+fn many_rounds_reach_the_thread_of_a_gpu_in_order() {
+    let (folder, windows) = (Folder::bert(), Windows::new(8, 0, 1).unwrap());
+    let texts = [text(9000, 1), text(5, 2), text(6000, 3)];
+    let [found, expected] = [as_on_gpu(&folder, DType::F32), folder.load()]
+        .map(|model| model.embed_diffs(&texts.each_ref().map(String::as_str), windows).unwrap());
+    assert!(found.concat().iter().zip(expected.concat()).all(|(a, b)| (a - b).abs() < 1e-4));
 }
 
 #[test]
@@ -91,6 +119,9 @@ fn weights_that_give_nan_are_an_error() {
     let mut folder = Folder::qwen3();
     let weight = folder.tensors.get_mut("layers.0.self_attn.k_norm.weight").unwrap();
     *weight = (&*weight * f64::NAN).unwrap();
-    let error = folder.load().embed_files(&[&text(20, 0)], Windows::FILE).unwrap_err();
-    assert!(error.to_string().contains("NaN"), "{error}");
+    for model in [folder.load(), as_on_gpu(&folder, DType::F32)] {
+        let error =
+            model.embed_files(&[&text(20_000, 0)], Windows::new(8, 0, 1).unwrap()).unwrap_err();
+        assert!(error.to_string().contains("NaN"), "{error}");
+    }
 }

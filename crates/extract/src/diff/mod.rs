@@ -3,8 +3,10 @@
 //! *Production files* are the `.py`, `.md` and `.rst` files that are neither tests nor vendored. A
 //! diff is made in two stages: `plan` chooses the files from their sizes, and `write` reads them.
 
+mod compare;
 mod header;
 mod hunks;
+mod lines;
 
 use std::cmp::Reverse;
 
@@ -12,6 +14,7 @@ use gix::objs::Kind;
 
 use crate::error::Result;
 use crate::objects::{Objects, Reader};
+use crate::packs::Content;
 use crate::renames::{FileChange, detect_renames};
 use crate::rules::{Limits, Rules};
 use crate::tree::{Blob, Change};
@@ -95,8 +98,9 @@ pub(crate) fn is_binary(data: &[u8]) -> bool {
 }
 
 fn patch(reader: &Reader, file: &FileChange, rules: &Rules) -> Result<Vec<u8>> {
-    let read =
-        |blob: Option<Blob>| blob.map_or(Ok(Vec::new()), |it| reader.read(it.id, Kind::Blob));
+    let read = |blob: Option<Blob>| {
+        blob.map_or_else(|| Ok(Content::default()), |it| reader.read(it.id, Kind::Blob))
+    };
     let [old, new] = contents(&file.change);
     let (new, old) = (read(new)?, read(old)?);
     let mut patch = header::summary(file).into_bytes();
@@ -105,7 +109,7 @@ fn patch(reader: &Reader, file: &FileChange, rules: &Rules) -> Result<Vec<u8>> {
     } else if old != new {
         patch.extend(header::file_names(file).bytes());
         let concealed = rules.conceals_credentials.then(|| [&old, &new].map(|it| conceal(it)));
-        let [shown_old, shown_new] = concealed.as_ref().map_or([&old, &new], |it| it.each_ref());
+        let [shown_old, shown_new] = concealed.as_ref().map_or([&*old, &*new], |it| it.each_ref());
         hunks::write(&mut patch, [&old, &new], [shown_old, shown_new]);
     }
     patch.shrink_to_fit();

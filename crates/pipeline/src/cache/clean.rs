@@ -1,16 +1,56 @@
-//! Frees the cache, and nothing else in its folder.
+//! Frees the cache, or the part of it that was used longest ago, and nothing else in its folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::SystemTime;
 
 use repoquarry_publish::Access;
-use repoquarry_recipe::default_cache_dir;
+use repoquarry_recipe::{Size, default_cache_dir};
 
-use super::{Cache, ROOT};
-use crate::error::{At, Result};
-use crate::event::Observer;
-use crate::files;
+use super::contents::{self, KINDS};
+use super::{CLONES, Cache, ROOT};
+use crate::error::{At, Error, Result};
+use crate::event::{Event, Observer};
 use crate::monitor::Monitor;
+
+/// A request to free the cache. By default it empties the user's own.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Cleaning {
+    /// The cache's folder.
+    pub cache_dir: Option<PathBuf>,
+    /// Keeps the clones, even if they alone are over the limit.
+    pub keep_clones: bool,
+    /// Drops only what was used longest ago, until the cache is no larger than this.
+    pub limit: Option<Size>,
+    /// Works out what would be freed, and removes nothing.
+    pub dry_run: bool,
+}
+
+/// What a cache held, and what was freed of it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Cleaned {
+    /// The cache's folder.
+    pub folder: PathBuf,
+    /// One entry for each kind of thing that a cache can hold.
+    pub holdings: Vec<Holding>,
+    /// When the most recent of the freed items was last used.
+    newest_freed: Option<SystemTime>,
+}
+
+/// The things of one kind in a cache.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Holding {
+    /// What they are, such as `clones`.
+    pub name: &'static str,
+    /// Their size in bytes, before any was removed.
+    pub held: u64,
+    /// How much of that was freed.
+    pub freed: u64,
+}
 
 /// Empties the cache once no build is using it, and returns its folder and the bytes freed.
 pub fn clean(
@@ -18,17 +58,69 @@ pub fn clean(
     keep_clones: bool,
     observer: Observer<'_>,
 ) -> Result<(PathBuf, u64)> {
-    let folder = cache_dir.map_or_else(default_cache_dir, |folder| Ok(folder.to_owned()))?;
-    let mut freed = 0;
-    if folder.join(ROOT).exists() {
-        let cache = Cache::lock(&folder, Access::Exclusive, Monitor::uncancellable(observer))?;
-        for child in fs::read_dir(&cache.root).at(&cache.root)? {
-            let path = child.at(&cache.root)?.path();
-            if path.is_dir() && !(keep_clones && path == cache.clones()) {
-                freed += files::size_of(&path);
-                fs::remove_dir_all(&path).at(&path)?;
+    let cache_dir = cache_dir.map(Path::to_owned);
+    let cleaned = Cleaning { cache_dir, keep_clones, ..Cleaning::default() }.run(observer)?;
+    Ok((cleaned.folder, cleaned.holdings.iter().map(|holding| holding.freed).sum()))
+}
+
+impl Cleaning {
+    /// Frees the cache once no build is using it. A dry run does not wait.
+    pub fn run(&self, observer: Observer<'_>) -> Result<Cleaned> {
+        self.run_with(Monitor::uncancellable(observer))
+    }
+
+    fn run_with(&self, monitor: Monitor<'_>) -> Result<Cleaned> {
+        let folder = self.cache_dir.clone().map_or_else(default_cache_dir, Ok)?;
+        let root = folder.join(ROOT);
+        let removes = root.exists() && !self.dry_run;
+        let _lock =
+            removes.then(|| Cache::lock(&folder, Access::Exclusive, monitor)).transpose()?;
+        let holdings = KINDS.map(|name| Holding { name, held: 0, freed: 0 }).into();
+        let mut cleaned = Cleaned { folder, holdings, newest_freed: None };
+
+        let items = contents::items(&root);
+        let mut left: u64 = items.iter().map(|item| item.bytes).sum();
+        let is_kept = |path: &Path| self.keep_clones && path.starts_with(root.join(CLONES));
+        for item in items {
+            cleaned.holdings[item.kind].held += item.bytes;
+            if left > self.limit.map_or(0, Size::bytes) && !is_kept(&item.path) {
+                removes.then(|| remove(&item.path)).transpose()?;
+                left -= item.bytes;
+                cleaned.holdings[item.kind].freed += item.bytes;
+                cleaned.newest_freed = Some(item.last_used);
             }
         }
+        if removes && self.limit.is_none() {
+            for child in fs::read_dir(&root).at(&root)? {
+                let path = child.at(&root)?.path();
+                (path.is_dir() && !is_kept(&path)).then(|| remove(&path)).transpose()?;
+            }
+        }
+        Ok(cleaned)
     }
-    Ok((folder, freed))
+}
+
+fn remove(path: &Path) -> Result<()> {
+    if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at(path)
+}
+
+/// Cuts the cache down to its limit after a build that `began` at that time. The dataset is already
+/// in place, so nothing that goes wrong here fails the build.
+pub(crate) fn hold_to_limit(folder: &Path, limit: Size, began: SystemTime, observer: Observer<'_>) {
+    let cleaning =
+        Cleaning { cache_dir: Some(folder.to_owned()), limit: Some(limit), ..Cleaning::default() };
+    // A monitor that is already cancelled does not wait for the lock.
+    match cleaning.run_with(Monitor::new(observer, &AtomicBool::new(true))) {
+        Ok(cleaned) if cleaned.newest_freed.is_none_or(|last_used| last_used < began) => {}
+        Ok(_) => observer(Event::Warning(
+            "this build alone needs more than the cache's limit, so the next one will do some of its \
+             work again; raise cache_limit to avoid that",
+        )),
+        Err(Error::Cancelled) => observer(Event::Note(
+            "another build is using the cache, so it was not cut down to its limit this time",
+        )),
+        Err(error) => {
+            observer(Event::Warning(&format!("the cache was not cut down to its limit: {error}")));
+        }
+    }
 }

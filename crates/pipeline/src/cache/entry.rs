@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -15,7 +16,7 @@ use crate::files;
 const FOOTER_BYTES: u64 = 16;
 const BUFFER_BYTES: usize = 128 << 10;
 /// Fast rather than small: an entry is written once and read about once.
-const ZSTD_LEVEL: i32 = -1;
+const ZSTD_LEVEL: i32 = -5;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry<S> {
@@ -28,10 +29,10 @@ impl<S: DeserializeOwned> Entry<S> {
         let mut file = File::open(&path).ok()?;
         let footer = Footer::read(&mut file).ok()?;
         let mut hashing = Hashing::new(&path, io::sink());
-        let mut records = BufReader::with_capacity(BUFFER_BYTES, (&file).take(footer.records));
-        io::copy(&mut records, &mut hashing).ok()?;
+        hashing.read_all((&file).take(footer.records)).ok()?;
         let mut summary = Vec::new();
-        file.take(footer.summary).read_to_end(&mut summary).ok()?;
+        (&file).take(footer.summary).read_to_end(&mut summary).ok()?;
+        _ = file.set_modified(SystemTime::now());
         hashing.write_all(&summary).ok()?;
         let is_sound = hashing.checksum(footer.records) == footer.checksum;
         Some(Self { summary: is_sound.then(|| postcard::from_bytes(&summary).ok())??, path })
@@ -130,7 +131,7 @@ impl Writer {
             file.write_all(&postcard::to_stdvec(&summary).map_err(io::Error::other)?)?;
             let footer = [records, file.checksum(records)].map(u64::to_le_bytes);
             file.inner.write_all(footer.as_flattened())?;
-            Ok(file.inner)
+            Ok(file.inner.into_temp_path())
         };
         files::persist(complete().at(&path)?, &path)?;
         Ok(Entry { path, summary })
@@ -153,6 +154,19 @@ impl<W> Hashing<W> {
     fn checksum(&self, records: u64) -> u64 {
         self.hasher.digest() ^ records
     }
+}
+
+impl Hashing<io::Sink> {
+    fn read_all(&mut self, from: impl Read) -> io::Result<u64> {
+        io::copy(&mut BufReader::with_capacity(BUFFER_BYTES, from), self)
+    }
+}
+
+/// A checksum of a file's name and content.
+pub(super) fn checksum(path: &Path) -> io::Result<u64> {
+    let mut hashing = Hashing::new(path, io::sink());
+    let bytes = hashing.read_all(File::open(path)?)?;
+    Ok(hashing.checksum(bytes))
 }
 
 impl<W: Write> Write for Hashing<W> {

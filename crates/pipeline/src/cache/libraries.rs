@@ -66,6 +66,7 @@ pub(crate) const EMBEDDING: Libraries = &[
 
 /// Capping, labelling, screening and encoding the tables.
 pub(crate) const WRITING: Libraries = &[
+    ("repoquarry-audit", "0.1.1"),
     ("repoquarry-dataset", "0.1.1"),
     ("repoquarry-filters", "0.1.1"),
     ("repoquarry-labels", "0.1.0"),

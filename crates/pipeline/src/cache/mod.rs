@@ -1,11 +1,13 @@
 //! The cache holds each task's result under the digest of its inputs. Deleting or damaging any of it
-//! costs only the time to make it again.
+//! costs only the time to make it again. The time of each item says when it was last used.
 
 mod clean;
+mod contents;
 mod entry;
 mod inputs;
 pub(crate) mod libraries;
 mod scratch;
+mod stored_file;
 #[cfg(test)]
 mod tests;
 
@@ -16,9 +18,11 @@ use std::path::{Path, PathBuf};
 use repoquarry_publish::Access;
 use serde::de::DeserializeOwned;
 
-pub use self::clean::clean;
+pub(crate) use self::clean::hold_to_limit;
+pub use self::clean::{Cleaned, Cleaning, Holding, clean};
 pub(crate) use self::entry::{Entry, Writer};
 pub(crate) use self::inputs::{Inputs, digest};
+pub(crate) use self::stored_file::StoredFile;
 use crate::error::{At, Result};
 use crate::files;
 use crate::monitor::Monitor;
@@ -27,6 +31,11 @@ use crate::monitor::Monitor;
 const ROOT: &str = "repoquarry-v1";
 const LOCK_FILE: &str = "lock";
 const CLONES: &str = "clones";
+const RESULTS: &str = "results";
+const RUNS: &str = "runs";
+const SAMPLE: &str = "sample";
+const SLURM: &str = "slurm";
+const TABLES: &str = "tables";
 const REMEMBERED_RUNS: usize = 8;
 
 #[derive(Debug)]
@@ -56,28 +65,30 @@ impl Cache {
     }
 
     pub(crate) fn sample(&self) -> PathBuf {
-        self.root.join("sample")
+        let folder = self.root.join(SAMPLE);
+        files::touch(&folder);
+        folder
     }
 
     pub(crate) fn slurm(&self) -> PathBuf {
-        self.root.join("slurm")
+        self.root.join(SLURM)
     }
 
     /// Returns the result for these inputs, if it is here and its checksum is right.
     pub(crate) fn get<S: DeserializeOwned>(&self, inputs: &Inputs) -> Option<Entry<S>> {
-        Entry::open(self.sharded("results", &inputs.key()))
+        Entry::open(self.sharded(RESULTS, &inputs.key()))
     }
 
     /// Makes results that other machines wrote visible: NFS remembers that a name was absent
     /// until its folder is opened again.
     pub(crate) fn refresh(&self) {
-        for shard in fs::read_dir(self.root.join("results")).into_iter().flatten().flatten() {
+        for shard in fs::read_dir(self.root.join(RESULTS)).into_iter().flatten().flatten() {
             _ = fs::read_dir(shard.path());
         }
     }
 
     pub(crate) fn writer(&self, inputs: &Inputs) -> Result<Writer> {
-        Writer::new(&self.scratch, self.sharded("results", &inputs.key()))
+        Writer::new(&self.scratch, self.sharded(RESULTS, &inputs.key()))
     }
 
     /// Notes that a task has run, for [`earlier`](Self::earlier).
@@ -88,12 +99,14 @@ impl Cache {
         let json = serde_json::to_vec(&runs).expect("every key is a string");
         let mut file = files::temporary(&self.scratch)?;
         file.write_all(&json).at(&self.scratch)?;
-        files::persist(file, &self.sharded("runs", &digest(&task)))
+        files::persist(file.into_temp_path(), &self.sharded(RUNS, &digest(&task)))
     }
 
     /// Returns the inputs of the last few runs of a task, newest first.
     pub(crate) fn earlier(&self, task: &str) -> Vec<Inputs> {
-        let json = fs::read(self.sharded("runs", &digest(&task))).unwrap_or_default();
+        let path = self.sharded(RUNS, &digest(&task));
+        files::touch(&path);
+        let json = fs::read(path).unwrap_or_default();
         serde_json::from_slice(&json).unwrap_or_default()
     }
 
@@ -112,7 +125,7 @@ impl Cache {
 
     /// Whether there is a file for these inputs, damaged or not.
     pub(crate) fn has_file_for(&self, inputs: &Inputs) -> bool {
-        self.sharded("results", &inputs.key()).exists()
+        self.sharded(RESULTS, &inputs.key()).exists()
     }
 
     fn sharded(&self, folder: &str, key: &str) -> PathBuf {

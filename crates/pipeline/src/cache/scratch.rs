@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::inputs::digest;
 
-const FOLDER: &str = "unfinished";
+pub(super) const FOLDER: &str = "unfinished";
 /// No task runs this long without finishing a file.
 const ABANDONED_AFTER: Duration = Duration::from_secs(7 * 24 * 3600);
 

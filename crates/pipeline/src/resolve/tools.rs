@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use repoquarry_fetch::Hub;
 use repoquarry_filters::Tokenizer;
-use repoquarry_recipe::Part;
+use repoquarry_recipe::{Executor, Part};
 
 use super::files::{FoundFiles, last_part};
 use super::resolver::{Attempt, Mode, Resolution, Resolver};
@@ -62,6 +62,10 @@ impl Resolver<'_> {
             let find = || {
                 let pins = old_lock.embedding_model.as_slice();
                 let files = self.find_files(location, pins, &model_files, &Hub::model)?;
+                // A login node has no GPU, and seldom the memory for a model.
+                if config.executor == Executor::Slurm {
+                    return Ok(files);
+                }
                 let trial = Setup { model: Some(files.tool()), ..setup.clone() };
                 self.try_loading(files, || tools.model(&trial).map(drop))
             };

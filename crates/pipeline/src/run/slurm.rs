@@ -19,6 +19,7 @@ use crate::monitor::{Activity, Monitor};
 use crate::plan::SourcePlan;
 use crate::setup::{LoadedTools, Setup};
 use crate::stop::{Remedy, SourceError};
+use crate::tasks::Embed;
 use crate::{files, threads};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -72,7 +73,14 @@ pub(super) fn submit(
     command.extend(["run-tasks".into(), plan_file.clone().into()]);
     let name = array_name(config);
     let array = Array::new(&name, &folder, command, pending.len());
-    repoquarry_slurm::run(&array, &config.slurm, &QueueWatcher::new(*monitor))?;
+    let embeds = |planned: &&mut SourcePlan| {
+        planned.tasks.iter().any(|task| task.is(&Embed) && task.result.is_none())
+    };
+    let options = match cfg!(feature = "cuda") && pending.iter().any(embeds) {
+        true => config.slurm.clone().with_gpu(),
+        false => config.slurm.clone(),
+    };
+    repoquarry_slurm::run(&array, &options, &QueueWatcher::new(*monitor))?;
 
     cache.refresh();
     let look_up = |(index, planned): (usize, &mut SourcePlan)| {

@@ -10,7 +10,7 @@ use crate::source::{PinnedRepository, Source};
 use crate::stop::{Stop, isolate};
 
 /// Raise this when the same files are to give another licence.
-const RULES_VERSION: u32 = 3;
+const RULES_VERSION: u32 = 4;
 const MAX_LICENSE_BYTES: u64 = 1 << 20;
 
 /// It has no records. The licence is in its summary.

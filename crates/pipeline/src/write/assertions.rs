@@ -1,88 +1,81 @@
-//! Writes the assertion tables: `qna`, `commits` and the snapshots, one commit at a time.
+//! Writes one segment's parts of `qna`, `commits` and the snapshots, one commit at a time.
 
 use std::mem::take;
-use std::path::Path;
 
+use repoquarry_audit::Tally;
 use repoquarry_dataset::{
-    CommitRow, DefinitionRow, QnaRow, SuiteId, Table, TableKind, TableWriter, label_rows,
+    CommitRow, DefinitionRow, Extras, QnaRow, SuiteId, Table, TableKind, label_rows,
 };
 use repoquarry_extract::KeptCommit;
-use repoquarry_recipe::Settings;
+use repoquarry_recipe::{Part, Settings};
 use repoquarry_screen::Screens;
 use repoquarry_smartcap::{Difficulty, cap_commit};
 use repoquarry_splits::{Chronology, RepositorySplit};
 
 use super::context::{Definitions, Ids};
+use super::parts::{Parts, StoredPart};
 use super::rows::{assertion_rows, commit_row};
-use super::tables::Tables;
+use super::segments::Member;
 use super::written::{Written, count};
 use super::{example, screening, snapshots};
+use crate::cache::{Cache, Inputs};
 use crate::error::Result;
-use crate::monitor::{Activity, Monitor};
+use crate::monitor::Monitor;
 use crate::plan::{Plan, SourcePlan};
-use crate::setup::Setup;
-use crate::split::Splits;
 use crate::tasks::{Anchor, AnchorContext, Context, Embed, Mine, Vectors};
 
-pub(super) fn write(
-    plan: &Plan,
-    splits: &Splits,
-    tables: Vec<Table>,
-    folder: &Path,
-    activity: &Activity<'_>,
-) -> Result<Written> {
-    let Setup { settings, model, .. } = &plan.setup;
-    let only = |is_wanted: fn(&Table) -> bool| tables.iter().copied().filter(is_wanted);
-    let rows = only(|table| table.kind().has_assertions());
-    let commits = only(|table| table.kind().has_commits());
-    let definitions = only(|table| *table == Table::Definitions);
-    let mut writer = Writer {
-        settings,
-        screens: plan.screens(),
-        has_benchmarks: !plan.benchmarks.is_empty(),
-        monitor: activity.monitor,
-        rows: Tables::create(rows, |table| match settings.context {
-            true => TableWriter::create_with_context(folder, table),
-            false => TableWriter::create(folder, table, false),
-        })?,
-        commits: Tables::create(commits, |table| {
-            TableWriter::create(folder, table, model.is_some())
-        })?,
-        definitions: Tables::create(definitions, |table| {
-            TableWriter::create(folder, table, false)
-        })?,
-        context: Definitions::default(),
-        written: Written::default(),
-    };
-    let suites = SuiteId::ALL.iter().filter(|&&it| writer.rows.has(Table::of(TableKind::Qna, it)));
-    writer.written.suites = suites.map(|suite| (suite.name().to_owned(), 0)).collect();
-    let total = plan.repositories().count();
-    for (done, (repository, planned)) in plan.repositories().enumerate() {
-        activity.progress(done as u64, total as u64);
-        if let Some(&split) = splits.get(&repository.id) {
-            writer.repository(&repository.id, split, planned)?;
-        }
-    }
-    let files =
-        [writer.rows.finish()?, writer.commits.finish()?, writer.definitions.finish()?].concat();
-    Ok(Written { files, ..writer.written })
-}
-
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     settings: &'a Settings,
     screens: Screens,
     has_benchmarks: bool,
     monitor: Monitor<'a>,
-    rows: Tables<QnaRow>,
-    commits: Tables<CommitRow>,
-    definitions: Tables<DefinitionRow>,
+    rows: Parts<QnaRow>,
+    commits: Parts<CommitRow>,
+    definitions: Parts<DefinitionRow>,
     /// The definitions of the repository that is being written.
     context: Definitions,
     written: Written,
+    tally: Tally,
 }
 
-impl Writer<'_> {
-    fn repository(&mut self, id: &str, split: RepositorySplit, planned: &SourcePlan) -> Result<()> {
+impl<'a> Writer<'a> {
+    pub(super) fn new(
+        plan: &'a Plan,
+        tables: &[Table],
+        extras: Extras,
+        cache: &Cache,
+        monitor: Monitor<'a>,
+    ) -> Result<Self> {
+        let only = |is_wanted: fn(TableKind) -> bool| {
+            tables.iter().copied().filter(move |table| is_wanted(table.kind()))
+        };
+        Ok(Self {
+            settings: &plan.setup.settings,
+            screens: plan.screens(),
+            has_benchmarks: !plan.benchmarks.is_empty(),
+            monitor,
+            rows: Parts::create(only(TableKind::has_assertions), extras, cache)?,
+            commits: Parts::create(only(TableKind::has_commits), extras, cache)?,
+            definitions: Parts::create(only(|kind| kind == TableKind::Definitions), extras, cache)?,
+            context: Definitions::default(),
+            written: Written::default(),
+            tally: Tally::for_report(plan.setup.settings.seed),
+        })
+    }
+
+    /// Stores the parts in the cache, under the segment's `inputs`.
+    pub(super) fn finish(
+        self,
+        cache: &Cache,
+        inputs: &Inputs,
+    ) -> Result<(Written, Vec<StoredPart>, Tally)> {
+        let mut parts = self.rows.finish(cache, inputs)?;
+        parts.extend(self.commits.finish(cache, inputs)?);
+        parts.extend(self.definitions.finish(cache, inputs)?);
+        Ok((self.written, parts, self.tally.finish()))
+    }
+
+    pub(super) fn repository(&mut self, &Member { id, split, planned }: &Member<'_>) -> Result<()> {
         let Some(history) = planned.result(&Mine) else { return Ok(()) };
         let chronology =
             Chronology::new(history.summary.kept_commits as usize, self.settings.in_repo_shares);
@@ -141,7 +134,7 @@ impl Writer<'_> {
         let table = Table::of(TableKind::SnapshotQna, SuiteId::Train);
         self.finish_rows(rows, committer_time)?
             .into_iter()
-            .try_for_each(|row| self.rows.push(table, row))
+            .try_for_each(|row| self.push(table, row))
     }
 
     fn commit(&mut self, mut row: CommitRow, is_anchor: bool) -> Result<()> {
@@ -188,11 +181,19 @@ impl Writer<'_> {
             if is_copied {
                 let mut row = row.clone();
                 row.difficulty = Some(Difficulty::of(&row.assertion_type, &row.target));
-                self.rows.push(copy, row)?;
+                self.push(copy, row)?;
             }
-            self.rows.push(table, row)?;
+            self.push(table, row)?;
         }
         Ok(())
+    }
+
+    fn push(&mut self, table: Table, row: QnaRow) -> Result<()> {
+        // The report is about `qna` or, without that, about the snapshots.
+        if self.rows.has(table) && table.kind().is_snapshot() != self.settings.builds(Part::Qna) {
+            self.tally.add_labelled(&row);
+        }
+        self.rows.push(table, row)
     }
 
     fn screen(&mut self, rows: Vec<QnaRow>, suite: SuiteId, table: &str) -> Vec<QnaRow> {

@@ -7,7 +7,6 @@ use repoquarry_dataset::{DocstringRow, Funnel, Table, TableWriter};
 use repoquarry_filters::{Deduplicator, Reason};
 use repoquarry_recipe::REPOSITORIES_LABEL;
 
-use super::tables::Tables;
 use super::written::{Written, count};
 use super::{example, screening};
 use crate::error::Result;
@@ -24,12 +23,15 @@ type Tally = BTreeMap<Option<&'static str>, u64>;
 pub(super) fn write(
     plan: &Plan,
     splits: &Splits,
-    tables: Vec<Table>,
+    tables: &[Table],
     folder: &Path,
     activity: &Activity<'_>,
 ) -> Result<Written> {
     let (settings, screens) = (&plan.setup.settings, plan.screens());
-    let mut tables = Tables::create(tables, |table| TableWriter::create(folder, table, false))?;
+    let create = |table| TableWriter::create(folder, table, false);
+    let mut kept = create(Table::Docstrings)?;
+    let rejected = tables.iter().find(|&&table| table == Table::RejectedDocstrings);
+    let mut rejected = rejected.map(|&table| create(table)).transpose()?;
     let mut deduplicator = Deduplicator::new(&settings.docstrings);
     let mut written = Written::default();
     let mut tallies: Vec<(&str, Tally)> = Vec::new();
@@ -76,18 +78,20 @@ pub(super) fn write(
                     count(&mut written.docstring_splits, split.name(), 1);
                 }
                 written.example = written.example.or_else(|| example::of_pair(&row));
-                tables.push(Table::Docstrings, row)?;
-            } else if let Some(mut original) = candidate.original {
+                kept.push(row)?;
+            } else if let (Some(mut original), Some(rejected)) = (candidate.original, &mut rejected)
+            {
                 screens.mask(&mut original.0);
                 screens.mask(&mut original.1);
                 row.docstring_indented = repoquarry_filters::cleandoc(&original.1);
                 ((row.code, row.docstring), row.reason) = (original, reason.map(str::to_owned));
-                tables.push(Table::RejectedDocstrings, row)?;
+                rejected.push(row)?;
             }
         }
     }
     let funnels = tallies.iter().map(|(label, tally)| funnel(label, tally, &plan.setup));
-    Ok(Written { files: tables.finish()?, funnels: funnels.collect(), ..written })
+    let files = [kept].into_iter().chain(rejected).map(TableWriter::finish);
+    Ok(Written { files: files.collect::<Result<_, _>>()?, funnels: funnels.collect(), ..written })
 }
 
 fn row_without_text(

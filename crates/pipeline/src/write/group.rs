@@ -7,12 +7,12 @@ use repoquarry_splits::RepositorySplit;
 use super::written::Written;
 use crate::cache::{Inputs, digest, libraries};
 use crate::environment::Environment;
-use crate::plan::Plan;
+use crate::plan::{Plan, SourcePlan};
 use crate::split::Splits;
 use crate::tasks::{Anchor, AnchorContext, Context, Docstrings, Embed, Import, Kind, Mine};
 
 /// Raise this when the same results are to give other tables.
-const RULES_VERSION: u32 = 3;
+const RULES_VERSION: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
@@ -73,17 +73,26 @@ impl Group {
 
     /// Names everything that can change its files.
     pub(crate) fn inputs(self, plan: &Plan, splits: &Splits) -> Inputs {
+        let tables = self.tables(&plan.setup.settings, splits);
+        self.inputs_of(plan, &Vec::from_iter(&plan.sources), &tables, splits)
+    }
+
+    /// Names everything that can change the rows which some of the sources give to these tables.
+    pub(super) fn inputs_of(
+        self,
+        plan: &Plan,
+        sources: &[&SourcePlan],
+        tables: &[Table],
+        splits: &Splits,
+    ) -> Inputs {
         let settings = &plan.setup.settings;
-        let results: Vec<_> = (plan.sources.iter())
+        let results: Vec<_> = (sources.iter())
             .flat_map(|planned| planned.tasks.iter().map(move |task| (planned, task)))
             .filter(|(_, task)| self.reads().iter().any(|&kind| task.is(kind)))
             .map(|(planned, task)| (planned.source.name(), task.inputs.key()))
             .collect();
         let inputs = Inputs::new(self.name(), RULES_VERSION, libraries::WRITING)
-            .with(
-                "tables",
-                Vec::from_iter(self.tables(settings, splits).into_iter().map(Table::path)),
-            )
+            .with("tables", Vec::from_iter(tables.iter().map(|table| table.path())))
             .with("sources", digest(&results))
             .with("cross-repo splits", digest(splits))
             .with("benchmarks", Vec::from_iter(plan.benchmarks.iter().map(|it| &it.described)))

@@ -7,15 +7,18 @@ mod context;
 mod docstrings;
 mod example;
 mod group;
+mod join;
+mod parts;
 mod rows;
 mod screening;
+mod segments;
 mod snapshots;
-mod tables;
 mod written;
 
 use std::path::Path;
 
 pub(crate) use self::group::Group;
+pub(crate) use self::join::WrittenSegment;
 pub(crate) use self::written::Written;
 use crate::environment::Environment;
 use crate::error::Result;
@@ -30,6 +33,8 @@ pub(crate) struct Output {
     pub groups: Vec<(Group, Written)>,
     /// How many of the groups were written now. The dataset's folder already holds the others.
     pub rewritten: usize,
+    /// The segments of the assertion tables, if those were written now.
+    pub segments: Option<Vec<WrittenSegment>>,
 }
 
 pub(crate) fn write(
@@ -51,15 +56,22 @@ pub(crate) fn write(
     if rewritten > 0 {
         monitor.send(Event::Stage { name: "write", tasks: rewritten as u64 });
     }
-    groups.extend(threads::map(config.jobs, stale, |(group, inputs)| {
+    let fresh = threads::map(config.jobs, stale, |(group, inputs)| {
         let activity = monitor.start(group.name().to_owned());
         let tables = group.tables(&plan.setup.settings, splits);
-        let written = match group {
-            Group::Assertions => assertions::write(plan, splits, tables, staging, &activity)?,
-            Group::Docstrings => docstrings::write(plan, splits, tables, staging, &activity)?,
+        let (written, segments) = match group {
+            Group::Assertions => {
+                let joiner = join::Joiner { environment, plan, splits, tables: &tables };
+                joiner.write(staging, &activity).map(|(written, all)| (written, Some(all)))?
+            }
+            Group::Docstrings => {
+                (docstrings::write(plan, splits, &tables, staging, &activity)?, None)
+            }
         };
         cache.remember(group.name(), &inputs)?;
-        Ok((group, cache.writer(&inputs)?.finish(written)?.summary))
-    })?);
-    Ok(Output { groups, rewritten })
+        Ok(((group, cache.writer(&inputs)?.finish(written)?.summary), segments))
+    })?;
+    let (fresh, segments): (Vec<_>, Vec<_>) = fresh.into_iter().unzip();
+    groups.extend(fresh);
+    Ok(Output { groups, rewritten, segments: segments.into_iter().flatten().next() })
 }

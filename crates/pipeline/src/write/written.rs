@@ -21,6 +21,23 @@ pub(crate) struct Written {
     pub example: Option<Example>,
 }
 
+impl Written {
+    /// Adds the counts of a later segment of the assertion tables.
+    pub(super) fn absorb(&mut self, later: &Self) {
+        let add = |counts: &mut Counts, more: &Counts| {
+            more.iter().for_each(|(name, more)| *counts.entry(name.clone()).or_default() += more);
+        };
+        add(&mut self.suites, &later.suites);
+        add(&mut self.dropped, &later.dropped);
+        add(&mut self.credentials, &later.credentials);
+        add(&mut self.rows, &later.rows);
+        for (benchmark, matches) in &later.matches {
+            add(self.matches.entry(benchmark.clone()).or_default(), matches);
+        }
+        self.example = self.example.take().or_else(|| later.example.clone());
+    }
+}
+
 /// Adds to a count, which stays absent while it is zero.
 pub(super) fn count(counts: &mut Counts, name: &str, more: usize) {
     match counts.get_mut(name) {

@@ -7,17 +7,18 @@ use tree_sitter::Node;
 use crate::blocks::Nesting;
 use crate::lexer::Line;
 use crate::pieces::{Piece, pieces};
-use crate::syntax::parse_line;
+use crate::syntax::{as_module, parse_line};
 
 /// Whether every line of a function parses with tree-sitter, and one has syntax of Python 2.
 pub(super) fn is_python2(source: &str, lines: &[Line], nestings: &[Nesting]) -> bool {
     let mut found = false;
     for (line, nesting) in lines.iter().zip(nestings) {
-        let Ok(parsed) = parse_line(line.text(source), nesting.kind) else { return false };
+        let Ok((module, _)) = as_module(line.text(source), nesting.kind) else { return false };
+        let Ok(tree) = parse_line(&module) else { return false };
         // An explicit stack, because a long chain of operators makes a deep tree.
-        let mut nodes = vec![(parsed.tree.root_node(), "")];
+        let mut nodes = vec![(tree.root_node(), "")];
         while !found && let Some((node, parent_kind)) = nodes.pop() {
-            found = is_python2_node(node, parent_kind, &parsed.module);
+            found = is_python2_node(node, parent_kind, &module);
             nodes.extend(node.children(&mut node.walk()).map(|child| (child, node.kind())));
         }
     }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use tree_sitter::Node;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{TOKEN, Walk};
 use crate::forms::Form;
 use crate::pieces::next_token;
+use crate::tree::Node;
 
 /// What a logical line alone says about an assertion. It is cached with the line, and so holds
 /// nothing about the enclosing function or the position in the file.
@@ -51,7 +51,8 @@ impl Walk<'_, '_> {
         let part = |from: usize, to: usize| self.written.get(from..to).unwrap_or_default();
         let frame = [part(start, target[0]), &[TOKEN], part(target[1], subject_end)].concat();
         let star = usize::from(self.text(node).starts_with('*'));
-        let first_token = next_token(self.source, node.start_byte() + star..self.source.len());
+        let first_token =
+            next_token(self.source, node.byte_range().start + star..self.source.len());
         self.shapes.assertions.push(Arc::new(LineAssertion {
             start: first_token.saturating_sub(self.offset),
             target_start: form.target_bytes.start.saturating_sub(self.offset),

@@ -11,15 +11,15 @@ mod tuples;
 
 use std::sync::Arc;
 
-use tree_sitter::Node;
 use xxhash_rust::xxh3::xxh3_128;
 
 pub(crate) use self::assertions::LineAssertion;
 use self::assertions::OpenAssertion;
 use self::strings::Strings;
 use crate::forms::Form;
+use crate::kind::Kind;
 use crate::literal::canonical_number;
-use crate::syntax::Kind;
+use crate::tree::Node;
 
 // These bytes mark structure in a shape. They never occur in UTF-8 text.
 const OPEN: u8 = 0xFF;
@@ -31,7 +31,7 @@ const COLON: u8 = 0xFA;
 const STAR: u8 = 0xF9;
 
 /// The digests and the assertions of one logical line.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Shapes {
     /// The digest of a compound statement's part before its block.
     pub header: Option<u128>,
@@ -56,17 +56,14 @@ pub(crate) fn shapes(root: Node<'_>, source: &str, offset: usize) -> Shapes {
         shapes: Shapes::default(),
     };
     // This does not recurse, because a long chain of operators makes a very deep tree.
-    let mut cursor = root.walk();
-    'tree: loop {
-        if walk.enter(cursor.node()) && cursor.goto_first_child() {
-            continue;
-        }
-        walk.leave();
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                break 'tree;
-            }
-            walk.leave();
+    let mut next = Some(root);
+    while let Some(node) = next {
+        next = walk.enter(node).then(|| node.first_child()).flatten();
+        while next.is_none()
+            && let Some(finished) = walk.ancestors.pop()
+        {
+            next = finished.node.next_sibling();
+            walk.leave(finished);
         }
     }
     walk.shapes.assertions.sort_by_key(|in_line| (in_line.start, in_line.target_start));
@@ -74,8 +71,8 @@ pub(crate) fn shapes(root: Node<'_>, source: &str, offset: usize) -> Shapes {
 }
 
 /// A node whose children are being visited.
-struct Ancestor {
-    id: usize,
+struct Ancestor<'tree> {
+    node: Node<'tree>,
     kind: Kind,
     /// Where its shape starts in `written`.
     start: usize,
@@ -90,7 +87,7 @@ struct Walk<'a, 'tree> {
     offset: usize,
     /// The shapes written so far for the current statement.
     written: Vec<u8>,
-    ancestors: Vec<Ancestor>,
+    ancestors: Vec<Ancestor<'tree>>,
     assertions: Vec<OpenAssertion<'tree>>,
     strings: Strings<'a>,
     /// Where the shape of the node that was left last starts.
@@ -117,8 +114,7 @@ impl<'a, 'tree> Walk<'a, 'tree> {
     /// Writes the part of a node's shape that comes before its children, and returns whether to
     /// visit them.
     fn enter(&mut self, node: Node<'tree>) -> bool {
-        let grammar_id = node.kind_id();
-        let kind = self.effective_kind(node, Kind::of_id(grammar_id));
+        let kind = self.effective_kind(node, node.kind());
         self.delimit_tuple(kind);
         let (id, start) = (node.id(), self.written.len());
         if let Some(open) = self.assertions.last_mut().filter(|a| a.form.target[0].id() == id) {
@@ -138,7 +134,7 @@ impl<'a, 'tree> Walk<'a, 'tree> {
 
         let (mut descend, mut is_wrapped, mut is_open) = (true, false, false);
         match kind {
-            Kind::Layout | Kind::Comma => descend = false,
+            Kind::Comma => descend = false,
             Kind::Brackets | Kind::Arguments | Kind::Group | Kind::Splat => {}
             Kind::Star if self.parent() == Kind::Splat => {}
             Kind::SquareOpen | Kind::SquareClose if self.parent() == Kind::Tuple => {}
@@ -162,7 +158,11 @@ impl<'a, 'tree> Walk<'a, 'tree> {
                     self.strings.flags = 0;
                 }
                 is_open = kind == Kind::String
-                    && self.strings.enter(self.text(node), node.start_byte(), &mut self.written);
+                    && self.strings.enter(
+                        self.text(node),
+                        node.byte_range().start,
+                        &mut self.written,
+                    );
                 descend = is_open || kind == Kind::Concatenation;
             }
             Kind::Specification => self.strings.enter_specification(node.byte_range()),
@@ -175,21 +175,19 @@ impl<'a, 'tree> Walk<'a, 'tree> {
                     );
                 }
                 self.written.push(OPEN);
-                self.written.extend_from_slice(&grammar_id.to_le_bytes());
+                self.written.extend_from_slice(node.name().as_bytes());
                 is_wrapped = true;
             }
         }
-        self.ancestors.push(Ancestor { id, kind, start, is_wrapped, is_open });
+        self.ancestors.push(Ancestor { node, kind, start, is_wrapped, is_open });
         descend
     }
 
     /// Finishes the shape of the current node, and hashes it if it is an assertion or a statement.
-    fn leave(&mut self) {
-        let Some(Ancestor { id, kind, start, is_wrapped, is_open }) = self.ancestors.pop() else {
-            return;
-        };
+    fn leave(&mut self, Ancestor { node, kind, start, is_wrapped, is_open }: Ancestor<'tree>) {
+        let id = node.id();
         match kind {
-            Kind::Layout | Kind::Comma => return,
+            Kind::Comma => return,
             Kind::String if is_open => self.strings.close(self.source, &mut self.written),
             Kind::Specification => self.strings.close(self.source, &mut self.written),
             Kind::Slice => while self.written.pop_if(|last| *last == COLON).is_some() {},

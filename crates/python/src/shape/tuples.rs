@@ -1,16 +1,15 @@
 //! Writes the shapes of tuples and of `*a`, for which tree-sitter's tree differs from CPython's.
 
-use tree_sitter::Node;
-
 use super::{Ancestor, CLOSE, STAR, TUPLE, Walk};
-use crate::syntax::Kind;
+use crate::kind::Kind;
+use crate::tree::Node;
 
 impl Walk<'_, '_> {
     /// The kind that a node has in CPython's tree, where `()` as a target and `[a]` as a `case`
     /// pattern equal tuples.
     pub(super) fn effective_kind(&self, node: Node<'_>, kind: Kind) -> Kind {
         match kind {
-            Kind::Group if node.child_count() == 2 => Kind::Tuple,
+            Kind::Group if node.first_child().is_none() => Kind::Tuple,
             Kind::ListPattern if self.ancestors.iter().any(|it| it.kind == Kind::Case) => {
                 Kind::Tuple
             }
@@ -23,7 +22,7 @@ impl Walk<'_, '_> {
     pub(super) fn write_star(&mut self, node: Node<'_>, kind: Kind) -> usize {
         use Kind::{Attribute, Call, Comparison, Operation, Splat, Subscript};
         if matches!(kind, Attribute | Call | Comparison | Operation | Splat | Subscript)
-            && let at = node.start_byte()
+            && let at = node.byte_range().start
             && self.source.as_bytes().get(at) == Some(&b'*')
             && self.latest_star.replace(at) != Some(at)
         {
@@ -39,7 +38,7 @@ impl Walk<'_, '_> {
 
     /// Opens or closes a tuple for which the grammar makes no node, as in `a[1, 2]`.
     pub(super) fn delimit_tuple(&mut self, next: Kind) {
-        let can_hold_tuple = |it: &&mut Ancestor| {
+        let can_hold_tuple = |it: &&mut Ancestor<'_>| {
             matches!(it.kind, Kind::TupleHolder | Kind::Group | Kind::Case | Kind::Subscript)
         };
         let Some(holder) = self.ancestors.last_mut().filter(can_hold_tuple) else { return };

@@ -1,5 +1,6 @@
 mod edits;
 mod forms;
+mod quick;
 mod rewritten;
 mod text;
 

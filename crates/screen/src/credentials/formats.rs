@@ -7,6 +7,10 @@ use regex::bytes::{Regex, RegexBuilder};
 
 /// The rest of a name, and what stands between it and its value in code and in settings files.
 const ASSIGNMENT: &str = r#"([\w .-]{0,30})["'\])]{0,3}[ \t]*(?::[ \t]*str[ \t]*=|=>|==|[:=,])\s*(?:[\w.]+\(["']\w+["'],|\()?\s*[bru]?["']?"#;
+/// How much of a name `ASSIGNMENT` takes after the marker.
+const MAX_NAME_BYTES: usize = 30;
+/// The user and the password of a URL are no longer than this in `formats.tsv`.
+const MAX_LOGIN_BYTES: usize = 200;
 /// A provider's name marks a secret only together with one of these.
 const SECRET_NAMES: [&str; 4] = ["key", "token", "secret", "password"];
 /// Words that show a token to be made up, in lower case.
@@ -47,6 +51,10 @@ pub(super) fn formats() -> impl Iterator<Item = Format> {
 }
 
 impl Format {
+    pub(super) fn ignores_case(&self) -> bool {
+        self.kind == Kind::Named
+    }
+
     pub(super) fn regex(&self) -> &Regex {
         self.compiled.get_or_init(|| {
             let pattern = match self.kind {
@@ -60,28 +68,38 @@ impl Format {
 
     /// The secret that belongs to the marker at `marker`, if what follows has this format.
     pub(super) fn secret_at(&self, text: &[u8], marker: Range<usize>) -> Option<Range<usize>> {
-        let (written, rest) = (&text[marker.clone()], &text[marker.end..]);
-        if self.kind != Kind::Named && written != self.marker.as_bytes()
-            || self.kind == Kind::Token && !starts_word(text, marker.start)
-            // This spares compiling the expression for the many words that only start like a token.
-            || self.kind == Kind::Token && rest.iter().take(14).any(|it| b" \n(\"'".contains(it))
-        {
+        let rest = &text[marker.end..];
+        if self.kind == Kind::Token && !starts_word(text, marker.start) || !self.may_follow(rest) {
             return None;
         }
         let groups = self.regex().captures(rest)?;
         let secret = groups.iter().flatten().last()?;
-        let is_named_secret = || {
-            let name = String::from_utf8_lossy(&groups[1]).to_lowercase();
-            SECRET_NAMES.iter().any(|word| name.contains(word))
-        };
         let is_live = !rest.get(secret.end()).is_some_and(u8::is_ascii_alphanumeric)
             && looks_random(secret.as_bytes())
             && (self.kind == Kind::Token || is_no_phrase(secret.as_bytes()))
-            && (self.kind != Kind::Named || is_named_secret());
+            && (self.kind != Kind::Named || names_secret(&groups[1]));
         let start =
             if self.kind == Kind::Token { marker.start } else { marker.end + secret.start() };
         is_live.then_some(start..marker.end + secret.end())
     }
+
+    /// This spares compiling the expression for the many words that only start like a credential.
+    fn may_follow(&self, rest: &[u8]) -> bool {
+        let next = |bytes: usize| &rest[..rest.len().min(bytes)];
+        match self.kind {
+            Kind::Token => !next(14).iter().any(|it| b" \n(\"'".contains(it)),
+            Kind::Named => names_secret(next(MAX_NAME_BYTES)),
+            Kind::Tail if self.marker == "://" => {
+                next(MAX_LOGIN_BYTES).iter().take_while(|&&it| it != b'/').any(|&it| it == b'@')
+            }
+            Kind::Tail => true,
+        }
+    }
+}
+
+fn names_secret(name: &[u8]) -> bool {
+    let name = String::from_utf8_lossy(name).to_ascii_lowercase();
+    SECRET_NAMES.iter().any(|word| name.contains(word))
 }
 
 fn starts_word(text: &[u8], at: usize) -> bool {

@@ -1,6 +1,7 @@
 //! The screen for text that looks like a live credential.
 
 mod formats;
+mod markers;
 mod private_keys;
 mod scanner;
 #[cfg(test)]

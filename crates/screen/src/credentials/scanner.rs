@@ -6,9 +6,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
 use super::formats::{Format, formats, is_no_phrase, looks_random};
+use super::markers::{Marker, Markers};
 use super::private_keys;
 
 /// ASCII's "substitute", which source code has no other use for.
@@ -17,13 +16,14 @@ const CONCEALED: u8 = 0x1a;
 const AWS_REACH: usize = 300;
 
 /// The markers of the formats, and then those of private keys and of concealed text.
-static MARKERS: LazyLock<(AhoCorasick, Vec<Format>)> = LazyLock::new(|| {
+static MARKERS: LazyLock<(Markers, Vec<Format>)> = LazyLock::new(|| {
     let formats = Vec::from_iter(formats());
-    let markers = formats.iter().map(|format| format.marker);
-    let mut builder = AhoCorasick::builder();
-    builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA));
-    let automaton = builder.build(markers.chain([private_keys::MARKER, "\x1a\x1a\x1a\x1a"]));
-    (automaton.expect("a few short literals fit any automaton"), formats)
+    let others = [
+        Marker { text: private_keys::MARKER, ignores_case: true },
+        Marker { text: "\x1a\x1a\x1a\x1a", ignores_case: false },
+    ];
+    let marker = |it: &Format| Marker { text: it.marker, ignores_case: it.ignores_case() };
+    (Markers::new(formats.iter().map(marker).chain(others).collect()), formats)
 });
 
 /// The byte ranges, in order, of what look like live credentials.
@@ -38,8 +38,7 @@ pub fn find_credentials(text: &str) -> impl Iterator<Item = Range<usize>> {
 fn find(text: &[u8]) -> Vec<Range<usize>> {
     let (markers, formats) = &*MARKERS;
     let (mut found, mut covered) = (Vec::new(), 0);
-    for marker in markers.find_overlapping_iter(text) {
-        let (index, range) = (marker.pattern().as_usize(), marker.range());
+    for (index, range) in markers.find(text) {
         let secret = match formats.get(index) {
             _ if range.start < covered => None,
             Some(format) => format.secret_at(text, range),

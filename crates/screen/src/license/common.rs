@@ -6,9 +6,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use spdx::detection::TextData;
-
 use super::additions::added_condition;
+use super::pairs::Pairs;
 use super::words::{find, find_any, has_any, words_of};
 
 /// An SPDX id, with the words that open and close its terms.
@@ -87,7 +86,7 @@ fn compare(words: &[String], index: usize) -> Option<Found> {
     let terms = terms_in(words, phrases)?;
     let reference = REFERENCES[index].get_or_init(|| Reference::new(phrases)).as_ref()?;
 
-    let score = fingerprint(&words[terms.clone()]).match_score(&reference.terms);
+    let score = Pairs::of(&words[terms.clone()]).similarity(&reference.terms);
     // Titles and addresses vary by a few words; a clause takes more.
     let says_more = words.len() - terms.end > reference.trailing_words + 10
         || terms.len() > reference.words + 5;
@@ -110,7 +109,7 @@ fn own_words(words: &[String], terms: &Range<usize>, (id, opening, _): Phrases) 
 
 /// The measurements of a licence's official text, which a file is compared with.
 struct Reference {
-    terms: TextData,
+    terms: Pairs,
     words: usize,
     trailing_words: usize,
 }
@@ -122,7 +121,7 @@ impl Reference {
         Some(Self {
             words: terms.len(),
             trailing_words: words.len() - terms.end,
-            terms: fingerprint(&words[terms]),
+            terms: Pairs::of(&words[terms]),
         })
     }
 }
@@ -130,11 +129,4 @@ impl Reference {
 fn terms_in(words: &[String], (_, opening, closing): Phrases) -> Option<Range<usize>> {
     let start = find(words, opening)?.start;
     Some(start..start + find(&words[start..], closing)?.end)
-}
-
-fn fingerprint(words: &[String]) -> TextData {
-    // Numbers go, since clauses are as often bulleted. The leading line keeps `TextData` from
-    // dropping the passage as a first line that mentions copyright.
-    let kept = words.iter().filter(|word| word.parse::<u16>().is_err());
-    TextData::new(&kept.fold("terms\nof".to_owned(), |text, word| text + " " + word))
 }

@@ -5,6 +5,8 @@ mod additions;
 mod common;
 mod declared;
 mod files;
+mod pairs;
+mod rare;
 #[cfg(test)]
 mod tests;
 mod text;

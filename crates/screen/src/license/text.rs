@@ -1,22 +1,14 @@
 //! Identifies the licence that one file holds.
 
-use std::sync::LazyLock;
-
-use spdx::detection::{LicenseType, Store, TextData};
-
 use super::additions::added_condition;
 use super::common;
+use super::rare::rare_license;
 use super::words::words_of;
 
 /// No SPDX licence is this long, so text past this point can only be other people's notices.
 const MAX_BYTES: usize = 64 * 1024;
-/// How similar a whole file must be to one of the rarer licences to count as that licence.
-const WHOLE_FILE_SCORE: f32 = 0.9;
 /// At this similarity a file is a licence's own text.
 const VERBATIM_SCORE: f32 = 0.98;
-
-/// Every SPDX licence. Loading it takes over 100 ms, so most files are settled without it.
-static FULL_STORE: LazyLock<Option<Store>> = LazyLock::new(|| Store::load_inline().ok());
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Identity {
@@ -56,19 +48,4 @@ pub(super) fn identify(text: &str) -> Identity {
         (Some(found), _) => identity(found.id, found.addition),
         (None, rare) => rare.map_or(Identity::Unrecognised, |(rare, _)| rare),
     }
-}
-
-/// Finds the licence outside the common ones that the whole text resembles most, with the similarity.
-fn rare_license(text: &str) -> Option<(String, f32)> {
-    let best = FULL_STORE.as_ref()?.analyze(&TextData::new(text));
-    // The short notices of different licences differ by a word or a digit, which a score cannot weigh.
-    let is_full_text = best.license_type != LicenseType::Header;
-    let id = match best.name.strip_suffix("-or-later").or(best.name.strip_suffix('+')) {
-        // A licence's text does not say whether the project allows later versions.
-        Some(base) => format!("{base}-only"),
-        None => best.name.to_owned(),
-    };
-    // Reject a near match to MIT, BSD or another common licence: a small edit can add a restriction.
-    (is_full_text && best.score >= WHOLE_FILE_SCORE && !common::includes(&id))
-        .then_some((id, best.score))
 }

@@ -17,6 +17,8 @@ use crate::tasks::kind::{Summary, TaskResult, Workbench};
 
 /// Enough text for each thread to have several windows of like length.
 const BATCH_BYTES_PER_THREAD: usize = 32 << 10;
+/// Enough text for many full batches, so that a GPU seldom waits for the next to be read.
+const GPU_BATCH_BYTES: usize = 8 << 20;
 
 /// A file that is too short to fill a window has no vector.
 type Vector = Option<Vec<f32>>;
@@ -39,13 +41,17 @@ pub(super) fn embed(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, 
         total += text.len() as u64;
         Ok(())
     })?;
+    let batch_bytes = match BACKEND {
+        "cpu" => BATCH_BYTES_PER_THREAD * rayon::current_num_threads(),
+        _ => GPU_BATCH_BYTES,
+    };
     let mut batches = [Vec::new(), Vec::new()];
     activity.progress(done, total);
     embedder.for_each_missing(&mut Summary::default(), |kind, inputs, text| {
         let batch = &mut batches[kind as usize];
         batch.push((inputs, text));
         let bytes: usize = batch.iter().map(|(_, text)| text.len()).sum();
-        if bytes >= BATCH_BYTES_PER_THREAD * rayon::current_num_threads() {
+        if bytes >= batch_bytes {
             embedder.make(kind, std::mem::take(batch))?;
             done += bytes as u64;
             activity.progress(done, total);

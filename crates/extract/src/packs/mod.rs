@@ -1,0 +1,131 @@
+//! Reads objects from a repository's packs, without inflating anything twice.
+//!
+//! A pack stores most objects as a *delta*: instructions that make the object from another one, its
+//! *base*. gix caches neither the object at the end of such a chain nor the steps along it, and
+//! mining reads each chain many times. Whatever is unusual or damaged here is left to gix.
+
+mod delta;
+mod recent;
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gix::ObjectId;
+use gix::objs::Kind;
+use gix::odb::pack::Bundle;
+use gix::odb::pack::data::Entry;
+use gix::odb::pack::data::entry::Header;
+use libdeflater::Decompressor;
+
+use self::recent::Recent;
+
+/// Mining reads the versions of a file one after another, so larger caches gain nothing.
+const OBJECT_CACHE_BYTES: usize = 8 << 20;
+const DELTA_CACHE_BYTES: usize = 8 << 20;
+/// A damaged entry can claim any size, so nothing larger is made here.
+const MAX_OBJECT_BYTES: u64 = 16 << 20;
+/// Git never writes a longer chain, so one that goes on is a loop.
+const MAX_CHAIN: usize = 4095;
+
+/// An object's content, which the cache may hold too.
+pub(crate) type Content = Arc<Vec<u8>>;
+
+pub(crate) struct Packs {
+    bundles: Vec<Bundle>,
+    objects: Recent<(Kind, Content)>,
+    deltas: Recent<Content>,
+}
+
+/// The number of a pack, and an offset in it.
+type Place = (usize, u64);
+
+impl Packs {
+    /// Opens the packs in these `objects` folders.
+    pub(crate) fn open(folders: impl Iterator<Item = PathBuf>, hash: gix::hash::Kind) -> Self {
+        let files = folders.filter_map(|folder| folder.join("pack").read_dir().ok()).flatten();
+        let paths = files.filter_map(|file| Some(file.ok()?.path()));
+        let indices = paths.filter(|path| path.extension().is_some_and(|it| it == "idx"));
+        let mut bundles = Vec::from_iter(indices.filter_map(|path| Bundle::at(path, hash).ok()));
+        bundles.sort_by_key(|bundle| std::cmp::Reverse(bundle.index.num_objects()));
+        Self {
+            bundles,
+            objects: Recent::new(OBJECT_CACHE_BYTES),
+            deltas: Recent::new(DELTA_CACHE_BYTES),
+        }
+    }
+
+    pub(crate) fn read(&self, id: ObjectId) -> Option<(Kind, Content)> {
+        let (mut place, mut chain) = (self.find(id)?, Vec::new());
+        let (kind, mut content) = loop {
+            if let Some(known) = self.objects.get(place) {
+                break known;
+            }
+            let entry = self.entry(place)?;
+            if let Some(kind) = entry.header.as_kind() {
+                break self.remember(place, kind, self.inflate(place, &entry)?);
+            }
+            (chain.len() < MAX_CHAIN).then_some(())?;
+            chain.push((place, self.delta(place, &entry)?));
+            place.1 = match entry.header {
+                Header::OfsDelta { base_distance } => entry.checked_base_pack_offset(base_distance),
+                Header::RefDelta { base_id } => offset_in(&self.bundles[place.0], base_id),
+                _ => None,
+            }?;
+        };
+        for (place, delta) in chain.into_iter().rev() {
+            content = self.remember(place, kind, delta::apply(&content, &delta)?).1;
+        }
+        Some((kind, content))
+    }
+
+    pub(crate) fn size(&self, id: ObjectId) -> Option<u64> {
+        let place = self.find(id)?;
+        let entry = self.entry(place)?;
+        match entry.header.is_delta() {
+            true => delta::result_size(&self.delta(place, &entry)?),
+            false => Some(entry.decompressed_size),
+        }
+    }
+
+    fn find(&self, id: ObjectId) -> Option<Place> {
+        let mut bundles = self.bundles.iter().enumerate();
+        bundles.find_map(|(pack, bundle)| Some((pack, offset_in(bundle, id)?)))
+    }
+
+    fn entry(&self, (pack, offset): Place) -> Option<Entry> {
+        self.bundles[pack].pack.entry(offset).ok()
+    }
+
+    fn remember(&self, place: Place, kind: Kind, content: Vec<u8>) -> (Kind, Content) {
+        let object = (kind, Arc::new(content));
+        // No commit is read often enough to be worth its room.
+        if kind != Kind::Commit {
+            self.objects.insert(place, object.clone(), object.1.len());
+        }
+        object
+    }
+
+    fn delta(&self, place: Place, entry: &Entry) -> Option<Content> {
+        self.deltas.get(place).or_else(|| {
+            let delta = Arc::new(self.inflate(place, entry)?);
+            self.deltas.insert(place, delta.clone(), delta.len());
+            Some(delta)
+        })
+    }
+
+    /// Fails unless the data has the right checksum and the size that the entry states.
+    fn inflate(&self, place: Place, entry: &Entry) -> Option<Vec<u8>> {
+        thread_local!(static INFLATER: RefCell<Decompressor> = RefCell::new(Decompressor::new()));
+        let pack = &self.bundles[place.0].pack;
+        let input = pack.entry_slice(entry.data_offset..pack.pack_end() as u64)?;
+        let size = entry.decompressed_size;
+        let mut output = (size <= MAX_OBJECT_BYTES).then(|| vec![0; size as usize])?;
+        let written = INFLATER.with_borrow_mut(|it| it.zlib_decompress(input, &mut output)).ok()?;
+        (written == output.len()).then_some(output)
+    }
+}
+
+fn offset_in(bundle: &Bundle, id: ObjectId) -> Option<u64> {
+    Some(bundle.index.pack_offset_at_index(bundle.index.lookup(id)?))
+}
