@@ -2,11 +2,12 @@
 
 #![no_main]
 
-use repoquarry_python::reference::both_ways;
+use repoquarry_python::reference::{both_ways, parsers_agree};
 use repoquarry_python::{Scanner, decode, structured_prefix};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(source) = decode(bytes) else { return };
+    assert_ne!(parsers_agree(&source), Some(false));
     let scanner = Scanner::default();
     let scan = scanner.scan(&source);
     for start in scan.assertions.iter().take(3).map(|assertion| assertion.target_start()) {

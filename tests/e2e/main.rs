@@ -3,6 +3,7 @@
 
 mod assertions;
 mod benchmarks;
+mod cache;
 mod commands;
 mod context;
 mod damage;

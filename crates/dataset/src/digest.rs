@@ -4,18 +4,18 @@ use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
+use ring::digest::{Context, SHA256};
 
 /// Passes bytes on to `inner`, and counts and hashes them.
 pub(crate) struct HashingWriter<W> {
     pub(crate) inner: W,
     pub(crate) bytes: u64,
-    hasher: Option<Sha256>,
+    hasher: Option<Context>,
 }
 
 impl<W> HashingWriter<W> {
     pub(crate) fn new(inner: W) -> Self {
-        Self { inner, bytes: 0, hasher: Some(Sha256::new()) }
+        Self { inner, bytes: 0, hasher: Some(Context::new(&SHA256)) }
     }
 
     /// Makes a writer that only counts. Its digest is empty.
@@ -24,7 +24,7 @@ impl<W> HashingWriter<W> {
     }
 
     pub(crate) fn sha256(&self) -> String {
-        self.hasher.clone().map(|hasher| hex::encode(hasher.finalize())).unwrap_or_default()
+        self.hasher.clone().map(|hasher| hex::encode(hasher.finish())).unwrap_or_default()
     }
 }
 

@@ -35,9 +35,17 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], durable: bool) -> Result<()> {
     persist(file.into_temp_path(), path)
 }
 
-/// Sets the time of a file or folder to now, if this user may.
-pub(crate) fn touch(path: &Path) {
-    _ = fs::File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+/// Notes that a file or folder is used now, if this user may. Listing a folder counts as an access,
+/// so a folder gets a new time of modification instead.
+pub(crate) fn note_use(path: &Path) {
+    let (times, now) = (fs::FileTimes::new(), SystemTime::now());
+    let times = if path.is_dir() { times.set_modified(now) } else { times.set_accessed(now) };
+    _ = fs::File::open(path).and_then(|file| file.set_times(times));
+}
+
+/// When a file or folder was last written, or passed to [`note_use`].
+pub(crate) fn last_use(metadata: &fs::Metadata) -> Option<SystemTime> {
+    metadata.modified().ok().max(metadata.accessed().ok().filter(|_| metadata.is_file()))
 }
 
 /// Adds up the size of all the files in a folder and below it.

@@ -41,7 +41,12 @@ pub(super) fn items(root: &Path) -> Vec<Item> {
         items.extend(paths.into_iter().filter_map(|path| {
             let metadata = path.symlink_metadata().ok()?;
             let bytes = if metadata.is_dir() { files::size_of(&path) } else { metadata.len() };
-            (bytes > 0).then_some(Item { path, kind, bytes, last_used: metadata.modified().ok()? })
+            (bytes > 0).then_some(Item {
+                path,
+                kind,
+                bytes,
+                last_used: files::last_use(&metadata)?,
+            })
         }));
     }
     items.sort_by_key(|item| item.last_used);

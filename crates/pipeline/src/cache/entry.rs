@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -32,7 +31,7 @@ impl<S: DeserializeOwned> Entry<S> {
         hashing.read_all((&file).take(footer.records)).ok()?;
         let mut summary = Vec::new();
         (&file).take(footer.summary).read_to_end(&mut summary).ok()?;
-        _ = file.set_modified(SystemTime::now());
+        files::note_use(&path);
         hashing.write_all(&summary).ok()?;
         let is_sound = hashing.checksum(footer.records) == footer.checksum;
         Some(Self { summary: is_sound.then(|| postcard::from_bytes(&summary).ok())??, path })

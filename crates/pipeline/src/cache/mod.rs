@@ -1,5 +1,5 @@
 //! The cache holds each task's result under the digest of its inputs. Deleting or damaging any of it
-//! costs only the time to make it again. The time of each item says when it was last used.
+//! costs only the time to make it again.
 
 mod clean;
 mod contents;
@@ -66,7 +66,7 @@ impl Cache {
 
     pub(crate) fn sample(&self) -> PathBuf {
         let folder = self.root.join(SAMPLE);
-        files::touch(&folder);
+        files::note_use(&folder);
         folder
     }
 
@@ -105,7 +105,7 @@ impl Cache {
     /// Returns the inputs of the last few runs of a task, newest first.
     pub(crate) fn earlier(&self, task: &str) -> Vec<Inputs> {
         let path = self.sharded(RUNS, &digest(&task));
-        files::touch(&path);
+        files::note_use(&path);
         let json = fs::read(path).unwrap_or_default();
         serde_json::from_slice(&json).unwrap_or_default()
     }

@@ -33,7 +33,7 @@ impl StoredFile {
     /// Whether the file is still there, and undamaged.
     pub(crate) fn is_sound(&self, cache: &Cache) -> bool {
         let path = self.path(cache);
-        files::touch(&path);
+        files::note_use(&path);
         checksum(&path).is_ok_and(|found| found == self.checksum)
     }
 }

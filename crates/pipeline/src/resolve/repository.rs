@@ -64,7 +64,7 @@ impl Resolver<'_> {
             return Err(Stop::because(format!("{place} does not exist; check the path")));
         }
         let clone = unbundle(&path, &self.environment.cache.clones())?;
-        let path = clone.inspect(|clone| files::touch(clone)).unwrap_or(path);
+        let path = clone.inspect(|clone| files::note_use(clone)).unwrap_or(path);
         let repository = Repository::open(&path)?;
         let commit = repository.resolve(source.revision.as_deref())?;
         let url = repository.origin().and_then(|origin| public_url(&Remote::parse(&origin)?));
@@ -159,7 +159,7 @@ impl Resolver<'_> {
 
     fn mirror(&self, remote: &Remote) -> Mirror {
         let mirror = Mirror::new(&self.environment.cache.clones(), remote);
-        files::touch(mirror.path());
+        files::note_use(mirror.path());
         mirror
     }
 }

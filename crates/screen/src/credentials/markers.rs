@@ -119,8 +119,9 @@ mod tests {
         let (markers, mut random) =
             (Markers::new(wanted.map(marker).into()), fastrand::Rng::with_seed(1));
         for length in (0..60).cycle().take(3000) {
-            let text =
-                String::from_iter((0..length).flat_map(|_| random.choice("aabbAB-xyz".chars())));
+            let text = String::from_iter(
+                (0..length).flat_map(|_| random.choice(b"aabbAB-xyz").map(|&it| char::from(it))),
+            );
             let mut expected = Vec::new();
             for (end, index) in (0..=length).flat_map(|end| [2, 1, 0, 3].map(|index| (end, index)))
             {
