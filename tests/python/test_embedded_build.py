@@ -200,6 +200,16 @@ def test_slurm_gives_the_same_bytes(built: Built, repository: Path, tmp_path: Pa
     assert digests(out) == digests(built.out)
 
 
+@pytest.mark.skipif("SLURM_CONF" not in os.environ, reason="needs Slurm: see .ci/slurm")
+def test_only_the_nodes_load_the_model(qwen3: Built, repository: Path, tmp_path: Path) -> None:
+    model = shutil.copytree(qwen3.model_folder, tmp_path / "cut-short")
+    os.truncate(model / "model.safetensors", 5000)
+    arguments = build_arguments(tmp_path, *sources(repository, model), "--executor", "slurm")
+    assert "model.safetensors is not usable" in run(*arguments, status=1).stderr
+    [on_node] = tmp_path.glob("cache/*/slurm/*/failure-0.json")
+    assert "model.safetensors is not usable" in on_node.read_text()
+
+
 @pytest.mark.parametrize("fault", ["not downloaded", "cut short"])
 def test_an_unavailable_model_is_said_first_and_the_rest_is_built(
     fault: str, qwen3: Built, repository: Path, tmp_path: Path

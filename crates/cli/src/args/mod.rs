@@ -21,7 +21,7 @@ pub(crate) use self::tables::{AuditArgs, Color, ShowArgs, SmartcapArgs};
 pub(crate) enum Command {
     /// Build a dataset from repositories and imports, or from a recipe
     #[command(after_help = examples::BUILD)]
-    BuildDataset(BuildArgs),
+    BuildDataset(Box<BuildArgs>),
     /// Print the tasks of a build, and which of them would run
     #[command(after_help = examples::GRAPH)]
     Graph {

@@ -14,7 +14,7 @@ use crate::error::{Error, FAILED, SUCCEEDED};
 pub(crate) fn run(command: Command, worker: Worker) -> Result<u8, Error> {
     let worked = |()| true;
     let is_success = match command {
-        Command::BuildDataset(args) => build::build_dataset(args, worker),
+        Command::BuildDataset(args) => build::build_dataset(*args, worker),
         Command::Graph { request, format, dot } => {
             build::graph(request, dot || format == GraphFormat::Dot)
         }

@@ -1,4 +1,4 @@
-//! Reads objects from a repository's packs, without inflating anything twice.
+//! Reads objects from a repository's packs, and keeps what it has lately inflated.
 //!
 //! A pack stores most objects as a *delta*: instructions that make the object from another one, its
 //! *base*. gix caches neither the object at the end of such a chain nor the steps along it, and
@@ -6,6 +6,8 @@
 
 mod delta;
 mod recent;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::path::PathBuf;
