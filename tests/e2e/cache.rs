@@ -113,3 +113,36 @@ fn a_cache_that_another_build_uses_is_not_cut_down() {
     sandbox.build("a --cache-limit 1B").run.says("another build is using the cache");
     assert!(cache_bytes(&sandbox) > 1000);
 }
+
+#[test]
+fn a_limit_drops_what_an_update_replaced_and_keeps_what_the_next_one_needs() {
+    let sandbox = Sandbox::with(&[("a", 30), ("b", 5), ("c", 4)]);
+    let urls = ["a", "b", "c"].map(|it| format!("{it}={}", sandbox.repo(it).file_url()));
+    sandbox.recipe(&format!("repos = {urls:?}\nonly = 'qna'\n{PINS}"));
+    sandbox.build("");
+    sandbox.repo("a").grow(1);
+    sandbox.build("--update");
+    let files = || BTreeSet::from_iter(contents(&sandbox.path(ROOT)).into_keys());
+    let (before, limit) = (files(), cache_bytes(&sandbox) - 5000);
+    sandbox.build(&format!("--cache-limit {limit}B")).run.never_says("cache's limit");
+    let dropped = Vec::from_iter(before.difference(&files()).cloned());
+    assert!(!dropped.is_empty() && dropped.iter().all(|path| !path.starts_with("clones")));
+
+    let before = parts(&sandbox);
+    assert_eq!(sandbox.build("--offline --out again").run.tasks_run(), 1);
+    assert_eq!(parts(&sandbox), before);
+}
+
+#[test]
+#[cfg(unix)]
+fn clean_does_not_follow_a_link_out_of_the_cache() {
+    let sandbox = Sandbox::with(&[("a", 3)]);
+    sandbox.build("a");
+    sandbox.write("elsewhere/mine/notes.txt", "mine");
+    std::os::unix::fs::symlink(sandbox.path("elsewhere"), sandbox.path(ROOT).join("clones"))
+        .unwrap();
+    for flags in ["--cache-limit 0B", ""] {
+        sandbox.run(&format!("clean {flags}")).exits(0);
+        assert_eq!(sandbox.read("elsewhere/mine/notes.txt"), "mine");
+    }
+}

@@ -25,7 +25,7 @@ const FIRST_BATCH_TOKENS: usize = 16_384;
 pub(crate) struct Backend {
     pub(crate) device: Device,
     pub(crate) kernels: Box<dyn Kernels>,
-    /// The type in which matrices are multiplied. All else is `f32`.
+    /// The type of matrix products and of attention. The hidden states between them are `f32`.
     pub(crate) precision: DType,
     /// The most tokens in a batch, which always holds at least one window, however long. Whoever
     /// holds this lock has the device and its memory.

@@ -75,15 +75,15 @@ impl Build {
         if self.embeds() && !cfg!(feature = "embed") {
             return Err(Error::NoEmbeddings);
         }
-        let began = SystemTime::now();
-        let outcome = self.run_stages(Monitor::new(observer, cancelled))?;
+        let (outcome, needed_since) = self.run_stages(Monitor::new(observer, cancelled))?;
         if let Some(limit) = self.config.cache_limit {
-            cache::hold_to_limit(&self.config.cache_dir, limit, began, observer);
+            cache::hold_to_limit(&self.config.cache_dir, limit, needed_since, observer);
         }
         Ok(outcome)
     }
 
-    fn run_stages(&self, monitor: Monitor<'_>) -> Result<Outcome> {
+    /// Also returns a time since which all that the build needs in the cache has been used.
+    fn run_stages(&self, monitor: Monitor<'_>) -> Result<(Outcome, SystemTime)> {
         let (config, mut clock) = (&self.config, Clock::start());
         self.pass_on_notes(monitor);
         let publication = Publication::open(&config.out, &self.tables(), &monitor)?;
@@ -98,6 +98,8 @@ impl Build {
         let plan = run::run(environment, plan)?;
         let (splits, lock) = split::assign(environment, &plan, lock)?;
         split::warn_about_surprises(environment, &plan, &splits);
+        let needed_since = SystemTime::now();
+        plan.note_use(&environment.cache);
         clock.lap("mine");
 
         // An empty dataset must not replace a good one just because the network is down.
@@ -118,7 +120,9 @@ impl Build {
         clock.lap("describe");
 
         let (out, timings) = (config.out.clone(), clock.laps);
-        Ok(Outcome { manifest, out, is_written, tasks_run, tasks_cached, timings, findings })
+        let outcome =
+            Outcome { manifest, out, is_written, tasks_run, tasks_cached, timings, findings };
+        Ok((outcome, needed_since))
     }
 
     /// Says what [`run`](Self::run) would do, and why. It touches no network.

@@ -70,6 +70,17 @@ impl Plan {
         Screens::new(&policy)
     }
 
+    /// Marks all that the sources need as used now, so that it outlasts the older results which this
+    /// build went on from.
+    pub(crate) fn note_use(&self, cache: &Cache) {
+        for planned in &self.sources {
+            planned.source.repository().inspect(|it| cache.note_use_of_repository(&it.path));
+            for task in &planned.tasks {
+                cache.note_use_of_task(&planned.name_of(task), &task.inputs);
+            }
+        }
+    }
+
     pub(crate) fn finished_tasks(&self) -> usize {
         self.sources.iter().map(|planned| planned.tasks.len() - planned.missing_results()).sum()
     }

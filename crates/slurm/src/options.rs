@@ -29,14 +29,13 @@ impl SlurmOptions {
     /// Asks for one GPU for each element, unless `sbatch_args` or the environment already say which.
     pub fn with_gpu(mut self) -> Self {
         let mut words = self.sbatch_args.iter().map(String::as_str);
-        let mut is_chosen = std::env::vars_os().any(|(name, value)| {
-            let name = name.to_string_lossy();
-            name.starts_with("SBATCH_GPUS")
-                || name == "SBATCH_GRES" && names_gpu(&value.to_string_lossy())
-        });
-        let mut resources = None;
+        let mut is_chosen =
+            std::env::vars_os().any(|(name, _)| name.to_string_lossy().starts_with("SBATCH_GPUS"));
+        let from_environment = std::env::var("SBATCH_GRES").ok();
+        let mut resources = from_environment.as_deref().filter(|it| !it.is_empty());
         while let Some(word) = words.next() {
-            is_chosen |= word.starts_with("--gpus") || word.starts_with("-G");
+            is_chosen |=
+                word.starts_with("--gpus") || word.starts_with("-G") || word.contains("gres/gpu");
             let value = if word == "--gres" { words.next() } else { word.strip_prefix("--gres=") };
             resources = value.map(str::trim).or(resources);
         }
@@ -49,9 +48,10 @@ impl SlurmOptions {
     }
 }
 
+/// `shard` and `mps` are parts of a GPU.
 /// `none` says that the job needs to ask for nothing, as on a cluster that does not count its GPUs.
 fn names_gpu(resources: &str) -> bool {
-    resources.contains("gpu") || resources == "none"
+    ["gpu", "shard", "mps"].iter().any(|name| resources.contains(name)) || resources == "none"
 }
 
 #[cfg(test)]
@@ -68,9 +68,15 @@ mod tests {
         };
         assert_eq!(added("--qos=long"), "--gres=gpu:1");
         assert_eq!(added("--gres tmp:10G"), "--gres=tmp:10G,gpu:1");
-        for given in
-            ["--gres=gpu:a100:1", "--gres gpu:2", "--gpus-per-node=1", "-G1", "--gres=none"]
-        {
+        for given in [
+            "--gres=gpu:a100:1",
+            "--gres gpu:2",
+            "--gpus-per-node=1",
+            "-G1",
+            "--gres=shard:1",
+            "--tres-per-task=gres/gpu:1",
+            "--gres=none",
+        ] {
             assert_eq!(added(given), "", "{given}");
         }
     }

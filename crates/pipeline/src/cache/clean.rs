@@ -104,14 +104,19 @@ fn remove(path: &Path) -> Result<()> {
     if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at(path)
 }
 
-/// Cuts the cache down to its limit after a build that `began` at that time. The dataset is already
-/// in place, so nothing that goes wrong here fails the build.
-pub(crate) fn hold_to_limit(folder: &Path, limit: Size, began: SystemTime, observer: Observer<'_>) {
+/// Cuts the cache down to its limit after a build, which needs what was used since `needed_since`.
+/// The dataset is already in place, so nothing that goes wrong here fails the build.
+pub(crate) fn hold_to_limit(
+    folder: &Path,
+    limit: Size,
+    needed_since: SystemTime,
+    observer: Observer<'_>,
+) {
     let cleaning =
         Cleaning { cache_dir: Some(folder.to_owned()), limit: Some(limit), ..Cleaning::default() };
     // A monitor that is already cancelled does not wait for the lock.
     match cleaning.run_with(Monitor::new(observer, &AtomicBool::new(true))) {
-        Ok(cleaned) if cleaned.newest_freed.is_none_or(|last_used| last_used < began) => {}
+        Ok(cleaned) if cleaned.newest_freed.is_none_or(|last_used| last_used < needed_since) => {}
         Ok(_) => observer(Event::Warning(
             "this build alone needs more than the cache's limit, so the next one will do some of its \
              work again; raise cache_limit to avoid that",

@@ -35,11 +35,13 @@ pub(super) fn items(root: &Path) -> Vec<Item> {
     let mut items = Vec::new();
     for (folder, kind, depth) in FOLDERS {
         let paths = (0..depth).fold(vec![root.join(folder)], |folders, _| {
-            let entries = folders.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten();
+            // What a link leads to may be anybody's.
+            let own = folders.iter().filter(|folder| !folder.is_symlink());
+            let entries = own.filter_map(|folder| fs::read_dir(folder).ok()).flatten();
             entries.filter_map(|entry| Some(entry.ok()?.path())).collect()
         });
         items.extend(paths.into_iter().filter_map(|path| {
-            let metadata = path.symlink_metadata().ok()?;
+            let metadata = path.symlink_metadata().ok().filter(|it| !it.is_symlink())?;
             let bytes = if metadata.is_dir() { files::size_of(&path) } else { metadata.len() };
             (bytes > 0).then_some(Item {
                 path,

@@ -30,6 +30,11 @@ impl Inputs {
         serde_json::from_str(self.0.get(name)?).ok()
     }
 
+    /// A task's checkpoint, from which a later run goes on, is cached beside its result under these.
+    pub(crate) fn of_checkpoint(&self) -> Self {
+        self.clone().with("checkpoint", true)
+    }
+
     pub(crate) fn key(&self) -> String {
         digest(self)
     }

@@ -65,9 +65,7 @@ impl Cache {
     }
 
     pub(crate) fn sample(&self) -> PathBuf {
-        let folder = self.root.join(SAMPLE);
-        files::note_use(&folder);
-        folder
+        self.root.join(SAMPLE)
     }
 
     pub(crate) fn slurm(&self) -> PathBuf {
@@ -104,10 +102,24 @@ impl Cache {
 
     /// Returns the inputs of the last few runs of a task, newest first.
     pub(crate) fn earlier(&self, task: &str) -> Vec<Inputs> {
-        let path = self.sharded(RUNS, &digest(&task));
-        files::note_use(&path);
-        let json = fs::read(path).unwrap_or_default();
+        let json = fs::read(self.sharded(RUNS, &digest(&task))).unwrap_or_default();
         serde_json::from_slice(&json).unwrap_or_default()
+    }
+
+    /// Notes the use of a task's result, and of what a later run of it would go on from.
+    pub(crate) fn note_use_of_task(&self, task: &str, inputs: &Inputs) {
+        files::note_use(&self.sharded(RESULTS, &inputs.key()));
+        files::note_use(&self.sharded(RESULTS, &inputs.of_checkpoint().key()));
+        files::note_use(&self.sharded(RUNS, &digest(&task)));
+    }
+
+    /// Notes the use of a repository, if it is one of the cache's own.
+    pub(crate) fn note_use_of_repository(&self, path: &Path) {
+        if path.starts_with(self.clones()) {
+            files::note_use(path);
+        } else if path.starts_with(self.sample()) {
+            files::note_use(&self.sample());
+        }
     }
 
     /// Explains why [`get`](Self::get) has nothing for a task.

@@ -11,7 +11,6 @@ use repoquarry_recipe::{Place, RepositorySource};
 use super::resolver::{Mode, Resolver};
 use crate::environment::Environment;
 use crate::event::Event;
-use crate::files;
 use crate::lock::Request;
 use crate::mend::clone_again;
 use crate::source::{Fetch, PinnedRepository};
@@ -63,8 +62,7 @@ impl Resolver<'_> {
         if !path.exists() {
             return Err(Stop::because(format!("{place} does not exist; check the path")));
         }
-        let clone = unbundle(&path, &self.environment.cache.clones())?;
-        let path = clone.inspect(|clone| files::note_use(clone)).unwrap_or(path);
+        let path = unbundle(&path, &self.environment.cache.clones())?.unwrap_or(path);
         let repository = Repository::open(&path)?;
         let commit = repository.resolve(source.revision.as_deref())?;
         let url = repository.origin().and_then(|origin| public_url(&Remote::parse(&origin)?));
@@ -158,9 +156,7 @@ impl Resolver<'_> {
     }
 
     fn mirror(&self, remote: &Remote) -> Mirror {
-        let mirror = Mirror::new(&self.environment.cache.clones(), remote);
-        files::note_use(mirror.path());
-        mirror
+        Mirror::new(&self.environment.cache.clones(), remote)
     }
 }
 

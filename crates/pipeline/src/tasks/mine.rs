@@ -29,7 +29,7 @@ impl Kind for Mine {
     fn run(&self, bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
         let (repository, tip) = bench.open_repository()?;
         let earlier = inputs_of_ancestor(bench, &repository, tip)?.and_then(|inputs| {
-            let checkpoint = bench.cache.get::<Checkpoint>(&checkpoint_of(&inputs))?.summary;
+            let checkpoint = bench.cache.get::<Checkpoint>(&inputs.of_checkpoint())?.summary;
             Some((bench.cache.get::<Summary>(&inputs)?, checkpoint))
         });
         // A file that has become a test is one through its whole history, which must be mined again.
@@ -45,7 +45,7 @@ impl Kind for Mine {
         };
         let mut recorder = Recorder { out, activity: bench.activity, summary };
         let checkpoint = repository.mine(rules, checkpoint, tip, &mut recorder)?;
-        bench.cache.writer(&checkpoint_of(bench.inputs))?.finish(&checkpoint)?;
+        bench.cache.writer(&bench.inputs.of_checkpoint())?.finish(&checkpoint)?;
         let is_empty = recorder.summary.assertions == 0;
         Ok(Summary {
             oldest_commit: checkpoint.oldest_commit(),
@@ -97,11 +97,6 @@ pub(super) fn history_inputs(kind: &dyn Kind, setup: &Setup, source: &Source) ->
         .with("drop_credentials", setup.settings.drop_credentials)
         .with("vendored", extract.vendored_folders());
     setup.settings.needs_histories().then_some(inputs)
-}
-
-/// The checkpoint, from which a later run goes on, is cached beside the result under this key.
-fn checkpoint_of(inputs: &Inputs) -> Inputs {
-    inputs.clone().with("task", "checkpoint")
 }
 
 /// Finds the newest ancestor for which this task has run under the same settings, and returns the

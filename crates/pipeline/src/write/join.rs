@@ -12,14 +12,14 @@ use super::group::Group;
 use super::parts::StoredPart;
 use super::segments::{Member, segments};
 use super::written::Written;
-use crate::cache::Entry;
+use crate::cache::{Entry, Inputs};
 use crate::environment::Environment;
 use crate::error::Result;
 use crate::monitor::Activity;
 use crate::plan::Plan;
 use crate::split::Splits;
 use crate::tasks::Mine;
-use crate::threads;
+use crate::{files, threads};
 
 /// Each segment has about ten files and encoder threads open.
 const MAX_SEGMENTS_AT_ONCE: usize = 16;
@@ -84,10 +84,18 @@ impl Joiner<'_> {
         Ok(written.into_iter().map(|(_, segment)| segment).collect())
     }
 
-    /// Takes a segment from the cache, or encodes it.
-    fn segment(&self, members: &[Member<'_>]) -> Result<WrittenSegment> {
-        let Environment { cache, monitor, .. } = self.environment;
-        monitor.ensure_not_cancelled()?;
+    /// Marks the segments of tables that are up to date as used, because an update will need them.
+    pub(super) fn note_use(&self) {
+        let cache = &self.environment.cache;
+        for members in segments(self.plan, self.splits) {
+            let segment = cache.get::<SegmentSummary>(&self.tables_and_inputs(&members).1);
+            let parts = segment.iter().flat_map(|segment| &segment.summary.parts);
+            parts.for_each(|part| files::note_use(&part.file.path(cache)));
+        }
+    }
+
+    /// The tables that a segment can give rows to, and everything that can change those rows.
+    fn tables_and_inputs(&self, members: &[Member<'_>]) -> (Vec<Table>, Inputs) {
         let splits = Splits::from_iter(members.iter().map(|it| (it.id.to_owned(), it.split)));
         let gets_rows = |table: &Table| {
             table.repository_split().is_none_or(|split| splits.values().any(|&it| it == split))
@@ -95,7 +103,14 @@ impl Joiner<'_> {
         let tables = Vec::from_iter(self.tables.iter().copied().filter(gets_rows));
         let sources = Vec::from_iter(members.iter().map(|member| member.planned));
         let inputs = Group::Assertions.inputs_of(self.plan, &sources, &tables, &splits);
-        let inputs = inputs.with("task", "segment");
+        (tables, inputs.with("task", "segment"))
+    }
+
+    /// Takes a segment from the cache, or encodes it.
+    fn segment(&self, members: &[Member<'_>]) -> Result<WrittenSegment> {
+        let Environment { cache, monitor, .. } = self.environment;
+        monitor.ensure_not_cancelled()?;
+        let (tables, inputs) = self.tables_and_inputs(members);
         let is_whole =
             |it: &WrittenSegment| it.summary.parts.iter().all(|part| part.file.is_sound(cache));
         if let Some(cached) = cache.get(&inputs).filter(is_whole) {

@@ -52,19 +52,23 @@ pub(crate) fn write(
             Err(_) => stale.push((group, inputs)),
         }
     }
+    let tables = Group::Assertions.tables(&plan.setup.settings, splits);
+    let joiner = join::Joiner { environment, plan, splits, tables: &tables };
+    if groups.iter().any(|(group, _)| *group == Group::Assertions) {
+        joiner.note_use();
+    }
     let rewritten = stale.len();
     if rewritten > 0 {
         monitor.send(Event::Stage { name: "write", tasks: rewritten as u64 });
     }
     let fresh = threads::map(config.jobs, stale, |(group, inputs)| {
         let activity = monitor.start(group.name().to_owned());
-        let tables = group.tables(&plan.setup.settings, splits);
         let (written, segments) = match group {
             Group::Assertions => {
-                let joiner = join::Joiner { environment, plan, splits, tables: &tables };
                 joiner.write(staging, &activity).map(|(written, all)| (written, Some(all)))?
             }
             Group::Docstrings => {
+                let tables = group.tables(&plan.setup.settings, splits);
                 (docstrings::write(plan, splits, &tables, staging, &activity)?, None)
             }
         };

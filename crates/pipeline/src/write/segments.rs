@@ -28,7 +28,8 @@ pub(super) fn segments<'a>(plan: &'a Plan, splits: &Splits) -> Vec<Vec<Member<'a
     divide(&Vec::from_iter(members), |member| member.id).map(<[_]>::to_vec).collect()
 }
 
-/// A segment ends at an id with a certain hash, so adding a repository moves no other boundary.
+/// A segment ends at an id with a certain hash, so adding a repository moves no other boundary,
+/// unless it makes the usual length double.
 fn divide<T>(items: &[T], id: impl Fn(&T) -> &str) -> impl Iterator<Item = &[T]> {
     let usual_length = items.len().div_ceil(MAX_SEGMENTS).next_power_of_two() as u64;
     items.split_inclusive(move |item| xxh3_64(id(item).as_bytes()).is_multiple_of(usual_length))

@@ -12,6 +12,8 @@ const HASHED_BYTES: usize = 4;
 const SLOTS: usize = 1 << 16;
 /// This many positions are looked up before any branch.
 const BLOCK: usize = 8;
+/// A text is searched this much at a time, because one of nothing but markers takes much memory.
+const STRETCH_BYTES: usize = if cfg!(test) { 23 } else { 64 << 10 };
 
 pub(super) struct Marker {
     pub text: &'static str,
@@ -20,6 +22,7 @@ pub(super) struct Marker {
 
 pub(super) struct Markers {
     markers: Vec<Marker>,
+    longest: usize,
     /// Whether a marker starts with bytes that have this hash.
     is_start: Box<[bool; SLOTS]>,
     /// Each of those hashes with the index of its marker, sorted.
@@ -45,11 +48,22 @@ impl Markers {
         let spellings = short.iter().flat_map(|&index| markers[index].spellings());
         let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(spellings);
         let short = (short, search.expect("a few short literals fit any automaton"));
-        Self { markers, is_start, starts, short }
+        let longest = markers.iter().map(|marker| marker.text.len()).max().unwrap_or(0);
+        Self { markers, longest, is_start, starts, short }
     }
 
     /// The index and the range of each marker in the text, in the order of their ends.
-    pub(super) fn find(&self, text: &[u8]) -> Found {
+    pub(super) fn find(&self, text: &[u8]) -> impl Iterator<Item = (usize, Range<usize>)> {
+        (0..text.len()).step_by(STRETCH_BYTES).flat_map(move |start| {
+            let from = start.saturating_sub(self.longest);
+            let found = self.find_all(&text[from..text.len().min(start + STRETCH_BYTES)]);
+            let found =
+                found.into_iter().map(move |(index, at)| (index, from + at.start..from + at.end));
+            found.filter(move |(_, range)| range.end > start)
+        })
+    }
+
+    fn find_all(&self, text: &[u8]) -> Found {
         let (mut found, mut at) = (Vec::new(), 0);
         while let Some(block) = text[at..].first_chunk::<{ BLOCK + HASHED_BYTES - 1 }>() {
             if (0..BLOCK).fold(false, |any, gap| any | self.is_start[hash(&block[gap..])]) {
@@ -130,7 +144,7 @@ mod tests {
                 let is_here = fold(&text[..end]).ends_with(&fold(marker));
                 expected.extend(is_here.then(|| (index, end - marker.len()..end)));
             }
-            assert_eq!(markers.find(text.as_bytes()), expected, "{text}");
+            assert_eq!(Vec::from_iter(markers.find(text.as_bytes())), expected, "{text}");
         }
     }
 }

@@ -3,8 +3,9 @@
 //! A word of the file is *explained* if it lies in a run of words that the licence's own text has
 //! too. Names, titles and notices are unexplained and harmless, so only certain words count there.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::HashSet;
 
 use super::words::{find_any, restriction_in, words_of};
 
