@@ -33,7 +33,8 @@ pub use report::{Finding, Review, report, review};
 pub use sample::Sample;
 pub use show::{Selection, show};
 pub use stats::{ContextStats, FileStats, Stats, SuiteStats, stats};
-// Only the pipeline uses these. They are not part of the stable API.
 pub use verify::{Check, NearRepeats, Verification, verify, verify_until};
+
+// Only the pipeline uses these. They are not part of the stable API.
 #[doc(hidden)]
 pub use {report::review_tallied, tally::Tally};
