@@ -24,7 +24,7 @@ fn unpack(release: &Path) -> (Sandbox, Hub) {
         }
     }
     let on_hub = fs::read_to_string(release.join("hub.jsonl")).unwrap_or_default();
-let hub = Hub::new(&[("hub.jsonl", &on_hub)]);
+    let hub = Hub::new(&[("hub.jsonl", &on_hub)]);
     sandbox.use_hub(&hub);
     (sandbox, hub)
 }
@@ -59,7 +59,7 @@ fn each_recipe_and_lock_give_the_same_rows_in_place_of_the_old_dataset() {
             let (old, new) = (read_rows(&old), read_rows(&new));
             // Later versions may add columns, and compress in another way.
             let columns = old.iter().take(1).flat_map(|row| row.keys().cloned());
-let columns = Vec::from_iter(columns).join(" ");
+            let columns = Vec::from_iter(columns).join(" ");
             assert_eq!(select(&new, &columns), select(&old, &columns), "{}", path.display());
         }
     }
@@ -67,25 +67,25 @@ let columns = Vec::from_iter(columns).join(" ");
 
 #[test]
 fn a_stored_export_gives_its_scores_and_can_be_replaced() {
-let (sandbox, _hub) = unpack(&Path::new(FIXTURES).join("0.1.1"));
-let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-let stored = json(&sandbox.read("scores.json"));
-for folder in ["bench", "bench-jsonl"] {
-let run = sandbox.run(&format!("score {folder} predictions.jsonl --json --rows now.jsonl"));
-let now = json(&run.exits(0).stdout);
-assert_eq!(sandbox.read("now.jsonl"), sandbox.read("scored.jsonl"));
-for suite in ["ir_test", "cr_test", "ood_test"] {
-for key in ["rows", "by_role", "by_repo", "by_year", "hard/rows", "bleu/mean"] {
-for run in ["runs/0", "baselines/0", "baselines/1"] {
-let path = format!("/{run}/suites/{suite}/{key}");
-assert_eq!(now.pointer(&path), stored.pointer(&path), "{path}");
-}
-}
-assert!(now["runs"][0]["suites"][suite]["rows"].as_u64() > Some(0));
-}
-sandbox.run(&format!("export dataset {folder} --tokenizer tokenizer.json")).exits(0);
-}
-assert!(!sandbox.path("bench-jsonl/train.jsonl").exists());
+    let (sandbox, _hub) = unpack(&Path::new(FIXTURES).join("0.1.1"));
+    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let stored = json(&sandbox.read("scores.json"));
+    for folder in ["bench", "bench-jsonl"] {
+        let run = sandbox.run(&format!("score {folder} predictions.jsonl --json --rows now.jsonl"));
+        let now = json(&run.exits(0).stdout);
+        assert_eq!(sandbox.read("now.jsonl"), sandbox.read("scored.jsonl"));
+        for suite in ["ir_test", "cr_test", "ood_test"] {
+            for key in ["rows", "by_role", "by_repo", "by_year", "hard/rows", "bleu/mean"] {
+                for run in ["runs/0", "baselines/0", "baselines/1"] {
+                    let path = format!("/{run}/suites/{suite}/{key}");
+                    assert_eq!(now.pointer(&path), stored.pointer(&path), "{path}");
+                }
+            }
+            assert!(now["runs"][0]["suites"][suite]["rows"].as_u64() > Some(0));
+        }
+        sandbox.run(&format!("export dataset {folder} --tokenizer tokenizer.json")).exits(0);
+    }
+    assert!(!sandbox.path("bench-jsonl/train.jsonl").exists());
 }
 
 #[test]

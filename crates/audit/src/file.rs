@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use repoquarry_dataset::{SuiteId, Table, TableReader};
+use repoquarry_dataset::{Suite, Table, TableReader};
 
 use crate::excerpt::start_of;
 use crate::terminal::escape_line_keeping_tabs;
@@ -46,8 +46,8 @@ impl TableFile {
         self.table.kind().is_snapshot()
     }
 
-    pub(crate) fn suites(&self) -> impl Iterator<Item = SuiteId> {
-        SuiteId::ALL.iter().copied().filter(|&suite| self.table.holds(suite))
+    pub(crate) fn suites(&self) -> impl Iterator<Item = Suite> {
+        Suite::ALL.into_iter().filter(|&suite| self.table.holds(suite))
     }
 
     pub(crate) fn malformed(&self, cause: String) -> Error {

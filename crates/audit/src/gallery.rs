@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use repoquarry_dataset::{DefinitionRow, SuiteId, find_credentials, mask_credentials};
+use repoquarry_dataset::{DefinitionRow, Suite, find_credentials, mask_credentials};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -11,7 +11,7 @@ use crate::row::{Assertion, Docstring};
 use crate::sample::{Sample, Sampler};
 
 const CONTEXT_LINES: usize = 7;
-const DOCSTRINGS: usize = SuiteId::ALL.len();
+const DOCSTRINGS: usize = Suite::ALL.len();
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Gallery {
@@ -53,7 +53,7 @@ impl Gallery {
     }
 
     /// An assertion is ranked by its id, so the draw is the same however the rows are divided.
-    pub(crate) fn offer_assertion(&mut self, suite: SuiteId, row: &Assertion) {
+    pub(crate) fn offer_assertion(&mut self, suite: Suite, row: &Assertion) {
         if self.per_group == 0 {
             return;
         }
@@ -115,7 +115,7 @@ impl Gallery {
     pub(crate) fn finish(mut self) -> Vec<Sample> {
         self.screen();
         let sample = |Exhibit { group, sample, .. }| Sample {
-            group: SuiteId::ALL.get(group).map_or("docstrings", |suite| suite.name()),
+            group: Suite::ALL.get(group).map_or("docstrings", |suite| suite.name()),
             ..sample
         };
         let mut samples =

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use repoquarry_dataset::SuiteId;
-use repoquarry_splits::{InRepoSplit, RepositorySplit};
+use repoquarry_dataset::Suite;
+use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -21,7 +21,7 @@ pub(crate) struct Commit {
     pub(crate) sha: u64,
     /// A hash of `committed_at`, if the commit has one.
     committed_at: Option<u64>,
-    pub(crate) cross_repo: RepositorySplit,
+    pub(crate) cross_repo: CrossRepoSplit,
     pub(crate) in_repo: InRepoSplit,
     /// `n_new_assertions`, or `None` if no commits table has listed the commit.
     pub(crate) assertions: Option<u32>,
@@ -31,7 +31,7 @@ pub(crate) struct Commit {
 }
 
 impl Commit {
-    pub(crate) fn new(key: &CommitKey, cross_repo: RepositorySplit, in_repo: InRepoSplit) -> Self {
+    pub(crate) fn new(key: &CommitKey, cross_repo: CrossRepoSplit, in_repo: InRepoSplit) -> Self {
         let (sha, committed_at) = (hash(key.sha), key.committed_at.map(hash));
         Self {
             sha,
@@ -53,8 +53,8 @@ impl Commit {
         self.committed_at.zip(committed_at).is_some_and(|(own, other)| own != hash(other))
     }
 
-    pub(crate) fn suite(&self) -> SuiteId {
-        SuiteId::of(self.cross_repo, self.in_repo)
+    pub(crate) fn suite(&self) -> Suite {
+        Suite::of(self.cross_repo, self.in_repo)
     }
 
     /// How many rows the commit had before the cap.
@@ -70,7 +70,7 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(crate) fn rows_in(&self, suite: SuiteId) -> u64 {
+    pub(crate) fn rows_in(&self, suite: Suite) -> u64 {
         let commits = self.commits.values().filter(|commit| commit.suite() == suite);
         commits.map(|commit| u64::from(commit.rows)).sum()
     }
@@ -103,7 +103,7 @@ impl Histories {
     }
 
     /// The id and the rows of each repository that has rows in a suite.
-    pub(crate) fn rows_in(&self, suite: SuiteId) -> impl Iterator<Item = (&str, u64)> {
+    pub(crate) fn rows_in(&self, suite: Suite) -> impl Iterator<Item = (&str, u64)> {
         self.by_number.iter().map(move |it| (&*it.id, it.rows_in(suite))).filter(|it| it.1 > 0)
     }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use repoquarry_dataset::TableKind;
-use repoquarry_splits::RepositorySplit;
+use repoquarry_splits::CrossRepoSplit;
 
 use crate::file::TableFile;
 use crate::{Error, Result};
@@ -19,7 +19,7 @@ pub struct LastCommit {
     /// The commit with its highest `commit_index`.
     pub commit_sha: String,
     /// The split of the file that has that commit.
-    pub split: RepositorySplit,
+    pub split: CrossRepoSplit,
 }
 
 /// The last commit of each repository, sorted by id. It needs only the `commits` tables, or else

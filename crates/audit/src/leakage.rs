@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use repoquarry_dataset::{Spill, Suite, SuiteId};
+use repoquarry_dataset::{Spill, Suite};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -15,12 +15,8 @@ use crate::terminal::{number, number_and_share, write_table};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Leakage {
-    /// The suite, which is `CrTest` for `ood_test` too.
-    #[serde(skip)]
-    pub suite: Suite,
     /// The suite.
-    #[serde(rename = "suite")]
-    pub suite_id: SuiteId,
+    pub suite: Suite,
     /// How many rows the suite has.
     pub rows: u64,
     /// How many of them repeat a training row of their own repository.
@@ -31,7 +27,7 @@ pub struct Leakage {
 
 /// Collects a 64-bit key for each row, on disk when there are many.
 pub(crate) struct LeakageMeter {
-    /// Each row's key, its suite's position in [`SuiteId::ALL`], its repository's number, and whether
+    /// Each row's key, its suite's position in [`Suite::ALL`], its repository's number, and whether
     /// it is hard unless it repeats a training row.
     /// Sorting them puts a key's training rows before its evaluation rows.
     rows: Spill<(u64, u8, u32, bool)>,
@@ -45,7 +41,7 @@ impl LeakageMeter {
     /// `key` is the row's `repeat_key`.
     pub(crate) fn add(
         &mut self,
-        suite: SuiteId,
+        suite: Suite,
         repository: usize,
         key: u64,
         may_be_hard: bool,
@@ -54,23 +50,22 @@ impl LeakageMeter {
     }
 
     /// The leakage of each evaluation suite that has rows, and the hard rows of every suite.
-    pub(crate) fn finish(self) -> Result<(Vec<Leakage>, [u64; SuiteId::ALL.len()])> {
-        let mut hard_rows = [0; SuiteId::ALL.len()];
+    pub(crate) fn finish(self) -> Result<(Vec<Leakage>, [u64; Suite::ALL.len()])> {
+        let mut hard_rows = [0; Suite::ALL.len()];
         let mut suites = BTreeMap::new();
         for bucket in self.rows.into_buckets() {
             let mut bucket = bucket?;
             bucket.sort_unstable();
             for alike in bucket.chunk_by(|a, b| a.0 == b.0) {
                 let (training, evaluation) =
-                    alike.split_at(alike.partition_point(|row| row.1 == SuiteId::Train as u8));
-                hard_rows[SuiteId::Train as usize] +=
+                    alike.split_at(alike.partition_point(|row| row.1 == Suite::Train as u8));
+                hard_rows[Suite::Train as usize] +=
                     training.iter().filter(|row| row.3).count() as u64;
                 for &(_, suite, repository, may_be_hard) in evaluation {
                     hard_rows[usize::from(suite)] += u64::from(may_be_hard && training.is_empty());
-                    let suite = SuiteId::ALL[usize::from(suite)];
+                    let suite = Suite::ALL[usize::from(suite)];
                     let leakage = suites.entry(suite).or_insert(Leakage {
-                        suite: suite.nearest(),
-                        suite_id: suite,
+                        suite,
                         rows: 0,
                         within_repository: 0,
                         across_repositories: 0,
@@ -103,7 +98,7 @@ pub(crate) fn write_leakage(out: &mut fmt::Formatter, leakage: &[Leakage]) -> fm
     let headings = ["Repeats of training rows", "rows", "same repository", "another repository"];
     let rows = leakage.iter().map(|suite| {
         let share = |n| number_and_share(n, suite.rows);
-        let name = suite.suite_id.name().to_owned();
+        let name = suite.suite.name().to_owned();
         [name, number(suite.rows), share(suite.within_repository), share(suite.across_repositories)]
     });
     write_table(out, headings, rows)

@@ -6,7 +6,7 @@ use std::fmt;
 use repoquarry_dataset::QnaRow;
 use repoquarry_labels::{Labels, Role, RowId};
 use repoquarry_smartcap::{Caps, Difficulty};
-use repoquarry_splits::{InRepoSplit, RepositorySplit};
+use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 
 use crate::Result;
 use crate::file::TableFile;
@@ -22,7 +22,7 @@ pub(crate) struct CommitKey<'a> {
 }
 
 impl CommitKey<'_> {
-    pub(crate) fn splits(&self, file: &TableFile) -> Result<(RepositorySplit, InRepoSplit)> {
+    pub(crate) fn splits(&self, file: &TableFile) -> Result<(CrossRepoSplit, InRepoSplit)> {
         let splits = || Ok((self.cross_repo_split.parse()?, self.in_repo_split.parse()?));
         splits()
             .map_err(|error: repoquarry_splits::Error| file.malformed(format!("{self}: {error}")))
@@ -63,7 +63,7 @@ impl<'a> Assertion<'a> {
         Self {
             commit: CommitKey {
                 repo_id: &row.repo_id,
-                cross_repo_split: row.split().name(),
+                cross_repo_split: row.cross_repo_split.name(),
                 in_repo_split: row.in_repo_split.name(),
                 index: row.commit_index.into(),
                 sha: &row.commit_sha,

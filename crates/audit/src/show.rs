@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use repoquarry_dataset::{Suite, SuiteId, Table, TableKind};
+use repoquarry_dataset::{Suite, Table, TableKind};
 
 use crate::context::Definitions;
 use crate::file::TableFile;
@@ -30,8 +30,6 @@ pub struct Selection {
     pub context_lines: usize,
     /// The same seed gives the same rows.
     pub seed: u64,
-    /// Like `suite`, for any suite. It wins over `suite`.
-    pub suite_id: Option<SuiteId>,
 }
 
 impl Default for Selection {
@@ -44,15 +42,13 @@ impl Default for Selection {
             rows: 5,
             context_lines: 8,
             seed: 3407,
-            suite_id: None,
         }
     }
 }
 
 /// Draws rows at random from the dataset in `dir`. There are none when nothing matches.
 pub fn show(dir: &Path, selection: &Selection) -> Result<Vec<Sample>> {
-    let suite_id = selection.suite_id.or(selection.suite.map(SuiteId::from));
-    let selection = &Selection { suite_id, ..selection.clone() };
+    let wanted_suite = selection.suite;
     let files = files_to_read(dir, selection)?;
     let mut sampler = Sampler::new(selection.rows, selection.seed);
     let mut seen_ids = BTreeSet::<String>::new();
@@ -69,11 +65,11 @@ pub fn show(dir: &Path, selection: &Selection) -> Result<Vec<Sample>> {
                 }
                 Ok(())
             })?;
-        } else if suite_id.is_none_or(|suite| file.table.holds(suite)) {
+        } else if wanted_suite.is_none_or(|suite| file.table.holds(suite)) {
             scan::assertions(file, |row| {
                 let (cross_repo, in_repo) = row.commit.splits(file)?;
-                let suite = SuiteId::of(cross_repo, in_repo);
-                if is_wanted(Some(row.commit.repo_id)) && suite_id.is_none_or(|s| s == suite) {
+                let suite = Suite::of(cross_repo, in_repo);
+                if is_wanted(Some(row.commit.repo_id)) && wanted_suite.is_none_or(|s| s == suite) {
                     let lines = selection.context_lines;
                     sampler.offer(|| Sample::of_assertion(suite.name(), row, lines));
                 }
@@ -84,7 +80,7 @@ pub fn show(dir: &Path, selection: &Selection) -> Result<Vec<Sample>> {
     match &selection.repo_id {
         Some(wanted) if !seen_ids.contains(wanted) => Err(Error::UnknownRepository {
             repo_id: escape_line_keeping_tabs(wanted),
-            searched: match suite_id {
+            searched: match wanted_suite {
                 Some(suite) => format!("the {} suite of {}", suite.name(), dir.display()),
                 None => dir.display().to_string(),
             },
@@ -101,7 +97,7 @@ pub fn show(dir: &Path, selection: &Selection) -> Result<Vec<Sample>> {
 }
 
 fn files_to_read(dir: &Path, selection: &Selection) -> Result<Vec<TableFile>> {
-    if selection.docstrings && (selection.snapshots || selection.suite_id.is_some()) {
+    if selection.docstrings && (selection.snapshots || selection.suite.is_some()) {
         return Err(Error::DocstringsHaveNoSuites);
     }
     let config = |file: &TableFile| match file.table.kind() {
@@ -113,7 +109,7 @@ fn files_to_read(dir: &Path, selection: &Selection) -> Result<Vec<TableFile>> {
     let choices: &[&str] = match selection {
         Selection { docstrings: true, .. } => &["docstrings"],
         Selection { snapshots: true, .. } => &["snapshots"],
-        Selection { suite_id: Some(_), .. } => &["qna", "snapshots"],
+        Selection { suite: Some(_), .. } => &["qna", "snapshots"],
         _ => &["qna", "snapshots", "docstrings"],
     };
     let mut files = TableFile::all_in(dir)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use repoquarry_dataset::{Manifest, Suite, SuiteId};
+use repoquarry_dataset::{Manifest, Suite};
 use serde::Serialize;
 
 use crate::file::TableFile;
@@ -56,12 +56,8 @@ pub struct ContextStats {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct SuiteStats {
-    /// The suite, which is `CrTest` for `ood_test` too.
-    #[serde(skip)]
-    pub suite: Suite,
     /// The suite.
-    #[serde(rename = "suite")]
-    pub suite_id: SuiteId,
+    pub suite: Suite,
     /// Repositories with a commit in it.
     pub repositories: u64,
     /// Its kept commits, including those that the cap left without rows.
@@ -102,7 +98,7 @@ impl fmt::Display for Stats {
             let rows = self.suites.iter().map(|suite| {
                 let counts = [suite.repositories, suite.commits, suite.assertions, suite.rows];
                 let [repositories, commits, assertions, rows] = counts.map(number);
-                [suite.suite_id.name().to_owned(), repositories, commits, assertions, rows]
+                [suite.suite.name().to_owned(), repositories, commits, assertions, rows]
             });
             write_table(out, [title, "repositories", "commits", "before the cap", "rows"], rows)?;
             write_leakage(out, &self.leakage)?;
@@ -141,7 +137,7 @@ impl fmt::Display for Stats {
 fn write_hard_rows(out: &mut fmt::Formatter, suites: &[SuiteStats]) -> fmt::Result {
     let rows = Vec::from_iter(suites.iter().filter(|suite| suite.rows > 0).map(|suite| {
         let hard = number_and_share(suite.hard_rows, suite.rows);
-        [suite.suite_id.name().to_owned(), number(suite.rows), hard]
+        [suite.suite.name().to_owned(), number(suite.rows), hard]
     }));
     if rows.is_empty() {
         return Ok(());

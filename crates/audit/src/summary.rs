@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::{SuiteId, Table, TableKind};
+use repoquarry_dataset::{Suite, Table, TableKind};
 use repoquarry_smartcap::Caps;
 
 use crate::Result;
@@ -37,9 +37,9 @@ pub(crate) struct Summary {
     pub(crate) prefix_bytes: Lengths,
     pub(crate) target_characters: Lengths,
     pub(crate) samples: Vec<Sample>,
-    pub(crate) labels: BTreeMap<SuiteId, LabelCounts>,
+    pub(crate) labels: BTreeMap<Suite, LabelCounts>,
     /// The rows of each suite, by the year of their commit.
-    pub(crate) years: BTreeMap<u16, BTreeMap<SuiteId, u64>>,
+    pub(crate) years: BTreeMap<u16, BTreeMap<Suite, u64>>,
 }
 
 /// How a summary is taken.
@@ -87,16 +87,16 @@ impl Summary {
         }
 
         let (leakage, hard_rows) = leakage.finish()?;
-        let has_ood = files.iter().any(|file| file.table.holds(SuiteId::OodTest));
-        let suites = SuiteId::ALL.iter().filter(|&&suite| has_ood || suite != SuiteId::OodTest);
+        let has_ood = files.iter().any(|file| file.table.holds(Suite::OodTest));
+        let suites = Suite::ALL.iter().filter(|&&suite| has_ood || suite != Suite::OodTest);
         summary.stats.suites =
             suites.map(|&suite| summary.suite_stats(suite, hard_rows[suite as usize])).collect();
         summary.stats.prefix_bytes = summary.prefix_bytes.quantiles();
         summary.stats.target_characters = summary.target_characters.quantiles();
         let training = if from_snapshots {
-            Table::of(TableKind::SnapshotQna, SuiteId::Train)
+            Table::of(TableKind::SnapshotQna, Suite::Train)
         } else {
-            Table::of(TableKind::Qna, SuiteId::Train)
+            Table::of(TableKind::Qna, Suite::Train)
         };
         if files.iter().any(|file| file.table == training) {
             summary.stats.leakage = leakage;
@@ -173,16 +173,9 @@ impl Summary {
         })
     }
 
-    fn suite_stats(&self, suite: SuiteId, hard_rows: u64) -> SuiteStats {
-        let mut counts = SuiteStats {
-            suite: suite.nearest(),
-            suite_id: suite,
-            repositories: 0,
-            commits: 0,
-            assertions: 0,
-            rows: 0,
-            hard_rows,
-        };
+    fn suite_stats(&self, suite: Suite, hard_rows: u64) -> SuiteStats {
+        let mut counts =
+            SuiteStats { suite, repositories: 0, commits: 0, assertions: 0, rows: 0, hard_rows };
         for history in &self.histories.by_number {
             let commits_before = counts.commits;
             for commit in history.commits.values().filter(|commit| commit.suite() == suite) {

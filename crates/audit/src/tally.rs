@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::{QnaRow, SuiteId};
+use repoquarry_dataset::{QnaRow, Suite};
 use repoquarry_smartcap::Caps;
-use repoquarry_splits::{InRepoSplit, RepositorySplit};
+use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use serde::{Deserialize, Serialize};
 
 use crate::gallery::Gallery;
@@ -72,14 +72,14 @@ impl Tally {
 
     /// Counts a row that has its labels.
     pub fn add_labelled(&mut self, row: &QnaRow) {
-        self.add(&Assertion::of(row), (row.split(), row.in_repo_split), &Caps::default());
+        self.add(&Assertion::of(row), (row.cross_repo_split, row.in_repo_split), &Caps::default());
     }
 
     /// `caps` decides which targets are trivial, where a row does not say.
     pub(crate) fn add(
         &mut self,
         row: &Assertion,
-        (cross_repo, in_repo): (RepositorySplit, InRepoSplit),
+        (cross_repo, in_repo): (CrossRepoSplit, InRepoSplit),
         caps: &Caps,
     ) {
         let (key, labels) = (&row.commit, row.labels(caps));
@@ -87,7 +87,7 @@ impl Tally {
         count(&mut self.target_roles, labels.target_role.name());
         self.prefix_bytes.add(row.prefix.len() as u64);
         self.target_characters.add(row.target.chars().count() as u64);
-        self.gallery.offer_assertion(SuiteId::of(cross_repo, in_repo), row);
+        self.gallery.offer_assertion(Suite::of(cross_repo, in_repo), row);
 
         let year = key.committed_at.and_then(|date| date.get(..4)?.parse().ok());
         let is_new =

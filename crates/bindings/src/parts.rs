@@ -189,7 +189,7 @@ pub(crate) fn split_repositories(
     let members = repositories.iter().map(|(id, rows, roots, pin)| {
         let mut member = Member::new(id, roots.clone(), *rows);
         if let Some(pin) = pin {
-            member.pin(Pin::try_from(pin.clone()).map_err(usage)?.into());
+            member.pinned = Some(Pin::try_from(pin.clone()).map_err(usage)?.into());
         }
         Ok(member)
     });

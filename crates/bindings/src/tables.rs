@@ -16,8 +16,8 @@ use parquet::arrow::arrow_reader::{
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict};
 use repoquarry::host;
-use repoquarry_dataset::{Error, SuiteId, TableReader, decode_step, ensure_finished};
-use repoquarry_splits::{InRepoSplit, RepositorySplit};
+use repoquarry_dataset::{Error, Suite, TableReader, decode_step, ensure_finished};
+use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 
 use crate::errors::{failed, raised, usage};
 use crate::values::cell;
@@ -34,12 +34,12 @@ pub(crate) fn tables(folder: PathBuf) -> PyResult<Vec<Listing>> {
     ensure_finished(host::folder(&folder).map_err(raised)?).map_err(failed)?;
     let in_dataset = repoquarry_dataset::Table::all().filter_map(|table| {
         let has_assertions = table.kind().has_assertions();
-        let suites = SuiteId::ALL.iter().filter(|&&suite| has_assertions && table.holds(suite));
+        let suites = Suite::ALL.iter().filter(|&&suite| has_assertions && table.holds(suite));
         let name = table.path().trim_end_matches(".parquet").to_owned();
         Some((name, table.find(&folder)?, suites.map(|suite| suite.name()).collect()))
     });
     let is_export = folder.join(repoquarry_export::Manifest::FILE).is_file();
-    let in_export = SuiteId::ALL.iter().filter_map(|suite| {
+    let in_export = Suite::ALL.iter().filter_map(|suite| {
         let file = folder.join(suite.name()).with_extension("parquet");
         (is_export && file.is_file()).then(|| (suite.name().to_owned(), file, vec![suite.name()]))
     });
@@ -139,7 +139,7 @@ impl Table {
 }
 
 /// The runs of rows that are in a suite, in a file that holds the training repositories.
-fn rows_of(suite: SuiteId, reader: &TableReader, path: &Path) -> Result<Vec<Range<usize>>, Error> {
+fn rows_of(suite: Suite, reader: &TableReader, path: &Path) -> Result<Vec<Range<usize>>, Error> {
     let (mut runs, mut row) = (Vec::<Range<usize>>::new(), 0);
     reader.for_each_batch(&["in_repo_split"], |batch| {
         let splits = batch.text("in_repo_split");
@@ -150,7 +150,7 @@ fn rows_of(suite: SuiteId, reader: &TableReader, path: &Path) -> Result<Vec<Rang
                 cause: format!("row {} has no valid in_repo_split", row + 1),
             })?;
             match runs.last_mut() {
-                _ if SuiteId::of(RepositorySplit::Train, split) != suite => {}
+                _ if Suite::of(CrossRepoSplit::Train, split) != suite => {}
                 Some(run) if run.end == row => run.end += 1,
                 _ => runs.push(row..row + 1),
             }

@@ -40,7 +40,7 @@ pub use rows::{CommitRow, DefinitionRow, DocstringRow, QnaRow};
 // Only the other repoquarry crates use this. It is not part of the stable API.
 #[doc(hidden)]
 pub use spill::Spill;
-pub use suite::{Suite, SuiteId};
+pub use suite::Suite;
 pub use table::{Table, TableKind};
 pub use unfinished::{JOURNAL_FOLDER, ensure_finished};
 // Only the pipeline uses these. They are not part of the stable API.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use half::f16;
 use repoquarry_labels::{Role, RowId};
 use repoquarry_smartcap::{Candidate, Difficulty};
-use repoquarry_splits::{CrossRepoSplit, InRepoSplit, RepositorySplit};
+use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use serde::{Deserialize, Serialize};
 
 use crate::Prefix;
@@ -19,7 +19,7 @@ use crate::Prefix;
 pub struct QnaRow {
     /// The repository's name.
     pub repo_id: Arc<str>,
-    /// The repository's split, which is `Test` for `ood_test` too.
+    /// The repository's split.
     pub cross_repo_split: CrossRepoSplit,
     /// The commit's position, from 0, among the repository's commits that gave rows.
     pub commit_index: i32,
@@ -65,15 +65,6 @@ pub struct QnaRow {
     /// The ids of the definitions that its test uses, most useful first. Only a table that was
     /// created with context has this column.
     pub context_ids: Option<Arc<[Arc<str>]>>,
-    /// Whether a `cross_repo_split` of `Test` is written as `ood_test`.
-    pub is_ood_test: bool,
-}
-
-impl QnaRow {
-    /// The value of the column `cross_repo_split`.
-    pub fn split(&self) -> RepositorySplit {
-        RepositorySplit::from_parts(self.cross_repo_split, self.is_ood_test)
-    }
 }
 
 impl Candidate for QnaRow {
@@ -96,7 +87,7 @@ impl Candidate for QnaRow {
 pub struct CommitRow {
     /// The repository's name.
     pub repo_id: String,
-    /// The repository's split, which is `Test` for `ood_test` too.
+    /// The repository's split.
     pub cross_repo_split: CrossRepoSplit,
     /// The commit's position, from 0, among the repository's commits that gave rows.
     pub commit_index: i32,
@@ -120,15 +111,6 @@ pub struct CommitRow {
     pub repo_state_embedding: Option<Vec<f16>>,
     /// The committer date, as [`committed_at`](crate::committed_at) writes it.
     pub committed_at: Option<String>,
-    /// Whether a `cross_repo_split` of `Test` is written as `ood_test`.
-    pub is_ood_test: bool,
-}
-
-impl CommitRow {
-    /// The value of the column `cross_repo_split`.
-    pub fn split(&self) -> RepositorySplit {
-        RepositorySplit::from_parts(self.cross_repo_split, self.is_ood_test)
-    }
 }
 
 /// One function with its docstring.
@@ -153,22 +135,13 @@ pub struct DocstringRow {
     pub function_name: Option<String>,
     /// The function's line, from 1.
     pub lineno: Option<i32>,
-    /// The repository's split, which is `Test` for `ood_test` too.
+    /// The repository's split.
     pub cross_repo_split: Option<CrossRepoSplit>,
     /// Why the pair was dropped. Only the table of rejected rows has it.
     pub reason: Option<String>,
     /// The row that a duplicate repeats, or the benchmark's item that a contaminated pair holds.
     /// Only the table of rejected rows has it.
     pub matched: Option<String>,
-    /// Whether a `cross_repo_split` of `Test` is written as `ood_test`.
-    pub is_ood_test: bool,
-}
-
-impl DocstringRow {
-    /// The value of the column `cross_repo_split`.
-    pub fn split(&self) -> Option<RepositorySplit> {
-        Some(RepositorySplit::from_parts(self.cross_repo_split?, self.is_ood_test))
-    }
 }
 
 /// One version of a function, method, class or constant that a test uses.

@@ -2,68 +2,16 @@
 
 use std::str::FromStr;
 
-use repoquarry_splits::{CrossRepoSplit, InRepoSplit, RepositorySplit};
+use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// One of the five suites that every dataset has. [`SuiteId`] has the sixth too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Suite {
-    /// The early commits of the training repositories.
-    Train,
-    /// In-repo validation: the commits that follow a training repository's early ones.
-    IrVal,
-    /// In-repo test: the last commits of the training repositories.
-    IrTest,
-    /// Cross-repo validation: repositories that are held out of training.
-    CrVal,
-    /// Cross-repo test: other repositories that are held out of training.
-    CrTest,
-}
-
-impl Suite {
-    /// Every suite, in order.
-    pub const ALL: [Self; 5] = [Self::Train, Self::IrVal, Self::IrTest, Self::CrVal, Self::CrTest];
-
-    /// Its name in file names and in the manifest.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Train => "train",
-            Self::IrVal => "ir_val",
-            Self::IrTest => "ir_test",
-            Self::CrVal => "cr_val",
-            Self::CrTest => "cr_test",
-        }
-    }
-
-    /// The suite of a row with these splits.
-    pub const fn of(cross_repo: CrossRepoSplit, in_repo: InRepoSplit) -> Self {
-        match (cross_repo, in_repo) {
-            (CrossRepoSplit::Train, InRepoSplit::Train) => Self::Train,
-            (CrossRepoSplit::Train, InRepoSplit::Val) => Self::IrVal,
-            (CrossRepoSplit::Train, InRepoSplit::Test) => Self::IrTest,
-            (CrossRepoSplit::Val, _) => Self::CrVal,
-            (CrossRepoSplit::Test, _) => Self::CrTest,
-        }
-    }
-}
-
-impl FromStr for Suite {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let suite = Self::ALL.into_iter().find(|suite| suite.name() == name);
-        suite.ok_or_else(|| Error::UnknownSuite(name.to_owned()))
-    }
-}
-
-/// Any suite. [`Suite`] lacks `ood_test` and cannot gain a variant, so it gives `CrTest` for it.
+/// A set of rows to train or evaluate on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 #[allow(missing_docs, reason = "`meaning` explains each variant")]
-pub enum SuiteId {
+pub enum Suite {
     Train,
     IrVal,
     IrTest,
@@ -72,17 +20,14 @@ pub enum SuiteId {
     OodTest,
 }
 
-impl SuiteId {
+impl Suite {
     /// Every suite, in order.
-    pub const ALL: &[Self] =
-        &[Self::Train, Self::IrVal, Self::IrTest, Self::CrVal, Self::CrTest, Self::OodTest];
+    pub const ALL: [Self; 6] =
+        [Self::Train, Self::IrVal, Self::IrTest, Self::CrVal, Self::CrTest, Self::OodTest];
 
     /// Its name in file names and in the manifest.
     pub const fn name(self) -> &'static str {
-        match self {
-            Self::OodTest => "ood_test",
-            other => other.nearest().name(),
-        }
+        ["train", "ir_val", "ir_test", "cr_val", "cr_test", "ood_test"][self as usize]
     }
 
     /// What it holds, in words for a reader who is new to these datasets.
@@ -100,43 +45,33 @@ impl SuiteId {
     }
 
     /// The suite of a row with these splits.
-    pub fn of(repository: RepositorySplit, in_repo: InRepoSplit) -> Self {
-        match repository.parts() {
-            (_, true) => Self::OodTest,
-            (split, false) => Suite::of(split, in_repo).into(),
+    pub const fn of(cross_repo: CrossRepoSplit, in_repo: InRepoSplit) -> Self {
+        match (cross_repo, in_repo) {
+            (CrossRepoSplit::Train, InRepoSplit::Train) => Self::Train,
+            (CrossRepoSplit::Train, InRepoSplit::Val) => Self::IrVal,
+            (CrossRepoSplit::Train, InRepoSplit::Test) => Self::IrTest,
+            (CrossRepoSplit::Val, _) => Self::CrVal,
+            (CrossRepoSplit::Test, _) => Self::CrTest,
+            (CrossRepoSplit::Ood, _) => Self::OodTest,
         }
     }
 
     /// The split of the repositories that its rows come from.
-    pub const fn repository_split(self) -> RepositorySplit {
+    pub const fn repository_split(self) -> CrossRepoSplit {
         match self {
-            Self::Train | Self::IrVal | Self::IrTest => RepositorySplit::Train,
-            Self::CrVal => RepositorySplit::Val,
-            Self::CrTest => RepositorySplit::Test,
-            Self::OodTest => RepositorySplit::Ood,
-        }
-    }
-
-    /// The same suite as a [`Suite`], or `CrTest` for `ood_test`.
-    pub const fn nearest(self) -> Suite {
-        match self {
-            Self::OodTest => Suite::CrTest,
-            other => Suite::ALL[other as usize],
+            Self::Train | Self::IrVal | Self::IrTest => CrossRepoSplit::Train,
+            Self::CrVal => CrossRepoSplit::Val,
+            Self::CrTest => CrossRepoSplit::Test,
+            Self::OodTest => CrossRepoSplit::Ood,
         }
     }
 }
 
-impl From<Suite> for SuiteId {
-    fn from(suite: Suite) -> Self {
-        Self::ALL[suite as usize]
-    }
-}
-
-impl FromStr for SuiteId {
+impl FromStr for Suite {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let suite = Self::ALL.iter().copied().find(|suite| suite.name() == name);
+        let suite = Self::ALL.into_iter().find(|suite| suite.name() == name);
         suite.ok_or_else(|| Error::UnknownSuite(name.to_owned()))
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use repoquarry_splits::{CrossRepoSplit, RepositorySplit};
+use repoquarry_splits::CrossRepoSplit;
 
-use crate::{Suite, SuiteId};
+use crate::Suite;
 
 /// One Parquet file of a dataset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,14 +24,6 @@ pub enum Table {
     RejectedDocstrings,
     /// The code under test, as [`DefinitionRow`](crate::DefinitionRow)s.
     Definitions,
-    /// Like `Qna`, for `ood_test`.
-    OodQna,
-    /// Like `Commits`, for `ood_test`.
-    OodCommits,
-    /// Like `SnapshotQna`, for `ood_test`.
-    OodSnapshotQna,
-    /// Like `SnapshotCommits`, for `ood_test`.
-    OodSnapshotCommits,
 }
 
 /// A folder of tables that have the same columns. Hugging Face calls it a config.
@@ -80,28 +72,20 @@ impl TableKind {
 impl Table {
     /// Every table that a dataset can have. Those of one kind are next to each other.
     pub fn all() -> impl Iterator<Item = Self> {
-        (CrossRepoSplit::ALL.map(Self::Qna).into_iter().chain([Self::OodQna]))
+        (CrossRepoSplit::ALL.map(Self::Qna).into_iter())
             .chain(CrossRepoSplit::ALL.map(Self::Commits))
-            .chain([Self::OodCommits])
             .chain(Suite::ALL.map(Self::SnapshotQna))
-            .chain([Self::OodSnapshotQna])
             .chain(Suite::ALL.map(Self::SnapshotCommits))
-            .chain([Self::OodSnapshotCommits])
             .chain([Self::Docstrings, Self::RejectedDocstrings, Self::Definitions])
     }
 
     /// The table of this kind that a suite's rows go to. Some kinds have only one table.
-    pub fn of(kind: TableKind, suite: SuiteId) -> Self {
-        let (split, is_ood) = suite.repository_split().parts();
+    pub fn of(kind: TableKind, suite: Suite) -> Self {
         match kind {
-            TableKind::Qna if is_ood => Self::OodQna,
-            TableKind::Qna => Self::Qna(split),
-            TableKind::Commits if is_ood => Self::OodCommits,
-            TableKind::Commits => Self::Commits(split),
-            TableKind::SnapshotQna if is_ood => Self::OodSnapshotQna,
-            TableKind::SnapshotQna => Self::SnapshotQna(suite.nearest()),
-            TableKind::SnapshotCommits if is_ood => Self::OodSnapshotCommits,
-            TableKind::SnapshotCommits => Self::SnapshotCommits(suite.nearest()),
+            TableKind::Qna => Self::Qna(suite.repository_split()),
+            TableKind::Commits => Self::Commits(suite.repository_split()),
+            TableKind::SnapshotQna => Self::SnapshotQna(suite),
+            TableKind::SnapshotCommits => Self::SnapshotCommits(suite),
             TableKind::Docstrings => Self::Docstrings,
             TableKind::RejectedDocstrings => Self::RejectedDocstrings,
             TableKind::Definitions => Self::Definitions,
@@ -111,10 +95,10 @@ impl Table {
     /// What its rows are.
     pub fn kind(self) -> TableKind {
         match self {
-            Self::Qna(_) | Self::OodQna => TableKind::Qna,
-            Self::Commits(_) | Self::OodCommits => TableKind::Commits,
-            Self::SnapshotQna(_) | Self::OodSnapshotQna => TableKind::SnapshotQna,
-            Self::SnapshotCommits(_) | Self::OodSnapshotCommits => TableKind::SnapshotCommits,
+            Self::Qna(_) => TableKind::Qna,
+            Self::Commits(_) => TableKind::Commits,
+            Self::SnapshotQna(_) => TableKind::SnapshotQna,
+            Self::SnapshotCommits(_) => TableKind::SnapshotCommits,
             Self::Docstrings => TableKind::Docstrings,
             Self::RejectedDocstrings => TableKind::RejectedDocstrings,
             Self::Definitions => TableKind::Definitions,
@@ -122,14 +106,14 @@ impl Table {
     }
 
     /// Whether it is the table of its kind for this suite's assertions or commits.
-    pub fn holds(self, suite: SuiteId) -> bool {
+    pub fn holds(self, suite: Suite) -> bool {
         let kind = self.kind();
         (kind.has_assertions() || kind.has_commits()) && Self::of(kind, suite) == self
     }
 
     /// The split of the repositories in it, or `None` for a table that mixes them.
-    pub fn repository_split(self) -> Option<RepositorySplit> {
-        SuiteId::ALL.iter().find(|&&suite| self.holds(suite)).map(|it| it.repository_split())
+    pub fn repository_split(self) -> Option<CrossRepoSplit> {
+        Suite::ALL.iter().find(|&&suite| self.holds(suite)).map(|it| it.repository_split())
     }
 
     /// Its path from the dataset's folder, with `/` between parts.
@@ -152,9 +136,6 @@ impl Table {
             Self::SnapshotQna(suite) | Self::SnapshotCommits(suite) => suite.name(),
             Self::Docstrings | Self::RejectedDocstrings => "train",
             Self::Definitions => "definitions",
-            Self::OodQna | Self::OodCommits | Self::OodSnapshotQna | Self::OodSnapshotCommits => {
-                SuiteId::OodTest.name()
-            }
         }
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use repoquarry_recipe::{Config, Until};
 use repoquarry_splits::{
-    Error as SplitError, Member, RepositorySplit, assign_with_holdout, young_members,
+    CrossRepoSplit, Error as SplitError, Member, assign_with_holdout, young_members,
 };
 
 use crate::environment::Environment;
@@ -18,7 +18,7 @@ use crate::plan::Plan;
 use crate::tasks::Mine;
 
 /// The split of each repository that has rows, by id.
-pub(crate) type Splits = BTreeMap<String, RepositorySplit>;
+pub(crate) type Splits = BTreeMap<String, CrossRepoSplit>;
 
 /// Returns the splits, and the lock file with them recorded in it.
 pub(crate) fn assign(
@@ -76,20 +76,20 @@ fn members(config: &Config, plan: &Plan, lock: &Lock) -> Vec<Member> {
     }
     let mut members: Vec<_> = members.into_values().collect();
     for member in &mut members {
-        config.pins.get(&member.id).inspect(|&&split| member.pin(split));
-        lock.split_of(&member.id).inspect(|&split| member.record(split));
+        member.pinned = config.pins.get(&member.id).copied();
+        member.recorded = lock.split_of(&member.id);
     }
     members
 }
 
 /// Names the repositories whose recorded split is not the one that their age would give them.
-fn tell_who_stays(environment: &Environment<'_>, members: &[Member], splits: &[RepositorySplit]) {
+fn tell_who_stays(environment: &Environment<'_>, members: &[Member], splits: &[CrossRepoSplit]) {
     let Environment { config, monitor, .. } = environment;
     let young = config.settings.holdout_after.map(|day| young_members(members, day.end()));
     for (index, (member, &split)) in members.iter().zip(splits).enumerate() {
         let is_young = young.as_ref().is_some_and(|young| young[index]);
         let is_recorded = member.recorded.is_some() && member.pinned.is_none() && member.rows > 0;
-        if is_recorded && is_young != (split == RepositorySplit::Ood) {
+        if is_recorded && is_young != (split == CrossRepoSplit::Ood) {
             let age = if is_young {
                 "began after holdout_after"
             } else {
@@ -107,9 +107,7 @@ fn tell_who_stays(environment: &Environment<'_>, members: &[Member], splits: &[R
 /// Two repositories with different recorded splits can turn out to be forks of each other. If one of
 /// them is no longer a source, forgetting it settles the conflict. Otherwise the user must.
 fn forget_retired_party(lock: &mut Lock, conflict: SplitError, config: &Config) -> Result<()> {
-    let (SplitError::JoinedFamilies { first, second, .. }
-    | SplitError::DividedHoldout { ood: first, other: second, .. }) = &conflict
-    else {
+    let SplitError::JoinedFamilies { first, second, .. } = &conflict else {
         return Err(conflict.into());
     };
     let is_retired = |id: &&String| lock.repositories.get(*id).is_some_and(|it| it.retired);
@@ -137,7 +135,7 @@ pub(crate) fn warn_about_surprises(environment: &Environment<'_>, plan: &Plan, s
              they work; to draw over all at once, delete {file} then"
         )));
     }
-    let lacks_train = !splits.values().any(|&split| split == RepositorySplit::Train);
+    let lacks_train = !splits.values().any(|&split| split == CrossRepoSplit::Train);
     if lacks_train && splits.keys().any(|id| was_recorded(id) && !config.pins.contains_key(id)) {
         monitor.send(Event::Warning(&format!(
             "there is no training repository, because {file} keeps each in the split of an earlier \

@@ -8,7 +8,7 @@ use repoquarry_fetch::Remote;
 use repoquarry_imports::Columns;
 use repoquarry_slurm::SlurmOptions;
 use repoquarry_smartcap::{Caps, SnapshotCaps};
-use repoquarry_splits::{RepositorySplit, Shares};
+use repoquarry_splits::{CrossRepoSplit, Shares};
 use serde::{Deserialize, Serialize};
 
 use crate::options::{Executor, Part};
@@ -34,7 +34,7 @@ pub struct Config {
     /// The embedding model, when embeddings are asked for.
     pub embedding_model: Option<Location>,
     /// The repositories that the recipe holds in a split, by id.
-    pub pins: BTreeMap<String, RepositorySplit>,
+    pub pins: BTreeMap<String, CrossRepoSplit>,
     /// What decides the rows.
     pub settings: Settings,
     /// The dataset's folder.

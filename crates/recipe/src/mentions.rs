@@ -4,7 +4,7 @@ use std::path::Path;
 
 use repoquarry_imports::Error::Malformed;
 use repoquarry_imports::Record;
-use repoquarry_splits::RepositorySplit;
+use repoquarry_splits::CrossRepoSplit;
 
 use crate::config::Place;
 use crate::error::{Error, Result};
@@ -23,7 +23,7 @@ pub(crate) struct Mention {
     pub repo: Repo,
     pub until: Option<i64>,
     /// Each split that a `[[repo]]` table asks for, with that table's place in the recipe.
-    pub pins: Vec<(RepositorySplit, usize)>,
+    pub pins: Vec<(CrossRepoSplit, usize)>,
 }
 
 pub(crate) fn from_options(

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use repoquarry_extract::RuleSet;
-use repoquarry_splits::RepositorySplit;
+use repoquarry_splits::CrossRepoSplit;
 use toml::Value;
 
 /// One repository of an existing dataset.
@@ -17,7 +17,7 @@ pub struct PinnedSource {
     /// The commit to build it at.
     pub commit: String,
     /// The split to hold it in.
-    pub split: RepositorySplit,
+    pub split: CrossRepoSplit,
 }
 
 /// The text of a recipe that builds the assertion tables of these repositories.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use repoquarry_splits::RepositorySplit;
+use repoquarry_splits::CrossRepoSplit;
 
 use crate::error::Result;
 use crate::loaded::LoadedRecipe;
@@ -14,7 +14,7 @@ const SUGGESTIONS: usize = 3;
 pub(crate) fn gather(
     recipe: &LoadedRecipe,
     mentions: &[Mention],
-) -> Result<BTreeMap<String, RepositorySplit>> {
+) -> Result<BTreeMap<String, CrossRepoSplit>> {
     let ids: BTreeSet<&str> = mentions.iter().map(|mention| mention.repo.id.as_str()).collect();
     let mut pins = BTreeMap::new();
     for (id, pin) in &recipe.keys.pins {

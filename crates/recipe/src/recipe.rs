@@ -7,7 +7,7 @@ use repoquarry_extract::{Limits, RuleSet};
 use repoquarry_imports::Columns;
 use repoquarry_slurm::SlurmOptions;
 use repoquarry_smartcap::{Caps, SnapshotCaps};
-use repoquarry_splits::{RepositorySplit, Shares};
+use repoquarry_splits::{CrossRepoSplit, Shares};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -203,15 +203,15 @@ impl EmbeddingTable {
 /// as `test`, and `ood_test` as `ood`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Pin(pub(crate) RepositorySplit);
+pub struct Pin(pub(crate) CrossRepoSplit);
 
-impl From<RepositorySplit> for Pin {
-    fn from(split: RepositorySplit) -> Self {
+impl From<CrossRepoSplit> for Pin {
+    fn from(split: CrossRepoSplit) -> Self {
         Self(split)
     }
 }
 
-impl From<Pin> for RepositorySplit {
+impl From<Pin> for CrossRepoSplit {
     fn from(pin: Pin) -> Self {
         pin.0
     }

@@ -9,10 +9,10 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::RepositorySplit::{self, Ood, Test, Train, Val};
+use crate::CrossRepoSplit::{self, Ood, Test, Train, Val};
 use crate::family::{families, pinned_or_recorded_split, young_members};
 use crate::shares::share_rounded;
-use crate::{CrossRepoSplit, Error, Member, Shares};
+use crate::{Error, Member, Shares};
 
 struct Family {
     /// Indices into the slice that was given to [`assign`].
@@ -25,7 +25,7 @@ struct Family {
     size_class: usize,
     /// A hash of the seed and the family's first id, which breaks ties at random.
     random_rank: u64,
-    split: Option<RepositorySplit>,
+    split: Option<CrossRepoSplit>,
 }
 
 /// Returns the split of each member, in the order of `members`. The crate's README has the rules.
@@ -33,8 +33,7 @@ struct Family {
 /// Fails if two members of a family are pinned to different splits, or if none is pinned and two
 /// were recorded in different splits.
 pub fn assign(members: &[Member], shares: Shares, seed: u64) -> Result<Vec<CrossRepoSplit>, Error> {
-    let splits = assign_with_holdout(members, shares, seed, None)?;
-    Ok(splits.into_iter().map(|split| split.parts().0).collect())
+    assign_with_holdout(members, shares, seed, None)
 }
 
 /// Works like [`assign`], except that a family that has no split yet and began at the Unix second
@@ -44,7 +43,7 @@ pub fn assign_with_holdout(
     shares: Shares,
     seed: u64,
     holdout_start: Option<i64>,
-) -> Result<Vec<RepositorySplit>, Error> {
+) -> Result<Vec<CrossRepoSplit>, Error> {
     let is_young = holdout_start.map(|start| young_members(members, start));
     let (mut all, mut splits) = (Vec::new(), vec![Ood; members.len()]);
     for indices in families(members) {
@@ -80,12 +79,12 @@ pub fn assign_with_holdout(
 struct Tally([[usize; 3]; 3]);
 
 impl Tally {
-    fn place(&mut self, family: &mut Family, split: RepositorySplit) {
+    fn place(&mut self, family: &mut Family, split: CrossRepoSplit) {
         family.split = Some(split);
         self.0[split as usize][family.size_class] += family.repositories_with_rows;
     }
 
-    fn total(&self, split: RepositorySplit) -> usize {
+    fn total(&self, split: CrossRepoSplit) -> usize {
         self.0[split as usize].iter().sum()
     }
 }

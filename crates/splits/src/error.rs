@@ -38,9 +38,4 @@ pub enum Error {
         second_split: CrossRepoSplit,
         family: Vec<String>,
     },
-    #[error(
-        "{ood} is held in ood_test and {other} in {other_split}, but they share history and must \
-         stay together: pin both to one split"
-    )]
-    DividedHoldout { ood: String, other: String, other_split: CrossRepoSplit },
 }

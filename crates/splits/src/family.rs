@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use crate::{CrossRepoSplit, Error, RepositorySplit};
+use crate::{CrossRepoSplit, Error};
 
 /// A repository that [`assign`](crate::assign) is to give a split.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,33 +24,12 @@ pub struct Member {
     pub recorded: Option<CrossRepoSplit>,
     /// Its oldest committer date, in seconds since 1970. It is unknown for a shallow clone.
     pub oldest_commit: Option<i64>,
-    is_pinned_to_ood: bool,
-    is_recorded_in_ood: bool,
 }
 
 impl Member {
     /// A member that is neither pinned nor recorded.
     pub fn new(id: &str, roots: Vec<String>, rows: u64) -> Self {
-        Self {
-            id: id.to_owned(),
-            roots,
-            rows,
-            pinned: None,
-            recorded: None,
-            oldest_commit: None,
-            is_pinned_to_ood: false,
-            is_recorded_in_ood: false,
-        }
-    }
-
-    /// Sets `pinned`, to any split.
-    pub fn pin(&mut self, split: RepositorySplit) {
-        (self.pinned, self.is_pinned_to_ood) = (Some(split.parts().0), split.parts().1);
-    }
-
-    /// Sets `recorded`, to any split.
-    pub fn record(&mut self, split: RepositorySplit) {
-        (self.recorded, self.is_recorded_in_ood) = (Some(split.parts().0), split.parts().1);
+        Self { id: id.to_owned(), roots, rows, pinned: None, recorded: None, oldest_commit: None }
     }
 }
 
@@ -99,11 +78,9 @@ pub(crate) fn families(members: &[Member]) -> Vec<Vec<usize>> {
 /// The split that the family is pinned to or, if it has no pin, the one recorded for it.
 pub(crate) fn pinned_or_recorded_split(
     family: &[&Member],
-) -> Result<Option<RepositorySplit>, Error> {
-    let pinned = common_split(
-        family,
-        |member| Some(RepositorySplit::from_parts(member.pinned?, member.is_pinned_to_ood)),
-        |(first, first_split), (second, second_split)| Error::ConflictingPins {
+) -> Result<Option<CrossRepoSplit>, Error> {
+    let pinned = common_split(family, |member| member.pinned).map_err(
+        |[(first, first_split), (second, second_split)]| Error::ConflictingPins {
             first,
             first_split,
             second,
@@ -113,10 +90,8 @@ pub(crate) fn pinned_or_recorded_split(
     if pinned.is_some() {
         return Ok(pinned);
     }
-    common_split(
-        family,
-        |member| Some(RepositorySplit::from_parts(member.recorded?, member.is_recorded_in_ood)),
-        |(first, first_split), (second, second_split)| {
+    common_split(family, |member| member.recorded).map_err(
+        |[(first, first_split), (second, second_split)]| {
             let family = family.iter().map(|member| member.id.clone()).collect();
             Error::JoinedFamilies { first, first_split, second, second_split, family }
         },
@@ -124,20 +99,15 @@ pub(crate) fn pinned_or_recorded_split(
 }
 
 /// The split on which the members agree, ignoring those for which `split_of` gives `None`. If they
-/// disagree, `conflict` is given the ids and splits of two that do.
+/// disagree, the error holds the ids and splits of two that do.
 fn common_split(
     family: &[&Member],
-    split_of: impl Fn(&Member) -> Option<RepositorySplit>,
-    conflict: impl FnOnce((String, CrossRepoSplit), (String, CrossRepoSplit)) -> Error,
-) -> Result<Option<RepositorySplit>, Error> {
+    split_of: impl Fn(&Member) -> Option<CrossRepoSplit>,
+) -> Result<Option<CrossRepoSplit>, [(String, CrossRepoSplit); 2]> {
     let mut splits = family.iter().filter_map(|it| Some((it.id.clone(), split_of(it)?)));
     let Some(first) = splits.next() else { return Ok(None) };
-    let Some(second) = splits.find(|other| other.1 != first.1) else { return Ok(Some(first.1)) };
-    Err(match [first, second] {
-        [(ood, RepositorySplit::Ood), (other, split)]
-        | [(other, split), (ood, RepositorySplit::Ood)] => {
-            Error::DividedHoldout { ood, other, other_split: split.parts().0 }
-        }
-        [first, second] => conflict((first.0, first.1.parts().0), (second.0, second.1.parts().0)),
-    })
+    match splits.find(|other| other.1 != first.1) {
+        Some(second) => Err([first, second]),
+        None => Ok(Some(first.1)),
+    }
 }

@@ -4,7 +4,6 @@ mod assign;
 mod chronology;
 mod error;
 mod family;
-mod repository_split;
 mod shares;
 mod split;
 
@@ -12,6 +11,5 @@ pub use assign::{assign, assign_with_holdout};
 pub use chronology::Chronology;
 pub use error::Error;
 pub use family::{Member, young_members};
-pub use repository_split::RepositorySplit;
 pub use shares::Shares;
 pub use split::{CrossRepoSplit, InRepoSplit};

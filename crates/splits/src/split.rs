@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// Defines an enum of `Train`, `Val` and `Test`, given the names of the last two.
+/// Defines an enum of `Train` and further splits, each with its name in a dataset.
 macro_rules! split {
-    ($(#[$doc:meta])* $split:ident, $val:literal, $test:literal) => {
+    ($(#[$doc:meta])* $split:ident, $allowed:literal, $($variant:ident = $name:literal),+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(Serialize, Deserialize)]
@@ -18,25 +18,16 @@ macro_rules! split {
             #[default]
             #[serde(rename = "train")]
             Train,
-            #[doc = concat!("`", $val, "`")]
-            #[serde(rename = $val)]
-            Val,
-            #[doc = concat!("`", $test, "`")]
-            #[serde(rename = $test)]
-            Test,
+            $(#[doc = concat!("`", $name, "`")] #[serde(rename = $name)] $variant,)+
         }
 
         impl $split {
             /// Every split, in order.
-            pub const ALL: [Self; 3] = [Self::Train, Self::Val, Self::Test];
+            pub const ALL: [Self; 1 + [$($name),+].len()] = [Self::Train, $(Self::$variant),+];
 
             /// The split's name, as it is written in a dataset.
             pub const fn name(self) -> &'static str {
-                match self {
-                    Self::Train => "train",
-                    Self::Val => $val,
-                    Self::Test => $test,
-                }
+                ["train", $($name),+][self as usize]
             }
         }
 
@@ -50,10 +41,9 @@ macro_rules! split {
             type Err = Error;
 
             fn from_str(name: &str) -> Result<Self, Error> {
-                Self::ALL.into_iter().find(|split| split.name() == name).ok_or_else(|| {
-                    let allowed = concat!("train, ", $val, " or ", $test).to_owned();
-                    Error::UnknownSplit { name: name.to_owned(), allowed }
-                })
+                let unknown =
+                    || Error::UnknownSplit { name: name.to_owned(), allowed: $allowed.to_owned() };
+                Self::ALL.into_iter().find(|split| split.name() == name).ok_or_else(unknown)
             }
         }
     };
@@ -61,12 +51,14 @@ macro_rules! split {
 
 split! {
     /// The split of one commit, decided by its place in its repository's history.
-    InRepoSplit, "val", "test"
+    InRepoSplit, "train, val or test", Val = "val", Test = "test"
 }
 
 split! {
-    /// The split of a whole repository. `cr` in the names stands for "cross-repository".
-    CrossRepoSplit, "cr_val", "cr_test"
+    /// The split of a whole repository. `cr` in the names stands for "cross-repository". `ood_test`
+    /// is for repositories that began after a cut-off, so that no older model has seen them.
+    CrossRepoSplit, "train, cr_val, cr_test or ood_test",
+    Val = "cr_val", Test = "cr_test", Ood = "ood_test"
 }
 
 #[cfg(test)]
@@ -76,11 +68,15 @@ mod tests {
     #[test]
     fn parsing_and_serde_agree_with_the_names() {
         assert_eq!(InRepoSplit::ALL.map(InRepoSplit::name), ["train", "val", "test"]);
-        for (split, name) in CrossRepoSplit::ALL.into_iter().zip(["train", "cr_val", "cr_test"]) {
+        let names = ["train", "cr_val", "cr_test", "ood_test"];
+        for (split, name) in CrossRepoSplit::ALL.into_iter().zip(names) {
             assert_eq!(name.parse(), Ok(split));
             assert_eq!(serde_json::to_value(split).unwrap(), name);
         }
         let error = "val".parse::<CrossRepoSplit>().unwrap_err();
-        assert_eq!(error.to_string(), "`val` is not a split: use train, cr_val or cr_test");
+        assert_eq!(
+            error.to_string(),
+            "`val` is not a split: use train, cr_val, cr_test or ood_test"
+        );
     }
 }

@@ -17,7 +17,8 @@ fn run(members: &[Member], seed: u64) -> Vec<CrossRepoSplit> {
 }
 
 fn sizes(splits: &[CrossRepoSplit]) -> [usize; 3] {
-    CrossRepoSplit::ALL.map(|split| splits.iter().filter(|&&other| other == split).count())
+    [CrossRepoSplit::Train, CrossRepoSplit::Val, CrossRepoSplit::Test]
+        .map(|split| splits.iter().filter(|&&other| other == split).count())
 }
 
 #[test]

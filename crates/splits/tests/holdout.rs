@@ -1,6 +1,6 @@
 //! Which families go to `ood_test`.
 
-use repoquarry_splits::RepositorySplit::{Ood, Train};
+use repoquarry_splits::CrossRepoSplit::{Ood, Train};
 use repoquarry_splits::{Error, Member, Shares, assign_with_holdout};
 
 const START: i64 = 1_000;
@@ -21,8 +21,7 @@ fn only_a_family_that_is_wholly_young_and_has_no_split_is_held_out() {
         member("recorded", "d", Some(START)),
         member("pinned", "e", Some(0)),
     ];
-    members[4].record(Train);
-    members[5].pin(Ood);
+    (members[4].recorded, members[5].pinned) = (Some(Train), Some(Ood));
     let splits = assign_with_holdout(&members, Shares::default(), 1, Some(START)).unwrap();
     let is_held_out = Vec::from_iter(splits.iter().map(|&split| split == Ood));
     assert_eq!(is_held_out, [true, false, false, false, false, true]);
@@ -42,8 +41,9 @@ fn the_holdout_changes_no_other_split() {
 #[test]
 fn a_family_cannot_be_partly_held_out() {
     let mut members = [member("origin", "a", None), member("fork", "a", None)];
-    members[0].pin(Ood);
-    members[1].pin(Train);
+    (members[0].pinned, members[1].pinned) = (Some(Ood), Some(Train));
     let error = assign_with_holdout(&members, Shares::default(), 1, None).unwrap_err();
-    assert!(matches!(error, Error::DividedHoldout { ood, .. } if ood == "origin"));
+    assert!(
+        matches!(error, Error::ConflictingPins { second, second_split: Ood, .. } if second == "origin")
+    );
 }

@@ -1,6 +1,6 @@
 //! Judges a dataset: what dominates it, what leaked, and what could stop its publication.
 
-use repoquarry_dataset::{Manifest, SuiteId};
+use repoquarry_dataset::{Manifest, Suite};
 use serde::{Deserialize, Serialize};
 
 use crate::SuiteStats;
@@ -81,7 +81,7 @@ fn percent(part: u64, whole: u64) -> String {
 }
 
 fn evaluation_suites(summary: &Summary) -> impl Iterator<Item = &SuiteStats> + Clone {
-    summary.stats.suites.iter().filter(|suite| suite.suite_id != SuiteId::Train)
+    summary.stats.suites.iter().filter(|suite| suite.suite != Suite::Train)
 }
 
 fn failures(manifest: &Manifest) -> Option<Finding> {
@@ -94,8 +94,8 @@ fn failures(manifest: &Manifest) -> Option<Finding> {
 
 fn dominance(summary: &Summary) -> Option<Finding> {
     let dominated = summary.stats.suites.iter().filter_map(|suite| {
-        let (id, rows) = summary.histories.rows_in(suite.suite_id).max_by_key(|it| it.1)?;
-        let share = format!("{} of {}", percent(rows, suite.rows), suite.suite_id.name());
+        let (id, rows) = summary.histories.rows_in(suite.suite).max_by_key(|it| it.1)?;
+        let share = format!("{} of {}", percent(rows, suite.rows), suite.suite.name());
         (100 * rows > DOMINANT_PERCENT * suite.rows).then_some((id, share))
     });
     let dominated = Some(Vec::from_iter(dominated)).filter(|all| !all.is_empty())?;
@@ -110,10 +110,10 @@ fn dominance(summary: &Summary) -> Option<Finding> {
 fn breadth(summary: &Summary) -> Option<Finding> {
     summary.stats.suites.iter().find(|suite| suite.rows > 0)?;
     let narrow = evaluation_suites(summary).filter_map(|suite| {
-        let count = summary.histories.rows_in(suite.suite_id).count();
+        let count = summary.histories.rows_in(suite.suite).count();
         let has =
             if count == 0 { "no rows".to_owned() } else { counted(count as u64, "repository") };
-        (count < ENOUGH_REPOSITORIES).then(|| format!("{} has {has}", suite.suite_id.name()))
+        (count < ENOUGH_REPOSITORIES).then(|| format!("{} has {has}", suite.suite.name()))
     });
     let narrow = Some(Vec::from_iter(narrow)).filter(|all| !all.is_empty())?;
     let remedy = "A score on fewer than five says little about other repositories. Add sources: about 50 \
@@ -131,7 +131,7 @@ fn leakage(summary: &Summary, manifest: &Manifest) -> Option<Finding> {
         rows => format!(
             "{} of {} ({} of {} rows) repeats a training row of {} repository, the most of any suite.",
             percent(rows, worst.rows),
-            worst.suite_id.name(),
+            worst.suite.name(),
             number(rows),
             number(worst.rows),
             if rows == worst.within_repository { "the same" } else { "another" },

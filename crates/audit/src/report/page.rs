@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::{Manifest, Repository, SuiteId, explain_reason};
-use repoquarry_splits::RepositorySplit;
+use repoquarry_dataset::{Manifest, Repository, Suite, explain_reason};
+use repoquarry_splits::CrossRepoSplit;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -27,10 +27,10 @@ struct RepositoryRow<'a> {
     id: String,
     notes: Vec<String>,
     license: &'a str,
-    split: Option<RepositorySplit>,
+    split: Option<CrossRepoSplit>,
     commits: usize,
     rows: u64,
-    suite_rows: BTreeMap<SuiteId, u64>,
+    suite_rows: BTreeMap<Suite, u64>,
     docstrings: u64,
     first_date: Option<&'a str>,
     last_date: Option<&'a str>,
@@ -40,7 +40,7 @@ struct RepositoryRow<'a> {
 /// Consecutive commits of one suite.
 #[derive(Serialize)]
 struct Span {
-    suite: SuiteId,
+    suite: Suite,
     commits: usize,
     /// Mean assertions per commit in each bar, rounded up.
     heights: Vec<u64>,
@@ -53,13 +53,13 @@ pub(super) fn data<'a>(
 ) -> impl Serialize + use<'a> {
     let training_bins = |rows: fn(&Commit) -> u64| {
         let commits = summary.histories.commits().map(|(_, _, commit)| commit);
-        let training = commits.filter(|c| c.suite() == SuiteId::Train && c.assertions.is_some());
+        let training = commits.filter(|c| c.suite() == Suite::Train && c.assertions.is_some());
         training.map(rows).collect::<Lengths>().doubling_bins()
     };
     let failures = manifest.failures.iter().map(|failure| {
         json!({"subject": failure.subject, "cause": start_of(&failure.cause, EXCERPT_BYTES)})
     });
-    let meanings = BTreeMap::from_iter(SuiteId::ALL.iter().map(|it| (it.name(), it.meaning())));
+    let meanings = BTreeMap::from_iter(Suite::ALL.iter().map(|it| (it.name(), it.meaning())));
     Page {
         repositories: repositories(summary, manifest),
         rest: json!({
@@ -132,15 +132,14 @@ fn repositories<'a>(summary: &'a Summary, manifest: &'a Manifest) -> Vec<Reposit
         let row = rows.entry(&listed.id).or_default();
         row.notes = notes(listed);
         row.license = listed.license.as_deref().unwrap_or_default();
-        row.split = listed.split();
+        row.split = listed.cross_repo_split;
         row.docstrings = listed.docstrings;
     }
     for (number, history) in summary.histories.by_number.iter().enumerate() {
         let row = rows.entry(&history.id).or_default();
         row.split = history.commits.values().next().map(|commit| commit.cross_repo);
         row.commits = history.commits.len();
-        row.suite_rows =
-            SuiteId::ALL.iter().map(|&suite| (suite, history.rows_in(suite))).collect();
+        row.suite_rows = Suite::ALL.iter().map(|&suite| (suite, history.rows_in(suite))).collect();
         row.suite_rows.retain(|_, rows| *rows > 0);
         row.rows = row.suite_rows.values().sum();
         row.timeline = timeline(history);

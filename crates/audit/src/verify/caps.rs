@@ -1,6 +1,6 @@
 //! Checks that the training suite keeps to the smart cap.
 
-use repoquarry_dataset::{Manifest, Spill, SuiteId};
+use repoquarry_dataset::{Manifest, Spill, Suite};
 use repoquarry_smartcap::Caps;
 
 use super::findings::{Findings, Rule};
@@ -58,8 +58,7 @@ impl CapCheck {
 
     pub(super) fn finish(mut self, histories: &Histories, findings: &mut Findings) -> Result<()> {
         let Some(Caps { per_commit, per_file, .. }) = self.caps else { return Ok(()) };
-        for (id, index, commit) in
-            histories.commits().filter(|(_, _, c)| c.suite() == SuiteId::Train)
+        for (id, index, commit) in histories.commits().filter(|(_, _, c)| c.suite() == Suite::Train)
         {
             findings.require(Rule::Caps, commit.rows as usize <= per_commit, || {
                 format!("{id} commit {index} has {} rows; the cap is {per_commit}", commit.rows)

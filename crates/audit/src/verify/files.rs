@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use repoquarry_dataset::{Manifest, SuiteId, sha256_file};
+use repoquarry_dataset::{Manifest, Suite, sha256_file};
 
 use super::findings::{Findings, Rule};
 use super::history::HistoryCheck;
@@ -55,11 +55,11 @@ pub(super) fn compare_files(files: &[TableFile], manifest: &Manifest, findings: 
 /// Compares the rows of each suite, and each repository's split, commits and rows.
 pub(super) fn compare_counts(history: &HistoryCheck, manifest: &Manifest, findings: &mut Findings) {
     let is_listed =
-        |suite: &SuiteId| *suite != SuiteId::OodTest || manifest.suites.contains_key(suite.name());
-    if !SuiteId::ALL.iter().copied().filter(is_listed).all(|suite| history.has_both_tables(suite)) {
+        |suite: &Suite| *suite != Suite::OodTest || manifest.suites.contains_key(suite.name());
+    if !Suite::ALL.into_iter().filter(is_listed).all(|suite| history.has_both_tables(suite)) {
         return;
     }
-    for &suite in SuiteId::ALL {
+    for suite in Suite::ALL {
         let commits =
             history.repositories.commits().filter(|(_, _, commit)| commit.suite() == suite);
         let found: u64 = commits.map(|(_, _, commit)| u64::from(commit.rows)).sum();
@@ -76,7 +76,7 @@ pub(super) fn compare_counts(history: &HistoryCheck, manifest: &Manifest, findin
             continue;
         };
         let split = commits.clone().next().map(|commit| commit.cross_repo);
-        findings.require(Rule::Counts, split == listed.split(), || {
+        findings.require(Rule::Counts, split == listed.cross_repo_split, || {
             format!("{id} is not in the split that the manifest gives it")
         });
         for (unit, found, listed) in [

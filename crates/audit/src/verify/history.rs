@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
 
-use repoquarry_dataset::{Manifest, SuiteId};
-use repoquarry_splits::{Chronology, InRepoSplit, RepositorySplit};
+use repoquarry_dataset::{Manifest, Suite};
+use repoquarry_splits::{Chronology, CrossRepoSplit, InRepoSplit};
 
 use super::findings::{Findings, Rule};
 use crate::file::TableFile;
@@ -15,9 +15,9 @@ use crate::row::{Assertion, CommitRow};
 pub(super) struct HistoryCheck {
     pub(super) repositories: Histories,
     /// The suites whose commits were read to the end. Nothing is concluded from a missing table.
-    pub(super) commits_read: BTreeSet<SuiteId>,
+    pub(super) commits_read: BTreeSet<Suite>,
     /// The suites whose assertions were read to the end.
-    pub(super) rows_read: BTreeSet<SuiteId>,
+    pub(super) rows_read: BTreeSet<Suite>,
     is_snapshot: bool,
 }
 
@@ -27,7 +27,7 @@ impl HistoryCheck {
         Self { repositories: Histories::default(), commits_read, rows_read, is_snapshot }
     }
 
-    pub(super) fn has_both_tables(&self, suite: SuiteId) -> bool {
+    pub(super) fn has_both_tables(&self, suite: Suite) -> bool {
         self.commits_read.contains(&suite) && self.rows_read.contains(&suite)
     }
 
@@ -35,7 +35,7 @@ impl HistoryCheck {
         &mut self,
         file: &TableFile,
         row: &CommitRow,
-        (cross_repo, in_repo): (RepositorySplit, InRepoSplit),
+        (cross_repo, in_repo): (CrossRepoSplit, InRepoSplit),
         findings: &mut Findings,
     ) {
         let (name, key, new) = (&file.name, &row.commit, row.new_assertions);
@@ -64,7 +64,7 @@ impl HistoryCheck {
         &mut self,
         file: &TableFile,
         row: &Assertion,
-        (cross_repo, in_repo): (RepositorySplit, InRepoSplit),
+        (cross_repo, in_repo): (CrossRepoSplit, InRepoSplit),
         findings: &mut Findings,
     ) {
         let key = &row.commit;
@@ -76,7 +76,7 @@ impl HistoryCheck {
         let mut require = |holds: bool, what: &str| {
             findings.require(Rule::Join, holds, || format!("{}: {row} {what}", file.name));
         };
-        if self.commits_read.contains(&SuiteId::of(cross_repo, in_repo)) {
+        if self.commits_read.contains(&Suite::of(cross_repo, in_repo)) {
             require(commit.assertions.is_some(), "has no commit in the commits table");
         }
         require(commit.has_sha(key.sha), "differs from its commit in commit_sha");
@@ -96,9 +96,9 @@ impl HistoryCheck {
 
     /// Whether a training commit has fewer rows than it had assertions, as after capping.
     pub(super) fn lacks_training_rows(&self) -> bool {
-        self.has_both_tables(SuiteId::Train)
+        self.has_both_tables(Suite::Train)
             && self.repositories.commits().any(|(_, _, commit)| {
-                commit.suite() == SuiteId::Train && u64::from(commit.rows) < commit.uncapped_rows()
+                commit.suite() == Suite::Train && u64::from(commit.rows) < commit.uncapped_rows()
             })
     }
 
@@ -122,7 +122,7 @@ impl HistoryCheck {
                     continue;
                 };
                 let may_lack_rows = has_dropped("credential")
-                    || suite == SuiteId::Train
+                    || suite == Suite::Train
                         && (is_capped || self.is_snapshot || has_dropped("contaminated"));
                 findings.require(Rule::Join, rows == new || may_lack_rows && rows < new, || {
                     format!("{place} commit {index} has {rows} rows; n_new_assertions is {new}")
@@ -134,7 +134,7 @@ impl HistoryCheck {
     /// Whether every commits table that should have a part of `history` was read.
     fn has_all_commits(&self, history: &History) -> bool {
         history.commits.values().next().is_some_and(|first| {
-            let suites = InRepoSplit::ALL.map(|in_repo| SuiteId::of(first.cross_repo, in_repo));
+            let suites = InRepoSplit::ALL.map(|in_repo| Suite::of(first.cross_repo, in_repo));
             suites.iter().all(|suite| self.commits_read.contains(suite))
         })
     }
@@ -144,7 +144,7 @@ impl HistoryCheck {
         let mut listed = history.commits.iter().filter(|(_, c)| c.assertions.is_some()).peekable();
         let mut next = match listed.peek() {
             Some(&(&index, first))
-                if self.is_snapshot && first.cross_repo == RepositorySplit::Train =>
+                if self.is_snapshot && first.cross_repo == CrossRepoSplit::Train =>
             {
                 index.max(0)
             }

@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use repoquarry_dataset::{Manifest, SuiteId, Table, TableKind};
+use repoquarry_dataset::{Manifest, Suite, Table, TableKind};
 
 use self::caps::CapCheck;
 use self::embeddings::EmbeddingCheck;
@@ -169,7 +169,7 @@ impl<'a> Verifier<'a> {
             if let Some(splits) = self.splits.check(file, &row.commit, findings) {
                 history.add_commit(file, row, splits, findings);
                 if let Some(copies) = &mut self.copies {
-                    copies.add_commit(file, SuiteId::of(splits.0, splits.1), row);
+                    copies.add_commit(file, Suite::of(splits.0, splits.1), row);
                 }
             }
             Ok(())
@@ -180,7 +180,7 @@ impl<'a> Verifier<'a> {
 
     fn read_assertions(&mut self, file: &TableFile) -> Result<()> {
         let findings = &mut self.findings;
-        let at_anchor = file.table == Table::of(TableKind::SnapshotQna, SuiteId::Train);
+        let at_anchor = file.table == Table::of(TableKind::SnapshotQna, Suite::Train);
         let history = if file.is_snapshot() { &mut self.snapshots } else { &mut self.history };
         let mut order = self.manifest.filter(|_| !at_anchor).map(|_| OrderCheck::default());
         let mut labels = LabelCheck::new(self.manifest);
@@ -194,7 +194,7 @@ impl<'a> Verifier<'a> {
             let Some(splits) = self.splits.check(file, &row.commit, findings) else {
                 return Ok(());
             };
-            let suite = SuiteId::of(splits.0, splits.1);
+            let suite = Suite::of(splits.0, splits.1);
             let repository = history.repositories.number_of(row.commit.repo_id);
             if at_anchor {
                 snapshots::check_training_row(file, row, history, findings);
@@ -202,7 +202,7 @@ impl<'a> Verifier<'a> {
             } else {
                 history.add_assertion(file, row, splits, findings);
             }
-            if suite == SuiteId::Train && !file.is_snapshot() {
+            if suite == Suite::Train && !file.is_snapshot() {
                 self.caps.add(file, row, findings)?;
             }
             if let Some(copies) = &mut self.copies {
@@ -260,9 +260,8 @@ impl<'a> Verifier<'a> {
 
         let measured = if self.leakage_is_of_snapshots { &snapshots } else { &history };
         let (mut leakage, _) = self.leakage.finish()?;
-        leakage.retain(|of| {
-            [SuiteId::Train, of.suite_id].iter().all(|s| measured.rows_read.contains(s))
-        });
+        leakage
+            .retain(|of| [Suite::Train, of.suite].iter().all(|s| measured.rows_read.contains(s)));
         let mut verification = findings.finish(manifest.is_some(), tables, leakage);
         verification.near_repeats = self.near_repeats.finish(&verification.leakage);
         (verification.docstrings, verification.held_out_docstrings) = self.docstrings;

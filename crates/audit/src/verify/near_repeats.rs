@@ -7,7 +7,7 @@
 use std::fmt;
 
 use foldhash::HashMap;
-use repoquarry_dataset::SuiteId;
+use repoquarry_dataset::Suite;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -31,7 +31,7 @@ type Signature = [u8; BANDS * BAND_LENGTH];
 #[non_exhaustive]
 pub struct NearRepeats {
     /// The suite.
-    pub suite: SuiteId,
+    pub suite: Suite,
     /// How many rows the suite has.
     pub rows: u64,
     /// How many of them are near-repeats.
@@ -41,14 +41,14 @@ pub struct NearRepeats {
 #[derive(Default)]
 pub(super) struct NearRepeatMeter {
     /// The rows of each suite, for each distinct function.
-    functions: HashMap<Signature, [u32; SuiteId::ALL.len()]>,
+    functions: HashMap<Signature, [u32; Suite::ALL.len()]>,
     /// The function whose rows are being read: a hash of its place, its suite and its rows so far.
-    current: Option<(u64, SuiteId, u32)>,
+    current: Option<(u64, Suite, u32)>,
     text: String,
 }
 
 impl NearRepeatMeter {
-    pub(super) fn add(&mut self, suite: SuiteId, row: &Assertion) {
+    pub(super) fn add(&mut self, suite: Suite, row: &Assertion) {
         let place =
             hash_all([row.commit.repo_id, row.commit.sha, row.test_file, row.test_function]);
         if row.test_function.is_empty() || self.current.is_some_and(|it| it.0 != place) {
@@ -71,7 +71,7 @@ impl NearRepeatMeter {
     /// Gives a figure for each suite that `leakage` has.
     pub(super) fn finish(mut self, leakage: &[Leakage]) -> Vec<NearRepeats> {
         self.end_function();
-        let is_training = |rows: &[u32]| rows[SuiteId::Train as usize] > 0;
+        let is_training = |rows: &[u32]| rows[Suite::Train as usize] > 0;
         let functions = self.functions.into_iter().map(|(it, rows)| (it, rows, is_training(&rows)));
         let mut functions = Vec::from_iter(functions);
         for band in (0..BANDS).map(|band| band * BAND_LENGTH..(band + 1) * BAND_LENGTH) {
@@ -92,9 +92,9 @@ impl NearRepeatMeter {
             functions.iter().filter(|it| it.2).map(|it| u64::from(it.1[suite as usize])).sum()
         };
         let figure = |it: &Leakage| NearRepeats {
-            suite: it.suite_id,
+            suite: it.suite,
             rows: it.rows,
-            near_repeats: near(it.suite_id),
+            near_repeats: near(it.suite),
         };
         leakage.iter().map(figure).collect()
     }

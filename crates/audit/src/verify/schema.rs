@@ -1,7 +1,7 @@
 //! Checks the columns of each table. The list here is separate from the writer's on purpose, so
 //! that a mistake in the writer is found too.
 
-use repoquarry_dataset::{SuiteId, Table, TableKind, TableReader};
+use repoquarry_dataset::{Suite, Table, TableKind, TableReader};
 
 use super::findings::{Findings, Rule};
 use crate::file::TableFile;
@@ -43,7 +43,7 @@ fn columns(table: Table) -> Vec<(&'static str, &'static str, Required)> {
         add(Required::Never, TEXT, &["committed_at"]);
     }
     if table.kind().has_assertions() {
-        let at_anchor = table == Table::of(TableKind::SnapshotQna, SuiteId::Train);
+        let at_anchor = table == Table::of(TableKind::SnapshotQna, Suite::Train);
         add(Required::Always, TEXT, &["test_file", "assertion_type", "test_function", "target"]);
         add(Required::Always, LARGE_TEXT, &["prefix"]);
         add(Required::WithManifest, TEXT, &["assertion_event_type", "old_target"]);

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::SuiteId;
+use repoquarry_dataset::Suite;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::findings::{Findings, Rule};
@@ -19,7 +19,7 @@ fn training_commits(history: &History) -> impl Iterator<Item = (&i64, &Commit)> 
         .commits
         .iter()
         .rev()
-        .filter(|(_, c)| c.suite() == SuiteId::Train && c.assertions.is_some())
+        .filter(|(_, c)| c.suite() == Suite::Train && c.assertions.is_some())
 }
 
 /// Checks that a row of `snapshots/qna/train` is from its repository's anchor.
@@ -40,11 +40,10 @@ pub(super) fn check_training_row(
     if require(index <= anchor_index, "is from after its anchor") {
         require((sha, index) == (anchor_sha, anchor_index), "is not from its anchor");
     }
-    if snapshots.commits_read.contains(&SuiteId::Train) {
+    if snapshots.commits_read.contains(&Suite::Train) {
         let history = snapshots.repositories.history(repo_id);
         let anchor = history.and_then(|history| history.commits.get(&anchor_index));
-        let is_listed =
-            anchor.is_some_and(|c| c.suite() == SuiteId::Train && c.has_sha(anchor_sha));
+        let is_listed = anchor.is_some_and(|c| c.suite() == Suite::Train && c.has_sha(anchor_sha));
         require(is_listed, "has an anchor that is not in snapshots/commits/train");
         let has_other_date = anchor.is_some_and(|c| c.has_other_date(row.commit.committed_at));
         require(!has_other_date, "differs from its anchor in committed_at");
@@ -57,14 +56,14 @@ pub(super) fn check_anchors(
     snapshots: &HistoryCheck,
     findings: &mut Findings,
 ) {
-    if !snapshots.commits_read.contains(&SuiteId::Train) {
+    if !snapshots.commits_read.contains(&Suite::Train) {
         return;
     }
     let last_in = |tables: &HistoryCheck, id: &str| {
         let (&index, commit) = training_commits(tables.repositories.history(id)?).next()?;
         Some((index, commit.sha))
     };
-    let has_history = main.commits_read.contains(&SuiteId::Train);
+    let has_history = main.commits_read.contains(&Suite::Train);
     for history @ History { id, .. } in &snapshots.repositories.by_number {
         let anchors = training_commits(history).count();
         findings.require(Rule::Anchors, anchors <= 1, || format!("{id} has {anchors} anchors"));
@@ -88,7 +87,7 @@ struct Fingerprint {
 }
 
 /// By repository, then suite: the fingerprints of the suite and of its copy in the snapshots.
-type Fingerprints = BTreeMap<String, BTreeMap<SuiteId, [Fingerprint; 2]>>;
+type Fingerprints = BTreeMap<String, BTreeMap<Suite, [Fingerprint; 2]>>;
 
 /// Compares the evaluation suites with their copies without keeping their rows.
 #[derive(Default)]
@@ -98,15 +97,15 @@ pub(super) struct SuiteCopies {
 }
 
 impl SuiteCopies {
-    pub(super) fn add_commit(&mut self, file: &TableFile, suite: SuiteId, row: &CommitRow) {
-        if suite != SuiteId::Train {
+    pub(super) fn add_commit(&mut self, file: &TableFile, suite: Suite, row: &CommitRow) {
+        if suite != Suite::Train {
             let hash = mix(hash_all([row.timestamp]), row.new_assertions);
             add(&mut self.commits, file, suite, &row.commit, hash);
         }
     }
 
-    pub(super) fn add_assertion(&mut self, file: &TableFile, suite: SuiteId, row: &Assertion) {
-        if suite != SuiteId::Train {
+    pub(super) fn add_assertion(&mut self, file: &TableFile, suite: Suite, row: &Assertion) {
+        if suite != Suite::Train {
             let (line, column) = row.position.unwrap_or_default();
             let texts = hash_all([
                 row.test_file,
@@ -145,7 +144,7 @@ impl SuiteCopies {
     }
 }
 
-fn add(all: &mut Fingerprints, file: &TableFile, suite: SuiteId, key: &CommitKey, hash: u64) {
+fn add(all: &mut Fingerprints, file: &TableFile, suite: Suite, key: &CommitKey, hash: u64) {
     let suites = match all.get_mut(key.repo_id) {
         Some(suites) => suites,
         None => all.entry(key.repo_id.to_owned()).or_default(),

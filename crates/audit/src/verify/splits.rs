@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use repoquarry_dataset::SuiteId;
-use repoquarry_splits::{InRepoSplit, RepositorySplit};
+use repoquarry_dataset::Suite;
+use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 
 use super::findings::{Findings, Rule};
 use crate::file::TableFile;
@@ -11,7 +11,7 @@ use crate::row::{CommitKey, Docstring};
 
 /// The splits in which each repository was seen, in any table.
 #[derive(Default)]
-pub(super) struct SplitCheck(BTreeMap<String, BTreeSet<RepositorySplit>>);
+pub(super) struct SplitCheck(BTreeMap<String, BTreeSet<CrossRepoSplit>>);
 
 impl SplitCheck {
     /// Returns the row's splits, if they are valid. A row in the wrong file gets that file's
@@ -21,10 +21,10 @@ impl SplitCheck {
         file: &TableFile,
         row: &CommitKey,
         findings: &mut Findings,
-    ) -> Option<(RepositorySplit, InRepoSplit)> {
+    ) -> Option<(CrossRepoSplit, InRepoSplit)> {
         let labelled = row.splits(file).ok();
         let fits =
-            labelled.is_some_and(|(cross, within)| file.table.holds(SuiteId::of(cross, within)));
+            labelled.is_some_and(|(cross, within)| file.table.holds(Suite::of(cross, within)));
         findings.require(Rule::Labels, fits, || {
             let (cross, within) = (row.cross_repo_split, row.in_repo_split);
             format!("{}: {row} has cross_repo_split `{cross}`, in_repo_split `{within}`", file.name)
@@ -50,7 +50,7 @@ impl SplitCheck {
         }
     }
 
-    fn record(&mut self, repo_id: &str, split: RepositorySplit) {
+    fn record(&mut self, repo_id: &str, split: CrossRepoSplit) {
         match self.0.get_mut(repo_id) {
             Some(splits) => drop(splits.insert(split)),
             None => drop(self.0.insert(repo_id.to_owned(), [split].into())),
@@ -60,7 +60,7 @@ impl SplitCheck {
     pub(super) fn finish(self, findings: &mut Findings) {
         for (id, splits) in self.0 {
             findings.require(Rule::RepositorySplits, splits.len() == 1, || {
-                let names = Vec::from_iter(splits.into_iter().map(RepositorySplit::name));
+                let names = Vec::from_iter(splits.into_iter().map(CrossRepoSplit::name));
                 format!("{id} is in {}", names.join(" and "))
             });
         }

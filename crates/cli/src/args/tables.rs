@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use repoquarry_audit::Selection;
-use repoquarry_dataset::SuiteId;
+use repoquarry_dataset::Suite;
 use repoquarry_smartcap::Caps;
 
 use super::positive;
@@ -61,7 +61,7 @@ pub(crate) struct ShowArgs {
     pub(crate) dir: PathBuf,
     /// Only assertions of this suite
     #[arg(long, value_parser = suite())]
-    suite: Option<SuiteId>,
+    suite: Option<Suite>,
     /// Only rows of this repository
     #[arg(long, value_name = "ID")]
     repo: Option<String>,
@@ -97,15 +97,15 @@ pub(crate) enum Color {
     Never,
 }
 
-fn suite() -> impl TypedValueParser<Value = SuiteId> {
-    PossibleValuesParser::new(SuiteId::ALL.iter().map(|suite| suite.name()))
-        .try_map(|name| name.parse::<SuiteId>())
+fn suite() -> impl TypedValueParser<Value = Suite> {
+    PossibleValuesParser::new(Suite::ALL.iter().map(|suite| suite.name()))
+        .try_map(|name| name.parse::<Suite>())
 }
 
 impl ShowArgs {
     pub(crate) fn selection(&self) -> Selection {
         let mut selection = Selection::default();
-        selection.suite_id = self.suite;
+        selection.suite = self.suite;
         selection.repo_id = self.repo.clone();
         selection.docstrings = self.docstrings;
         selection.snapshots = self.snapshots;

@@ -1,19 +1,19 @@
 //! The summary's tables of rows. Each is empty when there is nothing to say.
 
 use repoquarry_audit::terminal::{number, table};
-use repoquarry_dataset::{Funnel, Manifest, SuiteId, Table, TableKind};
+use repoquarry_dataset::{Funnel, Manifest, Suite, Table, TableKind};
 
 /// Only the suites that have rows are listed.
 pub(super) fn suites(manifest: &Manifest) -> String {
-    let count = |kind, suite: SuiteId| match kind {
+    let count = |kind, suite: Suite| match kind {
         TableKind::Qna => manifest.suites.get(suite.name()).copied(),
         _ => manifest.file(Table::of(kind, suite)).map(|file| file.rows),
     };
     let mut columns = vec![("qna rows", TableKind::Qna), ("snapshot rows", TableKind::SnapshotQna)];
-    columns.retain(|&(_, kind)| SuiteId::ALL.iter().any(|&suite| count(kind, suite).is_some()));
+    columns.retain(|&(_, kind)| Suite::ALL.iter().any(|&suite| count(kind, suite).is_some()));
     let headings = ["Suite"].into_iter().chain(columns.iter().map(|column| column.0));
     let mut rows = vec![headings.map(str::to_owned).collect()];
-    for &suite in SuiteId::ALL {
+    for suite in Suite::ALL {
         let counts = columns.iter().map(|&(_, kind)| count(kind, suite).unwrap_or(0));
         if counts.clone().any(|count| count > 0) {
             rows.push([suite.name().to_owned()].into_iter().chain(counts.map(number)).collect());

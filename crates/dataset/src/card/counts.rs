@@ -2,7 +2,7 @@
 
 use super::markdown::{number, section, size, table, text};
 use super::splits;
-use crate::{Funnel, Manifest, SuiteId, Table, TableKind, explain_reason};
+use crate::{Funnel, Manifest, Suite, Table, TableKind, explain_reason};
 
 pub(super) fn failures(manifest: &Manifest) -> Vec<String> {
     let rows =
@@ -54,11 +54,11 @@ pub(super) fn tables(manifest: &Manifest) -> Vec<String> {
 }
 
 pub(super) fn suites(manifest: &Manifest) -> Vec<String> {
-    let rows = SuiteId::ALL.iter().filter_map(|&suite| {
+    let rows = Suite::ALL.iter().filter_map(|&suite| {
         let filter = match suite {
-            SuiteId::Train => "`in_repo_split == \"train\"`",
-            SuiteId::IrVal => "`in_repo_split == \"val\"`",
-            SuiteId::IrTest => "`in_repo_split == \"test\"`",
+            Suite::Train => "`in_repo_split == \"train\"`",
+            Suite::IrVal => "`in_repo_split == \"val\"`",
+            Suite::IrTest => "`in_repo_split == \"test\"`",
             _ => "all",
         };
         let [name, split] =

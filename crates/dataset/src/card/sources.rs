@@ -11,7 +11,7 @@ pub(super) fn sources(manifest: &Manifest) -> Vec<String> {
             known(repository.url.as_deref()),
             text(repository.commit.as_deref().unwrap_or("none")),
             known(repository.license.as_deref()),
-            repository.split().map_or_else(String::new, |split| format!("`{split}`")),
+            repository.cross_repo_split.map_or_else(String::new, |split| format!("`{split}`")),
             number(repository.rows),
             number(repository.docstrings),
             notes(repository),

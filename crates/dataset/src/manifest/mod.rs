@@ -7,7 +7,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use repoquarry_smartcap::{Caps, SnapshotCaps};
-use repoquarry_splits::{RepositorySplit, Shares};
+use repoquarry_splits::{CrossRepoSplit, Shares};
 use serde::{Deserialize, Serialize};
 
 pub use self::repository::Repository;
@@ -74,8 +74,9 @@ impl Manifest {
 
     /// The text of `manifest.json`. Its first key is `format_version`.
     pub fn to_json(&self) -> String {
-        let has_ood_test = self.repositories.iter().any(|it| it.is_ood_test)
-            || self.files.iter().any(|file| file.path.ends_with("/ood_test.parquet"));
+        let has_ood_test =
+            self.repositories.iter().any(|it| it.cross_repo_split == Some(CrossRepoSplit::Ood))
+                || self.files.iter().any(|file| file.path.ends_with("/ood_test.parquet"));
         let format_version = if has_ood_test { FORMAT_VERSION } else { 1 };
         let versioned = Versioned { format_version, contents: self };
         serde_json::to_string_pretty(&versioned).expect("every key is a string") + "\n"
@@ -90,7 +91,7 @@ impl Manifest {
     /// How many docstring pairs come from repositories that are held out of training.
     pub fn held_out_docstrings(&self) -> u64 {
         let splits = self.docstring_splits.iter();
-        splits.filter(|(split, _)| *split != RepositorySplit::Train.name()).map(|it| it.1).sum()
+        splits.filter(|(split, _)| *split != CrossRepoSplit::Train.name()).map(|it| it.1).sum()
     }
 
     /// The manifest of the dataset in a folder, if it has one.

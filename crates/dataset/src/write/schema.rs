@@ -5,7 +5,7 @@ use std::mem::take;
 use arrow_schema::{Field, Schema};
 use repoquarry_labels::{Role, RowId};
 use repoquarry_smartcap::Difficulty;
-use repoquarry_splits::RepositorySplit;
+use repoquarry_splits::CrossRepoSplit;
 
 use super::column::Column::{
     self, Embedding, Integer, LargeText, NullableBoolean, NullableInteger, NullableText, Text,
@@ -55,7 +55,7 @@ impl Columns for QnaRow {
     fn columns(table: Table, extras: Extras) -> Option<Vec<Column<Self>>> {
         let mut columns: Vec<Column<Self>> = vec![
             Text("repo_id", |row| &row.repo_id),
-            Text("cross_repo_split", |row| row.split().name()),
+            Text("cross_repo_split", |row| row.cross_repo_split.name()),
             Integer("commit_index", |row| row.commit_index),
             Text("commit_sha", |row| &row.commit_sha),
             Text("in_repo_split", |row| row.in_repo_split.name()),
@@ -118,7 +118,7 @@ impl Columns for CommitRow {
         );
         let columns: [(bool, Column<Self>); _] = [
             (true, Text("repo_id", |row| &row.repo_id)),
-            (true, Text("cross_repo_split", |row| row.split().name())),
+            (true, Text("cross_repo_split", |row| row.cross_repo_split.name())),
             (true, Integer("commit_index", |row| row.commit_index)),
             (true, Text("commit_sha", |row| &row.commit_sha)),
             (true, Text("commit_timestamp", |row| &row.commit_timestamp)),
@@ -153,7 +153,7 @@ impl Columns for DocstringRow {
             NullableText("path", |row| row.path.as_deref()),
             NullableText("function_name", |row| row.function_name.as_deref()),
             NullableInteger("lineno", |row| row.lineno),
-            NullableText("cross_repo_split", |row| row.split().map(RepositorySplit::name)),
+            NullableText("cross_repo_split", |row| row.cross_repo_split.map(CrossRepoSplit::name)),
         ];
         let rejection_columns: [Column<Self>; _] = [
             NullableText("reason", |row| row.reason.as_deref()),

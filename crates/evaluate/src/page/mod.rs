@@ -5,7 +5,7 @@ use std::path::Path;
 
 use repoquarry_audit::html::{self, end_of, start_of};
 use repoquarry_audit::terminal::{escape_code, escape_line};
-use repoquarry_dataset::{SuiteId, mask_credentials};
+use repoquarry_dataset::{Suite, mask_credentials};
 use serde::Serialize;
 use serde_json::json;
 
@@ -79,7 +79,7 @@ pub(crate) fn page(evaluation: &Evaluation, rows: &Rows, marks: &[Marks]) -> Res
     }
     shown.sort_by_key(|row| row.id);
 
-    let meanings = BTreeMap::from_iter(SuiteId::ALL.iter().map(|it| (it.name(), it.meaning())));
+    let meanings = BTreeMap::from_iter(Suite::ALL.iter().map(|it| (it.name(), it.meaning())));
     let data = json!({"scores": evaluation, "rows": shown, "disagreements": disagreements, "meanings": meanings});
     let names = Vec::from_iter(evaluation.report.runs.iter().map(|run| escape_line(&run.name)));
     let title = start_of(&names.join(" vs "), 100) + TITLE_END;

@@ -26,7 +26,7 @@ impl Bench {
     pub(crate) fn new(rows: &[QnaRow], tokenizer: Kind) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let [dataset, out] = ["dataset", "out"].map(|name| folder.path().join(name));
-        for split in CrossRepoSplit::ALL {
+        for split in [CrossRepoSplit::Train, CrossRepoSplit::Val, CrossRepoSplit::Test] {
             write(
                 &dataset,
                 Table::Qna(split),

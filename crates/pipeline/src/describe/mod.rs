@@ -48,9 +48,7 @@ pub(crate) fn manifest(
     for (pinned, planned) in plan.repositories() {
         let count = |counts: &BTreeMap<String, u64>| counts.get(&pinned.id).copied().unwrap_or(0);
         let mut repository = repository(pinned, planned);
-        if let Some((split, is_ood_test)) = splits.get(&pinned.id).map(|split| split.parts()) {
-            (repository.cross_repo_split, repository.is_ood_test) = (Some(split), is_ood_test);
-        }
+        repository.cross_repo_split = splits.get(&pinned.id).copied();
         (repository.rows, repository.docstrings) = (count(&rows), count(&docstrings));
         repository.why_empty = why_empty(planned, repository.docstrings);
         manifest.repositories.push(repository);

@@ -7,7 +7,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use repoquarry_recipe::{Config, Place, RepositorySource};
-use repoquarry_splits::{RepositorySplit, Shares};
+use repoquarry_splits::{CrossRepoSplit, Shares};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::digest;
@@ -47,7 +47,7 @@ pub(crate) struct LockedRepository {
     #[serde(flatten)]
     pub request: Request,
     pub commit: Option<String>,
-    pub split: Option<RepositorySplit>,
+    pub split: Option<CrossRepoSplit>,
     /// Its root commits, by which a fork that is added later joins its split.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub roots: Vec<String>,
@@ -118,7 +118,7 @@ impl Lock {
         if config.locked { Err(missing) } else { Ok(Self::default()) }
     }
 
-    pub(crate) fn split_of(&self, id: &str) -> Option<RepositorySplit> {
+    pub(crate) fn split_of(&self, id: &str) -> Option<CrossRepoSplit> {
         self.repositories.get(id)?.split
     }
 
@@ -176,7 +176,7 @@ impl Lock {
     }
 
     pub(crate) fn write(&self, path: &Path) -> Result<()> {
-        let has_ood = self.repositories.values().any(|it| it.split == Some(RepositorySplit::Ood));
+        let has_ood = self.repositories.values().any(|it| it.split == Some(CrossRepoSplit::Ood));
         let versioned =
             Versioned { version: if has_ood { FORMAT_VERSION } else { 1 }, contents: self };
         let text = toml::to_string(&versioned).expect("every value has a form in TOML");

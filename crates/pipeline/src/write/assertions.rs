@@ -4,13 +4,13 @@ use std::mem::take;
 
 use repoquarry_audit::Tally;
 use repoquarry_dataset::{
-    CommitRow, DefinitionRow, Extras, QnaRow, SuiteId, Table, TableKind, label_rows,
+    CommitRow, DefinitionRow, Extras, QnaRow, Suite, Table, TableKind, label_rows,
 };
 use repoquarry_extract::KeptCommit;
 use repoquarry_recipe::{Part, Settings};
 use repoquarry_screen::Screens;
 use repoquarry_smartcap::{Difficulty, cap_commit};
-use repoquarry_splits::{Chronology, RepositorySplit};
+use repoquarry_splits::{Chronology, CrossRepoSplit};
 
 use super::context::{Definitions, Ids};
 use super::parts::{Parts, StoredPart};
@@ -86,14 +86,14 @@ impl<'a> Writer<'a> {
         // This holds the columns that all rows of the current commit share.
         let mut shared = QnaRow::default();
         shared.repo_id = id.into();
-        (shared.cross_repo_split, shared.is_ood_test) = split.parts();
+        shared.cross_repo_split = split;
         let mut anchor = None;
         for (index, commit) in history.records::<KeptCommit>()?.enumerate() {
             self.monitor.ensure_not_cancelled()?;
             let mut commit = commit?;
             (shared.commit_index, shared.commit_sha) = (index as i32, commit.sha.as_str().into());
             shared.in_repo_split = chronology.split_of(index);
-            let is_anchor = split == RepositorySplit::Train && chronology.anchor() == Some(index);
+            let is_anchor = split == CrossRepoSplit::Train && chronology.anchor() == Some(index);
             if is_anchor {
                 anchor = Some((shared.commit_sha.clone(), shared.commit_index));
             }
@@ -129,9 +129,9 @@ impl<'a> Writer<'a> {
             self.context.attach(&mut rows, context?, &mut Ids::new(), &self.screens);
         }
         let rows = snapshots::training_rows(rows, self.settings, &mut self.written.dropped);
-        let rows = self.screen(rows, SuiteId::Train, "snapshots_qna");
+        let rows = self.screen(rows, Suite::Train, "snapshots_qna");
         let rows = snapshots::restructure(rows, self.settings, &mut self.written.dropped);
-        let table = Table::of(TableKind::SnapshotQna, SuiteId::Train);
+        let table = Table::of(TableKind::SnapshotQna, Suite::Train);
         self.finish_rows(rows, committer_time)?
             .into_iter()
             .try_for_each(|row| self.push(table, row))
@@ -139,8 +139,8 @@ impl<'a> Writer<'a> {
 
     fn commit(&mut self, mut row: CommitRow, is_anchor: bool) -> Result<()> {
         let mut diff = take(&mut row.production_code_diff);
-        let suite = SuiteId::of(row.split(), row.in_repo_split);
-        if suite != SuiteId::Train || is_anchor {
+        let suite = Suite::of(row.cross_repo_split, row.in_repo_split);
+        if suite != Suite::Train || is_anchor {
             self.commits.push(Table::of(TableKind::SnapshotCommits, suite), row.clone())?;
         }
         let table = Table::of(TableKind::Commits, suite);
@@ -153,14 +153,14 @@ impl<'a> Writer<'a> {
 
     /// Caps, screens, labels and writes the rows of one commit. The snapshots get a copy of evaluation rows.
     fn rows(&mut self, mut rows: Vec<QnaRow>, shared: &QnaRow, committer_time: i64) -> Result<()> {
-        let suite = SuiteId::of(shared.split(), shared.in_repo_split);
+        let suite = Suite::of(shared.cross_repo_split, shared.in_repo_split);
         let [table, copy] = [TableKind::Qna, TableKind::SnapshotQna].map(|it| Table::of(it, suite));
         let (has_qna, is_copied) =
-            (self.rows.has(table), suite != SuiteId::Train && self.rows.has(copy));
+            (self.rows.has(table), suite != Suite::Train && self.rows.has(copy));
         if !has_qna && !is_copied {
             return Ok(());
         }
-        if let (SuiteId::Train, Some(caps)) = (suite, &self.settings.cap) {
+        if let (Suite::Train, Some(caps)) = (suite, &self.settings.cap) {
             let chosen =
                 cap_commit(&rows, caps, self.settings.seed, &shared.repo_id, &shared.commit_sha);
             count(&mut self.written.dropped, "trivial_target", chosen.trivial);
@@ -196,8 +196,8 @@ impl<'a> Writer<'a> {
         self.rows.push(table, row)
     }
 
-    fn screen(&mut self, rows: Vec<QnaRow>, suite: SuiteId, table: &str) -> Vec<QnaRow> {
-        let decontaminates = self.has_benchmarks && suite == SuiteId::Train;
+    fn screen(&mut self, rows: Vec<QnaRow>, suite: Suite, table: &str) -> Vec<QnaRow> {
+        let decontaminates = self.has_benchmarks && suite == Suite::Train;
         screening::assertions(&self.screens, rows, decontaminates, table, &mut self.written)
     }
 

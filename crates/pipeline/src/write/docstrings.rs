@@ -74,7 +74,7 @@ pub(super) fn write(
                 if let Source::Repository(repository) = &planned.source {
                     count(&mut written.rows, &repository.id, 1);
                 }
-                if let Some(split) = row.split() {
+                if let Some(split) = row.cross_repo_split {
                     count(&mut written.docstring_splits, split.name(), 1);
                 }
                 written.example = written.example.or_else(|| example::of_pair(&row));
@@ -107,9 +107,7 @@ fn row_without_text(
     };
     (row.source, row.path) = (label.to_owned(), candidate.path.take());
     (row.function_name, row.lineno) = (candidate.function_name.take(), candidate.lineno);
-    let split = row.repo_id.as_ref().and_then(|id| splits.get(id)).map(|split| split.parts());
-    (row.cross_repo_split, row.is_ood_test) =
-        split.map_or((None, false), |(it, is)| (Some(it), is));
+    row.cross_repo_split = row.repo_id.as_ref().and_then(|id| splits.get(id)).copied();
     row
 }
 

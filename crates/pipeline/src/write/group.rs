@@ -2,7 +2,7 @@
 
 use repoquarry_dataset::{Table, TableKind};
 use repoquarry_recipe::{Part, Settings};
-use repoquarry_splits::RepositorySplit;
+use repoquarry_splits::CrossRepoSplit;
 
 use super::written::Written;
 use crate::cache::{Inputs, digest, libraries};
@@ -64,7 +64,7 @@ impl Group {
 
     /// Lists its tables. Those of `ood_test` are there only if that split is asked for or in use.
     pub(crate) fn tables(self, settings: &Settings, splits: &Splits) -> Vec<Table> {
-        let ood = RepositorySplit::Ood;
+        let ood = CrossRepoSplit::Ood;
         let has_ood = settings.holdout_after.is_some() || splits.values().any(|&it| it == ood);
         self.possible_tables(settings)
             .filter(|it| has_ood || it.repository_split() != Some(ood))

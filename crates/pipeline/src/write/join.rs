@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use repoquarry_dataset::{Extras, SuiteId, Table, TableKind, join_parts};
+use repoquarry_dataset::{Extras, Suite, Table, TableKind, join_parts};
 use serde::{Deserialize, Serialize};
 
 use super::assertions::Writer;
@@ -49,9 +49,9 @@ impl Joiner<'_> {
         let Environment { config, cache, monitor, .. } = self.environment;
         let segments = self.all_segments(activity)?;
         let mut written = Written::default();
-        let is_built = |suite: &&SuiteId| self.tables.contains(&Table::of(TableKind::Qna, **suite));
+        let is_built = |suite: &&Suite| self.tables.contains(&Table::of(TableKind::Qna, **suite));
         written.suites =
-            SuiteId::ALL.iter().filter(is_built).map(|it| (it.name().into(), 0)).collect();
+            Suite::ALL.iter().filter(is_built).map(|it| (it.name().into(), 0)).collect();
         segments.iter().for_each(|segment| written.absorb(&segment.summary.counts));
 
         let parts = segments.iter().flat_map(|segment| &segment.summary.parts);

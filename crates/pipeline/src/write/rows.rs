@@ -37,7 +37,6 @@ pub(super) fn commit_row(
     let floats = |bits: Vec<u16>| bits.into_iter().map(f16::from_bits).collect();
     let mut row = CommitRow::default();
     (row.repo_id, row.cross_repo_split) = (shared.repo_id.to_string(), shared.cross_repo_split);
-    row.is_ood_test = shared.is_ood_test;
     (row.commit_index, row.in_repo_split) = (shared.commit_index, shared.in_repo_split);
     (row.commit_sha, row.commit_timestamp) = (commit.sha, commit.timestamp);
     row.committed_at = committed_at(commit.committer_time);

@@ -3,7 +3,7 @@
 //! A segment is usually one repository, so an update encodes only the repositories that changed.
 //! Each segment adds a row group to its tables, so in a large corpus neighbours share one.
 
-use repoquarry_splits::RepositorySplit;
+use repoquarry_splits::CrossRepoSplit;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::plan::{Plan, SourcePlan};
@@ -16,7 +16,7 @@ const MAX_SEGMENTS: usize = 1024;
 #[derive(Clone, Copy)]
 pub(super) struct Member<'a> {
     pub id: &'a str,
-    pub split: RepositorySplit,
+    pub split: CrossRepoSplit,
     pub planned: &'a SourcePlan,
 }
 

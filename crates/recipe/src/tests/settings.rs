@@ -47,7 +47,7 @@ fn a_recipe_from_a_program_is_checked_and_merged_as_a_file_is() {
     let from_value = |per_file| {
         let mut recipe = Recipe::default();
         (recipe.until, recipe.cap.per_file) = ("2024-12-31".parse().ok(), per_file);
-        let split = Some(repoquarry_splits::RepositorySplit::Val.into());
+        let split = Some(repoquarry_splits::CrossRepoSplit::Val.into());
         recipe.repo.push(RepoTable { source: "o/n".into(), split, ..Default::default() });
         Config::in_folder(Some(recipe), Options::default(), &folder.root)
     };

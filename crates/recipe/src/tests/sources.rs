@@ -1,4 +1,4 @@
-use repoquarry_splits::RepositorySplit;
+use repoquarry_splits::CrossRepoSplit;
 
 use super::*;
 
@@ -93,7 +93,7 @@ fn the_command_line_adds_to_a_recipe_and_wins() {
     let pins = ["named", "o/kept", "o/n"]
         .map(String::from)
         .into_iter()
-        .zip(RepositorySplit::ALL.iter().copied());
+        .zip(CrossRepoSplit::ALL.iter().copied());
     assert_eq!(config.pins, pins.collect());
     let imports = config.imports.iter().map(|import| folder.location(Some(&import.location)));
     assert_eq!(Vec::from_iter(imports), ["$/a.csv", "hub hub/b at r"]);
