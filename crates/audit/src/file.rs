@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use repoquarry_dataset::{Suite, Table, TableReader};
+use repoquarry_text::{escape_line_keeping_tabs, start_of};
 
-use crate::excerpt::start_of;
-use crate::terminal::escape_line_keeping_tabs;
 use crate::{Error, Result};
 
 pub(crate) struct TableFile {

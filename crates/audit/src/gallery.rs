@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use repoquarry_dataset::{DefinitionRow, Suite, find_credentials, mask_credentials};
+use repoquarry_text::last_lines;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::excerpt::last_lines;
 use crate::row::{Assertion, Docstring};
 use crate::sample::{Sample, Sampler};
 

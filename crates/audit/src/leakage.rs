@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use repoquarry_dataset::{Spill, Suite};
+use repoquarry_text::{number, number_and_share, write_table};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Result;
-use crate::terminal::{number, number_and_share, write_table};
 
 /// The rows of one evaluation suite that repeat a training row: the same `test_function`, last
 /// line of `prefix`, and `target`. A row can count in both figures.

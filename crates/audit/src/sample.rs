@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use repoquarry_dataset::DefinitionRow;
+use repoquarry_text::{escape_code, escape_line_keeping_tabs, last_lines};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::excerpt::last_lines;
 use crate::row::{Assertion, Docstring};
-use crate::terminal::{escape_code, escape_line_keeping_tabs};
 
 const NAMED_DEFINITIONS: usize = 5;
 

@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use repoquarry_dataset::{Suite, Table, TableKind};
+use repoquarry_text::escape_line_keeping_tabs;
 
 use crate::context::Definitions;
 use crate::file::TableFile;
 use crate::sample::{Sample, Sampler};
-use crate::scan;
-use crate::terminal::escape_line_keeping_tabs;
-use crate::{Error, Result};
+use crate::{Error, Result, scan};
 
 /// Which rows [`show`] draws from, and how many.
 #[derive(Clone, Debug, PartialEq, Eq)]

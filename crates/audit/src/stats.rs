@@ -6,12 +6,12 @@ use std::fmt;
 use std::path::Path;
 
 use repoquarry_dataset::{Manifest, Suite};
+use repoquarry_text::{number, number_and_share, write_table};
 use serde::Serialize;
 
 use crate::file::TableFile;
 use crate::leakage::write_leakage;
 use crate::summary::{Method, Summary};
-use crate::terminal::{number, number_and_share, write_table};
 use crate::{Leakage, Quantiles, Result};
 
 /// What a dataset holds, counted from its tables. It prints as a few plain tables.

@@ -4,19 +4,18 @@ use std::collections::BTreeMap;
 
 use repoquarry_dataset::{Suite, Table, TableKind};
 use repoquarry_smartcap::Caps;
+use repoquarry_text::start_of;
 
-use crate::Result;
 use crate::context::{ContextMeter, Definitions};
-use crate::excerpt::start_of;
 use crate::file::TableFile;
 use crate::gallery::Gallery;
 use crate::histories::{Commit, Histories};
 use crate::leakage::LeakageMeter;
 use crate::lengths::Lengths;
 use crate::sample::Sample;
-use crate::scan;
 use crate::stats::{FileStats, Stats, SuiteStats};
 use crate::tally::{LabelCounts, Run, Tally, count};
+use crate::{Result, scan};
 
 /// The `source` of the docstring pairs that come from the build's own repositories.
 const MINED_SOURCE: &str = "github-repos";

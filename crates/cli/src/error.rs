@@ -1,8 +1,7 @@
 //! Why a command stopped, and the exit status that says so.
 
-use repoquarry_audit::terminal::escape_message;
+use repoquarry_text::{escape_message, without_credentials};
 
-use crate::text::without_credentials;
 use crate::{interrupt, output};
 
 pub(crate) const SUCCEEDED: u8 = 0;

@@ -1,7 +1,7 @@
 //! The task graph as text, as DOT, and as the answer to `--dry-run`.
 
-use repoquarry_audit::terminal::{counted, escape_line, number};
 use repoquarry_pipeline::Graph;
+use repoquarry_text::{counted, escape_line, number};
 
 /// In text, a task that needs more than this many others names only the first of them.
 const NEEDS_NAMED: usize = 4;

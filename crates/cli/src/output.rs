@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
-use repoquarry_audit::terminal::steers_terminal;
+use repoquarry_text::steers_terminal;
 use serde::Serialize;
 
 use crate::error::Error;

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Mutex, PoisonError};
 
-use repoquarry_audit::terminal::escape_message;
+use repoquarry_text::escape_message;
 
 use crate::output;
 

@@ -24,7 +24,7 @@ pub enum Error {
     #[error("the column {column} of {path} must hold {expected}, but its type is {found}")]
     ColumnType { path: PathBuf, column: String, expected: &'static str, found: String },
     #[error(
-        "{path} is not a dataset's manifest ({cause}): build the dataset again, or remove the file"
+        "{path} is not a manifest of ours ({cause}): build or export again, or remove the file"
     )]
     Manifest { path: PathBuf, cause: String },
     #[error(
@@ -36,8 +36,8 @@ pub enum Error {
     #[error("`{0}` is not a suite: use train, ir_val, ir_test, cr_val, cr_test or ood_test")]
     UnknownSuite(String),
     #[error(
-        "{folder} holds a mix of old and new tables, because a build is replacing them or was \
-         killed while it did: run that build again, which finishes the replacement"
+        "{folder} holds a mix of old and new tables, because a command is replacing them or was \
+         killed while it did: run that command again, which finishes the replacement"
     )]
     Unfinished { folder: PathBuf },
 }

@@ -23,9 +23,10 @@ pub use error::{Error, Result};
 pub use label::{committed_at, label_rows};
 pub use manifest::{
     Benchmark, Counts, Example, Failure, FileEntry, Funnel, Manifest, Repository, Resource,
-    Settings,
+    Settings, read_versioned,
 };
 pub use prefix::{Prefix, SharedText};
+
 // Only the Python package uses this. It is not part of the stable API.
 #[doc(hidden)]
 pub use read::decode_step;

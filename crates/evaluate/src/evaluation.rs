@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use rayon::prelude::*;
-use repoquarry_audit::terminal::counted;
 use repoquarry_score::{Report, RunReport, Scoreboard, Scores};
+use repoquarry_text::counted;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};

@@ -2,9 +2,8 @@
 
 use foldhash::HashMap;
 use rayon::prelude::*;
-use repoquarry_audit::html::start_of;
-use repoquarry_audit::terminal::number;
 use repoquarry_score::{Scores, exact_match};
+use repoquarry_text::{number, start_of};
 
 use crate::error::{Error, Place, Result};
 use crate::options::{Stage, Watcher};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use repoquarry_audit::terminal::escape_line;
+use repoquarry_text::escape_line;
 
 use crate::error::{Error, Result};
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
-use repoquarry_audit::terminal::{counted, escape_line, number, table, wrap};
 use repoquarry_score::{Estimate, Group, HardRows, Metrics, Resampled, SuiteReport};
+use repoquarry_text::{counted, escape_line, number, table, wrap};
 
 use crate::Evaluation;
 

@@ -7,6 +7,7 @@
 use std::mem::take;
 
 use foldhash::HashMap;
+use repoquarry_progress::Watcher;
 use repoquarry_python::Scanner;
 
 use crate::checkpoint::Checkpoint;
@@ -34,8 +35,10 @@ pub trait Sink: Send {
     /// Takes the next kept commit.
     fn keep(&mut self, commit: KeptCommit) -> Result<(), Self::Error>;
 
-    /// Is called with the number of commits that have been mined so far, and the total.
-    fn progress(&mut self, _done: usize, _total: usize) {}
+    /// The watcher that hears how many commits have been mined.
+    fn watcher(&self) -> &dyn Watcher {
+        &()
+    }
 }
 
 impl Sink for Vec<KeptCommit> {
@@ -61,7 +64,7 @@ impl Repository {
         let commits = commits_to_mine(self, rules, object_id(tip)?, &mut checkpoint)?;
         checkpoint.tip = Some(tip.to_owned());
         let (total, mut done) = (commits.len(), 0);
-        sink.progress(done, total);
+        sink.watcher().report("commits", done as u64, total as u64);
         let scanning = Scanning { objects: &self.objects, rules, scanner: Scanner::default() };
         let mut miner =
             Miner { scanning: &scanning, current: HashMap::default(), state: checkpoint };
@@ -77,7 +80,7 @@ impl Repository {
                 &mut scan_next,
             );
             mined?;
-            sink.progress(done, total);
+            sink.watcher().report("commits", done as u64, total as u64);
             next = following;
         }
         ready.into_iter().try_for_each(|commit| sink.keep(commit))?;

@@ -1,7 +1,6 @@
 //! The errors of this crate. Each message says what failed, why, and what to do about it.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The result of a fetch or a download.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -84,19 +83,10 @@ pub(crate) fn says_disk_full(cause: &str) -> bool {
         .any(|words| cause.contains(words))
 }
 
-/// Turns an I/O or libgit2 error into an [`Error::Cache`] that names the path.
-pub(crate) trait AtPath<T> {
-    fn at(self, path: &Path) -> Result<T>;
-}
-
-impl<T> AtPath<T> for io::Result<T> {
-    fn at(self, path: &Path) -> Result<T> {
-        self.map_err(|error| Error::Cache { path: path.to_owned(), cause: error.to_string() })
-    }
-}
-
-impl<T> AtPath<T> for Result<T, git2::Error> {
-    fn at(self, path: &Path) -> Result<T> {
-        self.map_err(|error| Error::Cache { path: path.to_owned(), cause: error.message().into() })
+impl From<repoquarry_disk::Error> for Error {
+    fn from(repoquarry_disk::Error { path, cause }: repoquarry_disk::Error) -> Self {
+        // libgit2's errors end with codes that mean nothing to a user.
+        let message = cause.downcast_ref().map(git2::Error::message);
+        Self::Cache { path, cause: message.map_or_else(|| cause.to_string(), str::to_owned) }
     }
 }

@@ -6,14 +6,13 @@ use std::time::{Duration, Instant, SystemTime};
 
 use repoquarry_audit::Finding;
 use repoquarry_dataset::{Manifest, Table};
+use repoquarry_progress::{Callback, Observer, Watcher};
 use repoquarry_publish::Publication;
 use repoquarry_recipe::{Config, Options, Recipe};
 
 use crate::environment::Environment;
 use crate::error::{Error, Result};
-use crate::event::{Event, Observer};
 use crate::graph::Graph;
-use crate::monitor::Monitor;
 use crate::plan::Plan;
 use crate::resolve::{Mode, resolve};
 use crate::write::Group;
@@ -75,7 +74,7 @@ impl Build {
         if self.embeds() && !cfg!(feature = "embed") {
             return Err(Error::NoEmbeddings);
         }
-        let (outcome, needed_since) = self.run_stages(Monitor::new(observer, cancelled))?;
+        let (outcome, needed_since) = self.run_stages(&Callback::new(observer).until(cancelled))?;
         if let Some(limit) = self.config.cache_limit {
             cache::hold_to_limit(&self.config.cache_dir, limit, needed_since, observer);
         }
@@ -83,11 +82,11 @@ impl Build {
     }
 
     /// Also returns a time since which all that the build needs in the cache has been used.
-    fn run_stages(&self, monitor: Monitor<'_>) -> Result<(Outcome, SystemTime)> {
+    fn run_stages(&self, watcher: &dyn Watcher) -> Result<(Outcome, SystemTime)> {
         let (config, mut clock) = (&self.config, Clock::start());
-        self.pass_on_notes(monitor);
-        let publication = Publication::open(&config.out, &self.tables(), &monitor)?;
-        let environment = &Environment::open(config, monitor)?;
+        self.pass_on_notes(watcher);
+        let publication = Publication::open(&config.out, &self.tables(), watcher)?;
+        let environment = &Environment::open(config, watcher)?;
         run::wait_for_earlier_build(environment)?;
 
         let (sources, lock) = resolve(environment, Mode::Build)?;
@@ -127,10 +126,10 @@ impl Build {
 
     /// Says what [`run`](Self::run) would do, and why. It touches no network.
     pub fn graph(&self, observer: Observer<'_>) -> Result<Graph> {
-        let monitor = Monitor::uncancellable(observer);
-        self.pass_on_notes(monitor);
+        let watcher = &Callback::new(observer);
+        self.pass_on_notes(watcher);
         Publication::check(&self.config.out, &self.tables())?;
-        let environment = &Environment::open(&self.config, monitor)?;
+        let environment = &Environment::open(&self.config, watcher)?;
 
         let (sources, lock) = resolve(environment, Mode::DryRun)?;
         let plan = Plan::new(environment, sources)?;
@@ -138,8 +137,8 @@ impl Build {
         Ok(Graph::of(environment, &plan, &splits, &lock))
     }
 
-    fn pass_on_notes(&self, monitor: Monitor<'_>) {
-        self.config.notes.iter().for_each(|note| monitor.send(Event::Note(note)));
+    fn pass_on_notes(&self, watcher: &dyn Watcher) {
+        self.config.notes.iter().for_each(|note| watcher.note(note));
     }
 
     fn tables(&self) -> Vec<Table> {

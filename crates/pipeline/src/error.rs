@@ -1,7 +1,6 @@
 //! What stops a whole build. What stops one source is a failure in the manifest instead.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// A result with this crate's error.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -24,8 +23,8 @@ pub enum Error {
     Locked { path: PathBuf, differences: Vec<String> },
     #[error("{} is not from repoquarry and is in the way; move it, or choose another --out", path.display())]
     Occupied { path: PathBuf },
-    #[error("cannot use {}: {cause}; check its permissions and the free space", path.display())]
-    Disk { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Disk(#[from] repoquarry_disk::Error),
     #[error("this program was built without embeddings; build it with `--features embed`")]
     NoEmbeddings,
     #[error("Slurm: {0}")]
@@ -70,10 +69,9 @@ impl From<repoquarry_publish::Error> for Error {
         use repoquarry_publish::Error::{Cancelled, Dataset, Disk, Occupied};
         match error {
             Occupied { path } => Self::Occupied { path },
-            Disk { path, cause } => Self::Disk { path, cause },
+            Disk(error) => Self::Disk(error),
             Cancelled => Self::Cancelled,
             Dataset(error) => Self::Dataset(error),
-            other => Self::Options(other.to_string()),
         }
     }
 }
@@ -83,20 +81,17 @@ impl From<repoquarry_slurm::Error> for Error {
         use repoquarry_slurm::Error::{Cancelled, NulInSetting, Write};
         match error {
             NulInSetting => Self::Options(error.to_string()),
-            Write { path, cause } => Self::Disk { path, cause },
+            Write { path, cause } => {
+                Self::Disk(repoquarry_disk::Error { path, cause: cause.into() })
+            }
             Cancelled => Self::Cancelled,
             other => Self::Slurm(other.to_string()),
         }
     }
 }
 
-/// Names the file in an error of the operating system.
-pub(crate) trait At<T> {
-    fn at(self, path: &Path) -> Result<T>;
-}
-
-impl<T> At<T> for io::Result<T> {
-    fn at(self, path: &Path) -> Result<T> {
-        self.map_err(|cause| Error::Disk { path: path.to_owned(), cause })
+impl From<repoquarry_progress::Cancelled> for Error {
+    fn from(_: repoquarry_progress::Cancelled) -> Self {
+        Self::Cancelled
     }
 }

@@ -4,9 +4,7 @@
 
 // What every stage may use.
 mod error;
-mod event;
 mod files;
-mod monitor;
 mod stop;
 mod threads;
 
@@ -43,14 +41,15 @@ mod build;
 // What `export` shares with a build.
 mod tokenizer;
 
-pub use build::{Build, Outcome};
-pub use cache::{Cleaned, Cleaning, Holding, clean};
-pub use error::{Error, Result};
-pub use event::{Event, Observer};
-pub use graph::{Graph, Node};
 pub use repoquarry_extract::RuleSet;
+pub use repoquarry_progress::{Event, Observer};
 pub use repoquarry_recipe::{
     Executor, Options, Part, RECIPE_TEMPLATE, Recipe, Size, SlurmOptions, Until,
 };
+
+pub use build::{Build, Outcome};
+pub use cache::{Cleaned, Cleaning, Holding};
+pub use error::{Error, Result};
+pub use graph::{Graph, Node};
 pub use run::run_tasks;
 pub use tokenizer::{FoundTokenizer, find_tokenizer};

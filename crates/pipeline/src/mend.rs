@@ -3,10 +3,9 @@
 use std::fs;
 
 use repoquarry_fetch::{Mirror, Remote};
+use repoquarry_progress::Watcher;
 
 use crate::cache::Cache;
-use crate::event::Event;
-use crate::monitor::Monitor;
 
 /// Returns whether the clone was replaced.
 ///
@@ -17,17 +16,17 @@ pub(crate) fn clone_again(
     id: &str,
     remote: &Remote,
     revision: Option<&str>,
-    monitor: Monitor<'_>,
+    watcher: &dyn Watcher,
 ) -> bool {
-    let activity = monitor.start(format!("fetch {id}"));
+    let activity = watcher.start(format!("fetch {id}"));
     let replace = || {
         fs::create_dir_all(&cache.scratch).ok()?;
         let spare = tempfile::tempdir_in(&cache.scratch).ok()?;
         let (old, new) = (Mirror::new(&cache.clones(), remote), Mirror::new(spare.path(), remote));
-        new.fetch_until(revision, &|done, total| activity.progress_or_break(done, total)).ok()?;
+        new.fetch_watched(revision, &activity).ok()?;
         old.discard().ok()?;
         fs::rename(new.path(), old.path()).ok()
     };
     let note = format!("the cached clone of {id} was damaged, and has been fetched again");
-    replace().inspect(|()| monitor.send(Event::Note(&note))).is_some()
+    replace().inspect(|()| watcher.note(&note)).is_some()
 }

@@ -48,7 +48,7 @@ impl Plan {
     pub(crate) fn new(environment: &Environment<'_>, sources: Sources) -> Result<Self> {
         let Sources { setup, found, imports, benchmarks, failures } = sources;
         let sources = threads::map(environment.config.jobs, found, |source| {
-            environment.monitor.ensure_not_cancelled()?;
+            environment.watcher.ensure_not_cancelled()?;
             let mut planned = SourcePlan::new(source, &setup);
             if !planned.source.is_stand_in() {
                 planned.look_up_results(&environment.cache, &setup);

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use repoquarry_audit::{Finding, Review, Tally, review_tallied};
 use repoquarry_dataset::{Manifest, Table, card};
+use repoquarry_progress::Event;
 use repoquarry_publish::Publication;
 
 use crate::cache::{Inputs, digest, libraries};
 use crate::environment::Environment;
 use crate::error::Result;
-use crate::event::Event;
 use crate::lock::Lock;
 use crate::write::WrittenSegment;
 
@@ -25,10 +25,10 @@ pub(crate) fn publish(
     lock: &Lock,
     segments: Option<Vec<WrittenSegment>>,
 ) -> Result<(bool, Vec<Finding>)> {
-    let Environment { config, monitor, old_lock, cache, .. } = environment;
+    let Environment { config, watcher, old_lock, cache, .. } = environment;
     let describe = || {
-        monitor.send(Event::Stage { name: "describe", tasks: 1 });
-        let _activity = monitor.start("describe".to_owned());
+        watcher.hear(Event::Stage { name: "describe", tasks: 1 });
+        let _activity = watcher.start("describe".to_owned());
         review(&|table| publication.locate(manifest, table), manifest, segments)
     };
     // The findings are cached, so that a build with nothing to do need not read the tables for them.
@@ -46,7 +46,7 @@ pub(crate) fn publish(
         }
     };
     // This is the last moment at which stopping changes nothing.
-    monitor.ensure_not_cancelled()?;
+    watcher.ensure_not_cancelled()?;
 
     // The lock file comes first, so that no split is ever published without being recorded.
     let is_recorded = lock == old_lock && config.lock_file.exists();
@@ -54,7 +54,7 @@ pub(crate) fn publish(
         lock.write(&config.lock_file)?;
     }
     let Some(report) = report else { return Ok((false, findings)) };
-    publication.publish(manifest, &card(manifest), &report, monitor)?;
+    publication.publish(manifest, &card(manifest), &report, *watcher)?;
     Ok((true, findings))
 }
 

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use repoquarry_progress::Event;
 use repoquarry_recipe::{Config, Until};
 use repoquarry_splits::{
     CrossRepoSplit, Error as SplitError, Member, assign_with_holdout, young_members,
@@ -12,7 +13,6 @@ use repoquarry_splits::{
 
 use crate::environment::Environment;
 use crate::error::{Error, Result};
-use crate::event::Event;
 use crate::lock::{Draw, Lock};
 use crate::plan::Plan;
 use crate::tasks::Mine;
@@ -34,7 +34,7 @@ pub(crate) fn assign(
     let draw = Draw { seed: seed.to_string(), shares };
     if lock.splits.replace(draw.clone()).is_some_and(|earlier| earlier != draw) {
         let note = "the seed or the shares have changed, so the cross-repo split is drawn anew";
-        environment.monitor.send(Event::Note(note));
+        environment.watcher.note(note);
         lock.forget_splits();
     }
 
@@ -84,7 +84,7 @@ fn members(config: &Config, plan: &Plan, lock: &Lock) -> Vec<Member> {
 
 /// Names the repositories whose recorded split is not the one that their age would give them.
 fn tell_who_stays(environment: &Environment<'_>, members: &[Member], splits: &[CrossRepoSplit]) {
-    let Environment { config, monitor, .. } = environment;
+    let Environment { config, watcher, .. } = environment;
     let young = config.settings.holdout_after.map(|day| young_members(members, day.end()));
     for (index, (member, &split)) in members.iter().zip(splits).enumerate() {
         let is_young = young.as_ref().is_some_and(|young| young[index]);
@@ -95,7 +95,7 @@ fn tell_who_stays(environment: &Environment<'_>, members: &[Member], splits: &[C
             } else {
                 "is not held out by holdout_after"
             };
-            monitor.send(Event::Warning(&format!(
+            watcher.hear(Event::Warning(&format!(
                 "{} {age}, but stays in {split}, where {} has recorded it; pin it in the recipe, or delete its `split` there, to move it",
                 member.id,
                 config.lock_file.display()
@@ -121,7 +121,7 @@ fn forget_retired_party(lock: &mut Lock, conflict: SplitError, config: &Config) 
 
 /// Says when the splits differ from those that the same command would give in a new folder.
 pub(crate) fn warn_about_surprises(environment: &Environment<'_>, plan: &Plan, splits: &Splits) {
-    let Environment { config, monitor, old_lock, .. } = environment;
+    let Environment { config, watcher, old_lock, .. } = environment;
     let file = config.lock_file.display();
     let was_recorded = |id: &String| old_lock.split_of(id).is_some();
     let is_repository = |id: &String| config.repositories.iter().any(|source| source.id == *id);
@@ -130,14 +130,14 @@ pub(crate) fn warn_about_surprises(environment: &Environment<'_>, plan: &Plan, s
         && !splits.keys().all(was_recorded)
         && failed.any(|id| !was_recorded(id) && is_repository(id))
     {
-        monitor.send(Event::Note(&format!(
+        watcher.hear(Event::Note(&format!(
             "the splits are drawn without the repositories that failed, which will join them once \
              they work; to draw over all at once, delete {file} then"
         )));
     }
     let lacks_train = !splits.values().any(|&split| split == CrossRepoSplit::Train);
     if lacks_train && splits.keys().any(|id| was_recorded(id) && !config.pins.contains_key(id)) {
-        monitor.send(Event::Warning(&format!(
+        watcher.hear(Event::Warning(&format!(
             "there is no training repository, because {file} keeps each in the split of an earlier \
              build; delete that file to draw the splits anew"
         )));

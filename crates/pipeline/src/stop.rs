@@ -56,6 +56,18 @@ impl From<Error> for Stop {
     }
 }
 
+impl From<repoquarry_disk::Error> for Stop {
+    fn from(error: repoquarry_disk::Error) -> Self {
+        Self::Build(error.into())
+    }
+}
+
+impl From<repoquarry_progress::Cancelled> for Stop {
+    fn from(cancelled: repoquarry_progress::Cancelled) -> Self {
+        Self::Build(cancelled.into())
+    }
+}
+
 impl From<repoquarry_extract::Error> for Stop {
     fn from(error: repoquarry_extract::Error) -> Self {
         use repoquarry_extract::Error::{Damaged, MissingObject};

@@ -1,20 +1,21 @@
-//! Moves a committed dataset into place.
+//! Moves committed files into place.
 //!
 //! The remaining steps are worked out from the files alone, so any process can finish what a killed
 //! one began. The old manifest says which files are ours, so it is the last to be replaced.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use repoquarry_dataset::{Manifest, Table};
+use repoquarry_disk::{At, create_parent, sync_folder};
+use repoquarry_progress::Watcher;
 
-use crate::error::{At, Result};
-use crate::layout::{JOURNAL, PAGES, holds, parents, sync_folder};
-use crate::listener::Listener;
-use crate::ownership::{is_taken, our_manifest};
+use crate::error::Result;
+use crate::layout::{Layout, has_digest, parents};
+use crate::ownership::is_taken;
 use crate::seal::Page;
 
-/// One change to the dataset's folder. Paths are relative to that folder.
+/// One change to the folder. Paths are relative to that folder.
 #[derive(Debug)]
 pub(crate) enum Step {
     /// Keeps a card or report that the user changed.
@@ -29,58 +30,61 @@ pub(crate) enum Step {
 }
 
 /// Takes every step that remains.
-pub(crate) fn replay(folder: &Path, listener: &dyn Listener) -> Result<()> {
-    remaining(folder)?.iter().try_for_each(|step| step.take(folder, listener))
+pub(crate) fn replay(folder: &Path, layout: &Layout, watcher: &dyn Watcher) -> Result<()> {
+    Ok(remaining(folder, layout)?.iter().try_for_each(|step| step.take(folder, layout, watcher))?)
 }
 
-pub(crate) fn remaining(folder: &Path) -> Result<Vec<Step>> {
-    let journal = folder.join(JOURNAL);
-    let Some(new) = Manifest::read(&journal)? else { return Ok(vec![Step::RemoveJournal]) };
-    let old = our_manifest(folder)?;
+pub(crate) fn remaining(folder: &Path, layout: &Layout) -> Result<Vec<Step>> {
+    let journal = folder.join(layout.journal);
+    let Some(new) = (layout.read_manifest)(&journal)? else { return Ok(vec![Step::RemoveJournal]) };
+    let (old, names) = (layout.listed_in(folder)?, (layout.possible_files)());
     let mut steps = Vec::new();
-    for table in Table::all() {
-        let path = folder.join(table.path());
-        let was_ours = old.as_ref().is_some_and(|old| old.file(table).is_some()) && !path.is_dir();
-        match new.file(table) {
-            Some(file) if journal.join(&file.path).is_file() => {
-                if is_taken(&path) && !was_ours && !holds(folder, file) {
-                    steps.push(Step::KeepUnknown(table.path()));
+    for name in &names {
+        let path = folder.join(name);
+        let was_ours = || layout.owns(folder, old.as_ref(), name);
+        match new.get(name) {
+            Some(digest) if journal.join(name).is_file() => {
+                if is_taken(&path) && !was_ours() && !has_digest(&path, digest) {
+                    steps.push(Step::KeepUnknown(name.clone()));
                 }
-                steps.push(Step::MoveIn(table.path()));
+                steps.push(Step::MoveIn(name.clone()));
             }
-            None if was_ours => {
-                steps.extend(is_taken(&path).then(|| Step::Remove(table.path())));
-                steps.extend(parents(table).into_iter().map(Step::RemoveIfEmpty));
+            None if old.as_ref().is_some_and(|old| old.contains_key(name)) => {
+                steps.extend((is_taken(&path) && was_ours()).then(|| Step::Remove(name.clone())));
+                steps.extend(parents(name).map(|parent| Step::RemoveIfEmpty(parent.to_owned())));
             }
             _ => {}
         }
     }
-    for name in PAGES.into_iter().filter(|name| journal.join(name).is_file()) {
+    for &name in layout.sealed_pages.iter().filter(|name| journal.join(name).is_file()) {
         if matches!(Page::read(&folder.join(name))?, Page::Edited | Page::Foreign) {
             steps.push(Step::KeepEdited(name));
         }
         steps.push(Step::MoveIn(name.to_owned()));
     }
-    if old.is_none() && is_taken(&folder.join(Manifest::FILE)) {
-        steps.push(Step::KeepUnknown(Manifest::FILE.to_owned()));
+    if old.is_none() && is_taken(&folder.join(layout.manifest)) {
+        steps.push(Step::KeepUnknown(layout.manifest.to_owned()));
     }
-    let mut folders = Vec::from_iter(Table::all().flat_map(parents).chain([String::new()]));
-    folders.sort();
-    folders.dedup();
-    steps.extend(folders.into_iter().map(Step::Sync));
-    steps.push(Step::MoveIn(Manifest::FILE.to_owned()));
+    let folders = BTreeSet::from_iter(names.iter().flat_map(|name| parents(name)).chain([""]));
+    steps.extend(folders.into_iter().map(|folder| Step::Sync(folder.to_owned())));
+    steps.push(Step::MoveIn(layout.manifest.to_owned()));
     steps.extend([Step::Sync(String::new()), Step::RemoveJournal]);
     Ok(steps)
 }
 
 impl Step {
-    pub(crate) fn take(&self, folder: &Path, listener: &dyn Listener) -> Result<()> {
-        let journal = folder.join(JOURNAL);
+    pub(crate) fn take(
+        &self,
+        folder: &Path,
+        layout: &Layout,
+        watcher: &dyn Watcher,
+    ) -> repoquarry_disk::Result<()> {
+        let journal = folder.join(layout.journal);
         let keep = |name: &str, spare: PathBuf, why: &str| {
             let path = folder.join(name);
             fs::rename(&path, &spare).at(&path)?;
             let note = format!("{} {why}, so it is kept as {}", path.display(), spare.display());
-            listener.note(&note);
+            watcher.note(&note);
             Ok(())
         };
         match self {
@@ -90,12 +94,12 @@ impl Step {
             }
             // The extension changes, so that `*.parquet` finds only the dataset.
             Self::KeepUnknown(name) => {
-                let why = "is not one that an intact manifest.json vouches for";
-                keep(name, unused_path(folder, &format!("{name}.old"), ""), why)
+                let why = format!("is not one that an intact {} vouches for", layout.manifest);
+                keep(name, unused_path(folder, &format!("{name}.old"), ""), &why)
             }
             Self::MoveIn(name) => {
                 let path = folder.join(name);
-                fs::create_dir_all(path.parent().unwrap_or(folder)).at(&path)?;
+                create_parent(&path)?;
                 fs::rename(journal.join(name), &path).at(&path)
             }
             Self::Remove(name) => fs::remove_file(folder.join(name)).at(&folder.join(name)),

@@ -1,18 +1,16 @@
 #![doc = include_str!("../README.md")]
 
+mod dataset;
 mod error;
-mod folder;
 mod journal;
 mod layout;
-mod listener;
-mod locking;
 mod ownership;
+mod replacement;
 mod seal;
 #[cfg(test)]
 mod tests;
 
+pub use dataset::{Publication, holds, is_described};
 pub use error::Error;
-pub use folder::{Publication, is_described};
-pub use layout::holds;
-pub use listener::Listener;
-pub use locking::{Access, lock};
+pub use layout::{Digests, Layout};
+pub use replacement::Replacement;

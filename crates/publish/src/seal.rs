@@ -5,9 +5,8 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use repoquarry_disk::{At, Result};
 use sha2::{Digest, Sha256};
-
-use crate::error::{At, Result};
 
 const START: &str = "\n<!-- repoquarry seal v1 manifest=";
 

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::mpsc;
 
 use repoquarry_dataset::{FileEntry, Manifest, Suite, Table};
+use repoquarry_progress::{Callback, Event};
 use repoquarry_splits::CrossRepoSplit;
 use tempfile::{TempDir, tempdir};
 
 use super::*;
+use crate::dataset::{DATASET, PAGES};
 use crate::error::Result;
-use crate::layout::*;
 
 const QNA: Table = Table::Qna(CrossRepoSplit::Train);
 const COMMITS: Table = Table::Commits(CrossRepoSplit::Train);
@@ -68,8 +69,9 @@ fn stage(folder: &Path, tables: Tables<'_>) -> Result<(Publication, Manifest)> {
 /// Returns the notes.
 fn build(folder: &Path, tables: Tables<'_>) -> Result<String> {
     let (output, manifest) = stage(folder, tables)?;
-    let (listener, notes) = mpsc::channel::<String>();
-    output.publish(&manifest, "card", "report", &listener)?;
+    let (sender, notes) = mpsc::channel::<String>();
+    let tell = |event: Event<'_>| _ = sender.send(format!("{event:?}"));
+    output.publish(&manifest, "card", "report", &Callback::new(&tell))?;
     Ok(notes.try_iter().collect())
 }
 
@@ -129,10 +131,10 @@ fn a_kill_after_any_step_leaves_the_old_dataset_or_the_new() {
         assert_eq!(recover(folder), before, "{start}");
         output.prepare(&manifest, ["card", "report"]).unwrap();
         assert_eq!(files(recover(folder)), files(before), "{start}");
-        output.commit().unwrap();
-        for step in journal::remaining(folder).unwrap() {
+        output.files.commit().unwrap();
+        for step in journal::remaining(folder, &DATASET).unwrap() {
             assert_eq!(recover(folder), after, "{start}, before {step:?}");
-            step.take(folder, &()).unwrap();
+            step.take(folder, &DATASET, &()).unwrap();
         }
         drop(output);
         assert_eq!(tree(folder), after, "{start}");
@@ -150,7 +152,7 @@ fn a_failure_before_the_commit_leaves_the_old_dataset() {
         let folder = built(OLD);
         let (output, manifest) = stage(folder.path(), NEW).unwrap();
         fault(output.staging());
-        assert!(matches!(output.publish(&manifest, "", "", &()), Err(Error::Disk { .. })));
+        assert!(matches!(output.publish(&manifest, "", "", &()), Err(Error::Disk(_))));
         assert_eq!(tree(folder.path()), built_with(OLD, &[]));
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use repoquarry_text::url_without_credentials;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
@@ -11,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::more_keys::MoreKeys;
 use crate::paths::Base;
 use crate::recipe::Recipe;
-use crate::text::{self, line_at, quote, redact};
+use crate::text::{self, line_at, quote};
 
 const FORMAT_VERSION: u64 = 1;
 const MAX_MIB: u64 = 16;
@@ -148,7 +149,7 @@ impl LoadedRecipe {
 
 /// The error's own display is not used, because it repeats the line with any credentials.
 fn message_and_key(mut error: toml::de::Error) -> (String, Option<String>) {
-    let message = redact(error.message()).replace("unknown field", "unknown key");
+    let message = url_without_credentials(error.message()).replace("unknown field", "unknown key");
     // Without its input, the error ends with a line that names its key.
     error.set_input(None);
     let shown = error.to_string();

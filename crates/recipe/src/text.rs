@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use repoquarry_text::url_without_credentials;
+
 use crate::error::{Error, Result};
 
 const QUOTED_CHARS: usize = 120;
@@ -18,14 +20,12 @@ pub(crate) fn read(path: &Path, max_mib: u64) -> Result<String> {
     if bytes.len() as u64 > max_mib << 20 {
         return Err(error(format!("is over the limit of {max_mib} MiB; check the path")));
     }
-    if bytes.contains(&0) {
-        return Err(error("is UTF-16, or not text at all; save it as UTF-8 text".to_owned()));
+    let (text, _, is_broken) = encoding_rs::UTF_8.decode(&bytes);
+    if let Some(at) = text.find(|it| it == '\0' || is_broken && it == '\u{fffd}') {
+        let line = line_at(text.as_bytes(), at);
+        return Err(error(format!("line {line} is not UTF-8; save the file as UTF-8")));
     }
-    let text = std::str::from_utf8(&bytes).map_err(|cause| {
-        let line = line_at(&bytes, cause.valid_up_to());
-        error(format!("line {line} is not UTF-8; save the file as UTF-8"))
-    })?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The number, from 1, of the line that holds a byte.
@@ -35,7 +35,7 @@ pub(crate) fn line_at(text: &[u8], offset: usize) -> usize {
 
 /// Prepares a user's text for a message: in backticks, cut short, and without credentials.
 pub(crate) fn quote(text: &str) -> String {
-    let text = redact(text.trim());
+    let text = url_without_credentials(text.trim());
     let more = if text.chars().count() > QUOTED_CHARS { "…" } else { "" };
     // A mistake may be a character that cannot be seen, such as a no-break space.
     let shown = text.chars().take(QUOTED_CHARS).map(|c| match c {
@@ -43,21 +43,4 @@ pub(crate) fn quote(text: &str) -> String {
         _ => c.escape_debug().to_string(),
     });
     format!("`{}{more}`", String::from_iter(shown))
-}
-
-/// Hides all that could be the user, password or query of a URL, even of a malformed one.
-pub(crate) fn redact(text: &str) -> String {
-    let mut text = text.to_owned();
-    if let (Some(first), Some(last)) = (text.find('@'), text.rfind('@')) {
-        let before = &text[..first];
-        let word = || before.rfind([' ', '"', '`']).map_or(0, |index| index + 1);
-        text.replace_range(before.find("://").map_or_else(word, |index| index + 3)..last, "***");
-    }
-    if let (Some(first), Some(last)) = (text.find('?'), text.rfind('?')) {
-        let end = text[last..].find([' ', '"', '`']).map_or(text.len(), |length| last + length);
-        if end > first + 1 {
-            text.replace_range(first + 1..end, "***");
-        }
-    }
-    text
 }

@@ -9,11 +9,11 @@ mod submission;
 #[cfg(all(test, unix))]
 mod tests;
 mod wait;
-mod watcher;
+
+pub use repoquarry_progress::Watcher;
 
 pub use array::Array;
 pub use command::check_installed;
 pub use error::Error;
 pub use options::SlurmOptions;
 pub use wait::{run, wait_for_earlier};
-pub use watcher::Watcher;

@@ -5,9 +5,10 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use repoquarry_progress::Watcher;
+
 use crate::command::output_of;
 use crate::error::{Error, Result};
-use crate::watcher::Watcher;
 
 /// Any job may wait for one of these reasons, so they are not reported.
 const ROUTINE_REASONS: [&str; 7] = [
@@ -90,9 +91,10 @@ pub(crate) fn wait_until_empty(
     let remedy = "the jobs may still be running: run the same command again to wait for them";
     let (start, mut reported) =
         (Instant::now(), BTreeSet::from(ROUTINE_REASONS.map(str::to_owned)));
+    let activity = watcher.start(jobs);
     loop {
         let elements = list_with_retries(list, patience, remedy, watcher)?;
-        watcher.progress(jobs, total.saturating_sub(elements.len()) as u64, total as u64);
+        watcher.report(activity.task(), total.saturating_sub(elements.len()) as u64, total as u64);
         if elements.is_empty() {
             return Ok(());
         }

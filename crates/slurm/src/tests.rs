@@ -6,6 +6,7 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use repoquarry_progress::Event;
 use tempfile::TempDir;
 
 use super::*;
@@ -19,17 +20,14 @@ const AWKWARD: [&str; 4] = ["plain", "a b'\"$(touch x)`y`;é", "100%j%%\n#SBATCH
 /// A watcher that passes all that it hears to a function, as text.
 struct Calls<F>(F);
 
-impl<F: Fn(&str)> Watcher for Calls<F> {
-    fn note(&self, text: &str) {
-        self.0(&format!("Note: {text}\n"));
-    }
-
-    fn warn(&self, text: &str) {
-        self.0(&format!("Warning: {text}\n"));
-    }
-
-    fn progress(&self, _: &str, done: u64, total: u64) {
-        self.0(&format!("done: {done}, total: {total}\n"));
+impl<F: Fn(&str) + Sync> Watcher for Calls<F> {
+    fn hear(&self, event: Event<'_>) {
+        self.0(&match event {
+            Event::Note(text) => format!("Note: {text}\n"),
+            Event::Warning(text) => format!("Warning: {text}\n"),
+            Event::Progress { done, total, .. } => format!("done: {done}, total: {total}\n"),
+            other => format!("{other:?}\n"),
+        });
     }
 }
 

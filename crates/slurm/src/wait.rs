@@ -5,13 +5,14 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use repoquarry_progress::Watcher;
+
 use crate::array::Array;
 use crate::command::output_of;
 use crate::error::{Error, Result};
 use crate::options::SlurmOptions;
 use crate::queue::{self, Queue};
 use crate::submission;
-use crate::watcher::Watcher;
 
 /// Used when the cluster does not tell its own limit. It is below Slurm's default `MaxArraySize`.
 const DEFAULT_ARRAY_SIZE: usize = 1000;

@@ -1,11 +1,11 @@
 //! Judges a dataset: what dominates it, what leaked, and what could stop its publication.
 
 use repoquarry_dataset::{Manifest, Suite};
+use repoquarry_text::{counted, escape_line, number};
 use serde::{Deserialize, Serialize};
 
 use crate::SuiteStats;
 use crate::summary::Summary;
-use crate::terminal::{counted, escape_line, number};
 
 /// `score` draws its intervals over repositories only from this many on.
 const ENOUGH_REPOSITORIES: usize = 5;

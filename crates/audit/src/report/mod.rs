@@ -6,13 +6,13 @@ mod page;
 use std::path::PathBuf;
 
 use repoquarry_dataset::{Manifest, Table};
+use repoquarry_text::{counted, page, start_of};
 
 pub use self::findings::Finding;
+use crate::Result;
 use crate::file::TableFile;
 use crate::summary::{Method, Summary};
 use crate::tally::Tally;
-use crate::terminal::counted;
-use crate::{Result, html};
 
 pub(crate) const SAMPLES_PER_GROUP: usize = 30;
 
@@ -54,7 +54,7 @@ pub fn review_tallied(
     let script =
         concat!(include_str!("overview.js"), include_str!("rows.js"), include_str!("details.js"));
     let data = page::data(&summary, manifest, &findings);
-    let report = html::page(&title(&summary, manifest), include_str!("body.html"), script, &data);
+    let report = page(&title(&summary, manifest), include_str!("body.html"), script, &data);
     Ok(Review { report, findings })
 }
 
@@ -65,6 +65,6 @@ fn title(summary: &Summary, manifest: &Manifest) -> String {
     let stats = &summary.stats;
     let rows =
         stats.suites.iter().map(|it| it.rows).chain(stats.docstrings.values().copied()).sum();
-    let sources = html::start_of(&findings::names(sources), 200);
+    let sources = start_of(&findings::names(sources), 200);
     format!("{} from {sources} · dataset report", counted(rows, "row"))
 }

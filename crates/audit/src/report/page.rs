@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 
 use repoquarry_dataset::{Manifest, Repository, Suite, explain_reason};
 use repoquarry_splits::CrossRepoSplit;
+use repoquarry_text::{end_of, escape_code, escape_line_keeping_tabs, number, start_of};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Finding;
-use crate::excerpt::{end_of, start_of};
 use crate::histories::{Commit, History};
 use crate::lengths::Lengths;
 use crate::sample::Sample;
 use crate::summary::Summary;
-use crate::terminal::{escape_code, escape_line_keeping_tabs, number};
 
 /// About how many bars a timeline has, however long the history.
 const TIMELINE_BARS: usize = 60;

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
+use repoquarry_text::{counted, escape_line_keeping_tabs, number, number_and_share, start_of};
 use serde::Serialize;
 
 use super::near_repeats::{NearRepeats, write_near_repeats};
 use crate::Leakage;
-use crate::excerpt::start_of;
 use crate::leakage::write_leakage;
-use crate::terminal::{counted, escape_line_keeping_tabs, number, number_and_share};
 
 const MOST_EXAMPLES: usize = 5;
 const EXAMPLE_BYTES: usize = 500;

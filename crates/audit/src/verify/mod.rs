@@ -35,9 +35,8 @@ use self::splits::SplitCheck;
 use crate::context::Definitions;
 use crate::file::TableFile;
 use crate::leakage::LeakageMeter;
-use crate::scan;
 use crate::tally::count;
-use crate::{Error, Result};
+use crate::{Error, Result, scan};
 
 /// Checks the dataset in `dir`, with or without a manifest, and measures its leakage.
 ///

@@ -8,13 +8,13 @@ use std::fmt;
 
 use foldhash::HashMap;
 use repoquarry_dataset::Suite;
+use repoquarry_text::{number, number_and_share, write_table};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Leakage;
 use crate::leakage::hash_all;
 use crate::row::Assertion;
-use crate::terminal::{number, number_and_share, write_table};
 
 /// With these, 95% of the pairs that are just similar enough share a band.
 const BANDS: usize = 10;

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use indicatif::DecimalBytes;
-use repoquarry_audit::terminal::write_table;
 use repoquarry_pipeline::{Cleaning, Holding};
+use repoquarry_text::write_table;
 
 use crate::caller::Caller;
 use crate::error::Error;

@@ -8,10 +8,10 @@ use std::path::Path;
 use clap::CommandFactory;
 use clap_complete::Shell;
 use repoquarry_audit::last_commits;
-use repoquarry_audit::terminal::escape_line;
 use repoquarry_dataset::Manifest;
 use repoquarry_pipeline::RuleSet;
 use repoquarry_recipe::{PinnedSource, RECIPE_TEMPLATE, pinned_recipe};
+use repoquarry_text::escape_line;
 
 use super::tables::folder;
 use crate::args::Command;

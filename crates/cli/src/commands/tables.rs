@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use repoquarry_audit::terminal::{number, table};
+use repoquarry_text::{number, table};
 
 use crate::args::{AuditArgs, Color, ShowArgs, SmartcapArgs};
 use crate::error::Error;

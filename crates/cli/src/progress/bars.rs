@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
-use repoquarry_audit::terminal::number;
+use repoquarry_text::number;
 
 use super::stage::Stage;
 use crate::output;

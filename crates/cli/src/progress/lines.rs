@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use repoquarry_audit::terminal::{counted, escape_line};
+use repoquarry_text::{counted, escape_line};
 
 use super::stage::Stage;
 use crate::text::time;

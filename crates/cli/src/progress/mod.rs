@@ -13,8 +13,8 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use repoquarry_audit::terminal::escape_message;
 use repoquarry_pipeline::{Event, Observer};
+use repoquarry_text::escape_message;
 
 use self::bars::Bars;
 use self::lines::Lines;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use repoquarry_audit::terminal::{escape_line, number};
+use repoquarry_text::{escape_line, number};
 
 use crate::text::time;
 

@@ -1,7 +1,7 @@
 //! The summary's tables of rows. Each is empty when there is nothing to say.
 
-use repoquarry_audit::terminal::{number, table};
 use repoquarry_dataset::{Funnel, Manifest, Suite, Table, TableKind};
+use repoquarry_text::{number, table};
 
 /// Only the suites that have rows are listed.
 pub(super) fn suites(manifest: &Manifest) -> String {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
-use repoquarry_audit::terminal::{counted, number, table};
 use repoquarry_export::Manifest;
+use repoquarry_text::{counted, number, table};
 
 use crate::text::shown;
 

@@ -1,7 +1,7 @@
 //! The report's findings, as paragraphs for a terminal.
 
 use repoquarry_audit::Finding;
-use repoquarry_audit::terminal::wrap;
+use repoquarry_text::wrap;
 
 const WIDTH: usize = 96;
 

@@ -12,9 +12,9 @@ use std::path::{MAIN_SEPARATOR_STR, Path};
 use std::time::Duration;
 
 use repoquarry_audit::Finding;
-use repoquarry_audit::terminal::{counted, number, table};
 use repoquarry_dataset::Manifest;
 use repoquarry_pipeline::Outcome;
+use repoquarry_text::{counted, number, table};
 
 pub(crate) use self::export::of_export;
 use crate::text::{shown, time};

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use repoquarry_audit::terminal::{counted, escape_line, escape_message, number};
 use repoquarry_dataset::{Manifest, Repository};
+use repoquarry_text::{counted, escape_line, escape_message, number};
 
 const EXAMPLES: usize = 3;
 const LISTED: usize = 10;

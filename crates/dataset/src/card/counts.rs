@@ -1,6 +1,8 @@
 //! The card's sections that count what the dataset holds and what was left out of it.
 
-use super::markdown::{number, section, size, table, text};
+use repoquarry_text::number;
+
+use super::markdown::{section, size, table, text};
 use super::splits;
 use crate::{Funnel, Manifest, Suite, Table, TableKind, explain_reason};
 

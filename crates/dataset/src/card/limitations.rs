@@ -1,6 +1,7 @@
 //! The card's section on what a user should know before trusting a score.
 
-use super::markdown::number;
+use repoquarry_text::number;
+
 use super::splits;
 use crate::{Manifest, Table};
 

@@ -47,14 +47,6 @@ pub(super) fn size(bytes: u64) -> String {
     }
 }
 
-/// A count with commas between thousands.
-pub(super) fn number(count: u64) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        _ => format!("{},{:03}", number(count / 1000), count % 1000),
-    }
-}
-
 /// A table of cells that are already escaped, or `None` if there are no rows.
 pub(super) fn table<R: AsRef<[String]>>(
     header: &[&str],

@@ -1,6 +1,8 @@
 //! The card's sections on where the rows and the recipes come from.
 
-use super::markdown::{number, section, table, text};
+use repoquarry_text::number;
+
+use super::markdown::{section, table, text};
 use crate::{Manifest, Repository, Resource};
 
 pub(super) fn sources(manifest: &Manifest) -> Vec<String> {

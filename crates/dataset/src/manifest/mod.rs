@@ -8,6 +8,7 @@ use std::path::Path;
 
 use repoquarry_smartcap::{Caps, SnapshotCaps};
 use repoquarry_splits::{CrossRepoSplit, Shares};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::repository::Repository;
@@ -96,24 +97,27 @@ impl Manifest {
 
     /// The manifest of the dataset in a folder, if it has one.
     pub fn read(dataset: impl AsRef<Path>) -> Result<Option<Self>> {
-        let path = dataset.as_ref().join(Self::FILE);
-        let text = match std::fs::read_to_string(&path) {
-            Ok(text) => text,
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-            Err(cause) => return Err(Error::read(&path, cause)),
-        };
-        let json = text.trim_start_matches('\u{feff}');
-        let invalid = |cause: serde_json::Error| Error::Manifest {
-            path: path.clone(),
-            cause: cause.to_string(),
-        };
-        // Check the version first, because a newer manifest may fail to parse.
-        let found = serde_json::from_str::<Versioned<()>>(json).map_err(invalid)?.format_version;
-        if found > FORMAT_VERSION {
-            return Err(Error::NewerFormat { path, found, supported: FORMAT_VERSION });
-        }
-        serde_json::from_str(json).map(Some).map_err(invalid)
+        read_versioned(&dataset.as_ref().join(Self::FILE), FORMAT_VERSION)
     }
+}
+
+/// Reads a JSON file whose `format_version` is at most `supported`, if there is such a file.
+pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u64) -> Result<Option<T>> {
+    let bytes = match std::fs::read(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+        read => read.map_err(|cause| Error::read(path, cause))?,
+    };
+    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let invalid = |cause: serde_json::Error| Error::Manifest {
+        path: path.to_owned(),
+        cause: cause.to_string(),
+    };
+    // Check the version first, because a newer manifest may fail to parse.
+    let found = serde_json::from_slice::<Versioned<()>>(json).map_err(invalid)?.format_version;
+    if found > supported {
+        return Err(Error::NewerFormat { path: path.to_owned(), found, supported });
+    }
+    serde_json::from_slice(json).map(Some).map_err(invalid)
 }
 
 /// The settings in effect, under their keys in the recipe.

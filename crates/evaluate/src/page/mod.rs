@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use repoquarry_audit::html::{self, end_of, start_of};
-use repoquarry_audit::terminal::{escape_code, escape_line};
 use repoquarry_dataset::{Suite, mask_credentials};
+use repoquarry_text::{end_of, escape_code, escape_line, start_of};
 use serde::Serialize;
 use serde_json::json;
 
@@ -83,7 +82,7 @@ pub(crate) fn page(evaluation: &Evaluation, rows: &Rows, marks: &[Marks]) -> Res
     let data = json!({"scores": evaluation, "rows": shown, "disagreements": disagreements, "meanings": meanings});
     let names = Vec::from_iter(evaluation.report.runs.iter().map(|run| escape_line(&run.name)));
     let title = start_of(&names.join(" vs "), 100) + TITLE_END;
-    Ok(html::page(&title, include_str!("body.html"), include_str!("sections.js"), &data))
+    Ok(repoquarry_text::page(&title, include_str!("body.html"), include_str!("sections.js"), &data))
 }
 
 /// People share a page more freely than a dataset.

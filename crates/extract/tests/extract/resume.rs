@@ -1,6 +1,9 @@
 //! Checkpoints, threads and windows change nothing.
 
+use std::sync::Mutex;
+
 use repoquarry_extract::{Checkpoint, Error, KeptCommit, RuleSet, Rules, Settings, Sink};
+use repoquarry_progress::Watcher;
 
 use crate::fixture::{Fixture, all_targets, mine, new_test, put, settings, test};
 use crate::random;
@@ -60,7 +63,13 @@ fn a_checkpoint_from_before_a_force_push_is_refused() {
 struct Recorder {
     room: usize,
     kept: Vec<KeptCommit>,
-    progress: Vec<(usize, usize)>,
+    progress: Mutex<Vec<(u64, u64)>>,
+}
+
+impl Watcher for Recorder {
+    fn progress(&self, _: &str, done: u64, total: u64) {
+        self.progress.lock().unwrap().push((done, total));
+    }
 }
 
 impl Sink for Recorder {
@@ -71,8 +80,8 @@ impl Sink for Recorder {
         if self.kept.len() > self.room { Err("full".into()) } else { Ok(()) }
     }
 
-    fn progress(&mut self, done: usize, total: usize) {
-        self.progress.push((done, total));
+    fn watcher(&self) -> &dyn Watcher {
+        self
     }
 }
 
@@ -91,12 +100,13 @@ fn a_history_of_several_windows_reaches_the_sink_in_order() {
         (fixture.open().mine(&rules, Checkpoint::default(), &tip, &mut sink), sink)
     };
 
-    let (result, mut sink) = run(4);
+    let (result, sink) = run(4);
     result.unwrap();
     assert_eq!(all_targets(&sink.kept), ["1", "1>2", "2>3", "3>4"]);
     assert_eq!(sink.kept[3].diff, fixture.diff(Some("main~"), "main"));
-    sink.progress.dedup();
-    assert_eq!(sink.progress, [(0, 4), (3, 4), (4, 4)]);
+    let mut progress = sink.progress.into_inner().unwrap();
+    progress.dedup();
+    assert_eq!(progress, [(0, 4), (3, 4), (4, 4)]);
 
     let (result, sink) = run(1);
     assert_eq!((result.unwrap_err().to_string(), sink.kept.len()), ("full".to_owned(), 2));

@@ -5,9 +5,10 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use git2::{Oid, Repository};
+use repoquarry_disk::At;
 use sha2::{Digest, Sha256};
 
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 
 const MAX_HEADER_BYTES: u64 = 64 << 20;
 

@@ -8,15 +8,16 @@
 //! - `refs/pins/<commit>` keeps each returned commit from being garbage-collected.
 
 use std::fs::{self, File};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use git2::{ErrorCode, Oid, Reference, Repository, RepositoryInitOptions};
+use repoquarry_disk::At;
+use repoquarry_progress::{Callback, Event, Watcher};
 use sha2::{Digest, Sha256};
 
 use super::Remote;
-use super::transfer::{Progress, transfer};
-use crate::error::{AtPath, Error, Result};
+use super::transfer::{OBJECTS, transfer};
+use crate::error::{Error, Result};
 use crate::files::{self, is_commit_id, is_hex};
 use crate::retry::with_retries;
 
@@ -72,26 +73,27 @@ impl Mirror {
         rev: Option<&str>,
         progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Result<Option<String>> {
-        self.fetch_until(rev, &|done, total| {
-            progress(done, total);
-            ControlFlow::Continue(())
-        })
+        let observer = |event: Event<'_>| {
+            if let Event::Progress { task: OBJECTS, done, total } = event {
+                progress(done, total);
+            }
+        };
+        self.fetch_watched(rev, &Callback::new(&observer))
     }
 
-    /// Works like [`fetch`](Self::fetch), but fails with [`Error::Cancelled`] as soon as `progress`
-    /// returns `Break`.
-    pub fn fetch_until(
+    /// Works like [`fetch`](Self::fetch), for a watcher, which can also cancel it.
+    pub fn fetch_watched(
         &self,
         rev: Option<&str>,
-        progress: &(dyn Fn(u64, u64) -> ControlFlow<()> + Sync),
+        watcher: &dyn Watcher,
     ) -> Result<Option<String>> {
         let rev = rev.filter(|rev| *rev != "HEAD");
-        let _lock = self.lock()?;
+        let _lock = self.lock(watcher)?;
         let repository = self.open_or_create()?;
         clear_incoming(&repository).at(&self.path)?;
         let commit = match rev {
-            None => self.fetch_default(&repository, progress)?,
-            Some(rev) => Some(self.fetch_revision(&repository, rev, progress)?),
+            None => self.fetch_default(&repository, watcher)?,
+            Some(rev) => Some(self.fetch_revision(&repository, rev, watcher)?),
         };
         if let Some(commit) = commit {
             // The pin never moves, so `git gc` keeps the commit even after a force push.
@@ -106,18 +108,18 @@ impl Mirror {
 
     /// Deletes the mirror, which is the remedy when it is damaged. The next fetch clones it again.
     pub fn discard(&self) -> Result<()> {
-        let _lock = self.lock()?;
+        let _lock = self.lock(&())?;
         self.remove()
     }
 
-    fn fetch_default(&self, repository: &Repository, progress: Progress) -> Result<Option<Oid>> {
-        self.transfer_with_retries(repository, &[default_refspec()], progress)?;
+    fn fetch_default(&self, repository: &Repository, watcher: &dyn Watcher) -> Result<Option<Oid>> {
+        self.transfer_with_retries(repository, &[default_refspec()], watcher)?;
         if let Some(commit) = commit_of(repository, &format!("{INCOMING}/HEAD")) {
             return Ok(Some(commit));
         }
         // The remote's HEAD names no commit. Its branches tell whether it is empty or HEAD is
         // wrong.
-        self.transfer_with_retries(repository, &[refspec("heads/*")], progress)?;
+        self.transfer_with_retries(repository, &[refspec("heads/*")], watcher)?;
         let prefix = format!("{INCOMING}/heads/");
         let mut branches = repository.references_glob(&format!("{prefix}*")).at(&self.path)?;
         let Some(branch) = branches.next().transpose().at(&self.path)? else { return Ok(None) };
@@ -130,7 +132,7 @@ impl Mirror {
         &self,
         repository: &Repository,
         rev: &str,
-        progress: Progress,
+        watcher: &dyn Watcher,
     ) -> Result<Oid> {
         let missing =
             || Error::NoSuchRevision { what: self.remote.to_string(), revision: rev.to_owned() };
@@ -144,7 +146,7 @@ impl Mirror {
                 None => vec![format!("tags/{rev}"), format!("heads/{rev}")],
             };
             let refspecs: Vec<_> = names.iter().map(|name| refspec(name)).collect();
-            self.transfer_with_retries(repository, &refspecs, progress)?;
+            self.transfer_with_retries(repository, &refspecs, watcher)?;
             let arrived = |name| commit_of(repository, &format!("{INCOMING}/{name}"));
             match names.iter().find_map(arrived) {
                 Some(commit) => return Ok(commit),
@@ -156,14 +158,14 @@ impl Mirror {
         // can be far larger.
         for refspecs in [vec![default_refspec()], vec![refspec("heads/*"), refspec("tags/*")]] {
             if commit_by_id(repository, rev).is_none() {
-                self.transfer_with_retries(repository, &refspecs, progress)?;
+                self.transfer_with_retries(repository, &refspecs, watcher)?;
             }
         }
         if is_commit_id(rev) && commit_by_id(repository, rev).is_none() {
             // No branch or tag has the commit, but some servers still send one that a force push
             // left behind. Others refuse with various errors, which all mean that it is missing.
             let by_id = [format!("+{rev}:{INCOMING}/commit")];
-            transfer(repository, &self.remote, &by_id, progress).map_err(|error| {
+            transfer(repository, &self.remote, &by_id, watcher).map_err(|error| {
                 if matches!(error, Error::Cancelled) { error } else { missing() }
             })?;
         }
@@ -174,13 +176,17 @@ impl Mirror {
         &self,
         repository: &Repository,
         refspecs: &[String],
-        progress: Progress,
+        watcher: &dyn Watcher,
     ) -> Result<()> {
-        with_retries(|| transfer(repository, &self.remote, refspecs, progress))
+        with_retries(|| transfer(repository, &self.remote, refspecs, watcher))
     }
 
-    fn lock(&self) -> Result<File> {
-        files::lock(&self.path.with_extension("lock"))
+    fn lock(&self, watcher: &dyn Watcher) -> Result<File> {
+        files::lock(
+            &self.path.with_extension("lock"),
+            &format!("the clone of {}", self.remote),
+            watcher,
+        )
     }
 
     /// A mirror is created here and then renamed, and is renamed to here before it is deleted. So a
@@ -200,20 +206,20 @@ impl Mirror {
     fn open_or_create(&self) -> Result<Repository> {
         match Repository::open_bare(&self.path) {
             Err(error) if error.code() == ErrorCode::NotFound => {}
-            opened => return self.remove_stale_files().and(opened.at(&self.path)),
+            opened => return self.remove_stale_files().and(Ok(opened.at(&self.path)?)),
         }
         self.remove()?;
         let mut options = RepositoryInitOptions::new();
         options.bare(true).external_template(false).initial_head(DEFAULT_BRANCH);
         Repository::init_opts(self.temporary_path(), &options).at(&self.path)?;
         fs::rename(self.temporary_path(), &self.path).at(&self.path)?;
-        Repository::open_bare(&self.path).at(&self.path)
+        Ok(Repository::open_bare(&self.path).at(&self.path)?)
     }
 
     /// Deletes the lock files and partial packs that a killed fetch left. The caller holds the
     /// mirror's lock, so no running fetch is using them.
     fn remove_stale_files(&self) -> Result<()> {
-        for file in files::walk(&self.path)? {
+        for file in repoquarry_disk::files_in(&self.path)? {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             if name.ends_with(".lock") || name.starts_with("pack_git2_") {
                 fs::remove_file(&file).at(&file)?;

@@ -1,16 +1,17 @@
 //! Runs one libgit2 fetch, and turns its failures into errors that say what to do.
 
 use std::cell::Cell;
-use std::ops::ControlFlow;
 use std::sync::Once;
 
 use auth_git2::GitAuthenticator;
 use git2::{
     AutotagOption, ErrorClass, ErrorCode, FetchOptions, ProxyOptions, RemoteCallbacks, Repository,
 };
+use repoquarry_disk::At;
+use repoquarry_progress::Watcher;
 
 use super::{Remote, helper};
-use crate::error::{AtPath, Error, Result, says_disk_full};
+use crate::error::{Error, Result, says_disk_full};
 use crate::retry::is_transient_status;
 
 const CONNECT_TIMEOUT_MS: i32 = 20_000;
@@ -18,7 +19,8 @@ const CONNECT_TIMEOUT_MS: i32 = 20_000;
 /// so a long silence means that the connection is lost.
 const SILENCE_TIMEOUT_MS: i32 = 120_000;
 
-pub(super) type Progress<'a> = &'a (dyn Fn(u64, u64) -> ControlFlow<()> + Sync);
+/// The task whose progress is the number of objects received.
+pub(super) const OBJECTS: &str = "objects";
 
 /// Fetches the references that `refspecs` match. The URL is not saved in the repository's
 /// configuration, because it may hold a token.
@@ -26,7 +28,7 @@ pub(super) fn transfer(
     repository: &Repository,
     remote: &Remote,
     refspecs: &[String],
-    progress: Progress<'_>,
+    watcher: &dyn Watcher,
 ) -> Result<()> {
     set_timeouts();
     // Refuse a shallow clone: libgit2 would copy its commits but not the list of where its history
@@ -56,9 +58,9 @@ pub(super) fn transfer(
             })
         });
         callbacks.transfer_progress(|done| {
-            let answer = progress(done.received_objects() as u64, done.total_objects() as u64);
-            is_cancelled.set(answer.is_break());
-            answer.is_continue()
+            watcher.report(OBJECTS, done.received_objects() as u64, done.total_objects() as u64);
+            is_cancelled.set(watcher.is_cancelled());
+            !is_cancelled.get()
         });
         let mut proxy = ProxyOptions::new();
         proxy.auto();
@@ -71,7 +73,7 @@ pub(super) fn transfer(
     match attempt() {
         Err(_) if is_cancelled.get() => Err(Error::Cancelled),
         Err(error) if error.class() != ErrorClass::Net && says_disk_full(error.message()) => {
-            Err(error).at(repository.path())
+            Ok(Err(error).at(repository.path())?)
         }
         result => result.map_err(|error| explain_failure(remote, &error)),
     }

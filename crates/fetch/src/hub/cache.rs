@@ -6,12 +6,12 @@
 //! - `.repoquarry/<commit>.json` lists a commit's files, and is our own addition.
 
 use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
+use repoquarry_disk::{At, create_parent, files_in, replace};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{AtPath, Result};
+use crate::error::Result;
 use crate::files::{self, is_commit_id};
 
 const LISTING_VERSION: u32 = 1;
@@ -67,7 +67,7 @@ impl Cache {
     }
 
     pub(super) fn record_commit(&self, revision: &str, commit: &str) -> Result<()> {
-        files::replace(&self.folder.join("refs").join(revision), commit.as_bytes())
+        Ok(replace(&self.folder.join("refs").join(revision), commit.as_bytes(), false)?)
     }
 
     pub(super) fn is_absent(&self, commit: &str, file: &str) -> bool {
@@ -75,7 +75,7 @@ impl Cache {
     }
 
     pub(super) fn record_absent(&self, commit: &str, file: &str) -> Result<()> {
-        files::replace(&self.absence_marker(commit, file), b"")
+        Ok(replace(&self.absence_marker(commit, file), b"", false)?)
     }
 
     pub(super) fn listing(&self, commit: &str) -> Option<Vec<String>> {
@@ -87,7 +87,7 @@ impl Cache {
     pub(super) fn record_listing(&self, commit: &str, files: &[String]) -> Result<()> {
         let path = self.listing_path(commit);
         let listing = Listing { version: LISTING_VERSION, files: files.to_vec() };
-        files::replace(&path, &serde_json::to_vec(&listing).map_err(io::Error::from).at(&path)?)
+        Ok(replace(&path, &serde_json::to_vec(&listing).at(&path)?, false)?)
     }
 
     /// The names of the commit's files that are in the cache now.
@@ -95,7 +95,7 @@ impl Cache {
         let folder = self.snapshot(commit);
         let name =
             |path: &PathBuf| Some(path.strip_prefix(&folder).ok()?.to_str()?.replace('\\', "/"));
-        Some(files::walk(&folder).ok()?.iter().filter_map(name).collect())
+        Some(files_in(&folder).ok()?.iter().filter_map(name).collect())
     }
 
     /// Links `file` in the commit's snapshot to the blob `etag`. If that blob is missing or has the
@@ -108,11 +108,12 @@ impl Cache {
         size: Option<u64>,
         download: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<()> {
-        let _lock = files::lock(&self.locks.join(format!("{etag}.lock")))?;
+        let _lock =
+            files::lock(&self.locks.join(format!("{etag}.lock")), "a file of the hub", &())?;
         let blob = self.folder.join("blobs").join(etag);
         if !fs::metadata(&blob).is_ok_and(|found| size.is_none_or(|size| size == found.len())) {
             let partial = blob.with_added_extension("incomplete");
-            files::create_parent(&partial)?;
+            create_parent(&partial)?;
             if let Err(error) = download(&partial) {
                 // Remove the bad bytes, or `huggingface_hub` would resume its download from them.
                 let _ = fs::remove_file(&partial);
@@ -129,7 +130,7 @@ impl Cache {
         if link.is_file() {
             return Ok(());
         }
-        files::create_parent(&link)?;
+        create_parent(&link)?;
         // A link whose blob was deleted may be in the way.
         let _ = fs::remove_file(&link);
         #[cfg(unix)]
@@ -140,7 +141,7 @@ impl Cache {
         #[cfg(not(unix))]
         let linked = fs::hard_link(&blob, &link);
         // On a file system without links, move the blob into the snapshot instead.
-        linked.or_else(|_| fs::rename(&blob, &link)).at(&link)
+        Ok(linked.or_else(|_| fs::rename(&blob, &link)).at(&link)?)
     }
 
     fn absence_marker(&self, commit: &str, file: &str) -> PathBuf {

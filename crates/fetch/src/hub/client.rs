@@ -7,6 +7,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use git2::{ObjectType, Oid};
+use repoquarry_disk::At;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
@@ -17,7 +18,7 @@ use url::Url;
 use super::cache::RepoKind;
 use super::environment::Environment;
 use super::http::{Http, header};
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::{is_commit_id, is_hex};
 
 pub(super) struct Client {

@@ -10,13 +10,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::PathBuf;
 
+use repoquarry_disk::At;
 use serde::Deserialize;
 
 use self::cache::{Cache, RepoKind, is_relative_path};
 use self::client::Client;
 use self::environment::Environment;
 use self::snapshot::{Snapshot, Source};
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 use crate::files::is_commit_id;
 
 /// A Hugging Face hub, and the cache that is shared with Python's `huggingface_hub`.

@@ -1,9 +1,10 @@
 use std::fs;
 
+use repoquarry_disk::{files_in, replace};
+
 use super::assert_fails;
 use super::fake_hub::{COMMIT, FakeHub, blob_id};
 use super::server::Answer;
-use crate::files::{replace, walk};
 use crate::{Download, Hub};
 
 const OFFLINE: &[(&str, &str)] = &[("HF_HUB_OFFLINE", "1")];
@@ -117,8 +118,9 @@ fn a_dataset_is_listed_page_by_page() {
 #[test]
 fn a_dataset_that_python_cached_is_found_and_completed() {
     let fake = FakeHub::new(TABLES);
-    replace(&fake.cached("datasets--o--n/refs/main"), COMMIT.as_bytes()).unwrap();
-    replace(&fake.cached(&format!("datasets--o--n/snapshots/{COMMIT}/z.jsonl")), b"z").unwrap();
+    replace(&fake.cached("datasets--o--n/refs/main"), COMMIT.as_bytes(), false).unwrap();
+    replace(&fake.cached(&format!("datasets--o--n/snapshots/{COMMIT}/z.jsonl")), b"z", false)
+        .unwrap();
     assert_eq!(contents(&fake.client(OFFLINE).dataset("o/n", None, &is_jsonl).unwrap()), ["z"]);
     assert_eq!(
         contents(&fake.client(&[]).dataset("o/n", Some(COMMIT), &is_jsonl).unwrap()),
@@ -187,7 +189,7 @@ fn a_file_with_the_wrong_digest_is_never_cached() {
         answer
     });
     assert_fails(fake.client(&[]).tokenizer("o/n", None), "tokenizer.json arrived with digest");
-    assert_eq!(walk(&fake.cached("models--o--n")).unwrap().len(), 0);
+    assert_eq!(files_in(&fake.cached("models--o--n")).unwrap().len(), 0);
 }
 
 #[test]

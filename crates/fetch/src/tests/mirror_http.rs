@@ -2,10 +2,11 @@ use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
 
+use repoquarry_disk::files_in;
+
 use super::assert_fails;
 use super::origin::{Origin, fetch, git, git_bytes};
 use super::server::{Answer, Request, Server};
-use crate::files::walk;
 
 /// The credentials `me:secret`, encoded for HTTP basic authentication.
 const BASIC: &str = "Basic bWU6c2VjcmV0";
@@ -43,7 +44,9 @@ fn a_cancelled_fetch_is_not_retried_and_does_not_spoil_the_next() {
     let origin = Origin::new();
     let (commit, server) = (origin.commit("1"), serve(&origin));
     let mirror = origin.mirror_of(&format!("{}/o/n.git", server.url));
-    let cancelled = mirror.fetch_until(None, &|_, _| std::ops::ControlFlow::Break(()));
+    let stop = std::sync::atomic::AtomicBool::new(true);
+    let watcher = repoquarry_progress::Callback::new(&|_| ()).until(&stop);
+    let cancelled = mirror.fetch_watched(None, &watcher);
     assert!(matches!(cancelled, Err(crate::Error::Cancelled)), "{cancelled:?}");
     assert_eq!(fetch(&mirror, None).unwrap(), Some(commit));
 }
@@ -98,7 +101,7 @@ fn a_token_in_the_url_is_used_but_never_stored_or_shown() {
 
     git(mirror.path(), "config core.logAllRefUpdates always");
     assert_eq!(fetch(&mirror, None).unwrap(), Some(commit));
-    for file in walk(&origin.clones()).unwrap() {
+    for file in files_in(&origin.clones()).unwrap() {
         assert!(!String::from_utf8_lossy(&fs::read(&file).unwrap()).contains("secret"), "{file:?}");
     }
 }

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::SystemTime;
 
-use repoquarry_publish::Access;
+use repoquarry_disk::{Access, At};
+use repoquarry_progress::{Callback, Event, Observer, Watcher};
 use repoquarry_recipe::{Size, default_cache_dir};
 
 use super::contents::{self, KINDS};
 use super::{CLONES, Cache, ROOT};
-use crate::error::{At, Error, Result};
-use crate::event::{Event, Observer};
-use crate::monitor::Monitor;
+use crate::error::{Error, Result};
 
 /// A request to free the cache. By default it empties the user's own.
 #[derive(Clone, Debug, Default)]
@@ -52,29 +51,18 @@ pub struct Holding {
     pub freed: u64,
 }
 
-/// Empties the cache once no build is using it, and returns its folder and the bytes freed.
-pub fn clean(
-    cache_dir: Option<&Path>,
-    keep_clones: bool,
-    observer: Observer<'_>,
-) -> Result<(PathBuf, u64)> {
-    let cache_dir = cache_dir.map(Path::to_owned);
-    let cleaned = Cleaning { cache_dir, keep_clones, ..Cleaning::default() }.run(observer)?;
-    Ok((cleaned.folder, cleaned.holdings.iter().map(|holding| holding.freed).sum()))
-}
-
 impl Cleaning {
     /// Frees the cache once no build is using it. A dry run does not wait.
     pub fn run(&self, observer: Observer<'_>) -> Result<Cleaned> {
-        self.run_with(Monitor::uncancellable(observer))
+        self.run_with(&Callback::new(observer))
     }
 
-    fn run_with(&self, monitor: Monitor<'_>) -> Result<Cleaned> {
+    fn run_with(&self, watcher: &dyn Watcher) -> Result<Cleaned> {
         let folder = self.cache_dir.clone().map_or_else(default_cache_dir, Ok)?;
         let root = folder.join(ROOT);
         let removes = root.exists() && !self.dry_run;
         let _lock =
-            removes.then(|| Cache::lock(&folder, Access::Exclusive, monitor)).transpose()?;
+            removes.then(|| Cache::lock(&folder, Access::Exclusive, watcher)).transpose()?;
         let holdings = KINDS.map(|name| Holding { name, held: 0, freed: 0 }).into();
         let mut cleaned = Cleaned { folder, holdings, newest_freed: None };
 
@@ -100,7 +88,7 @@ impl Cleaning {
     }
 }
 
-fn remove(path: &Path) -> Result<()> {
+fn remove(path: &Path) -> repoquarry_disk::Result<()> {
     if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.at(path)
 }
 
@@ -114,8 +102,8 @@ pub(crate) fn hold_to_limit(
 ) {
     let cleaning =
         Cleaning { cache_dir: Some(folder.to_owned()), limit: Some(limit), ..Cleaning::default() };
-    // A monitor that is already cancelled does not wait for the lock.
-    match cleaning.run_with(Monitor::new(observer, &AtomicBool::new(true))) {
+    // A watcher that is already cancelled does not wait for the lock.
+    match cleaning.run_with(&Callback::new(observer).until(&AtomicBool::new(true))) {
         Ok(cleaned) if cleaned.newest_freed.is_none_or(|last_used| last_used < needed_since) => {}
         Ok(_) => observer(Event::Warning(
             "this build alone needs more than the cache's limit, so the next one will do some of its \

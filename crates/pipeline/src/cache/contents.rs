@@ -42,7 +42,7 @@ pub(super) fn items(root: &Path) -> Vec<Item> {
         });
         items.extend(paths.into_iter().filter_map(|path| {
             let metadata = path.symlink_metadata().ok().filter(|it| !it.is_symlink())?;
-            let bytes = if metadata.is_dir() { files::size_of(&path) } else { metadata.len() };
+            let bytes = files::size_of(&path);
             (bytes > 0).then_some(Item {
                 path,
                 kind,

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use repoquarry_disk::At;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::files;
 
 const FOOTER_BYTES: u64 = 16;
@@ -59,7 +60,7 @@ impl<S> Entry<S> {
             buffer.shrink_to(16 << 20);
             record.map(Some).map_err(io::Error::other)
         };
-        Ok(std::iter::from_fn(move || next().at(&self.path).transpose()))
+        Ok(std::iter::from_fn(move || next().at(&self.path).map_err(Into::into).transpose()))
     }
 
     fn compressed(&self) -> io::Result<io::Take<File>> {
@@ -102,7 +103,7 @@ pub(crate) struct Writer {
 
 impl Writer {
     pub(super) fn new(scratch: &Path, path: PathBuf) -> Result<Self> {
-        let file = Hashing::new(&path, files::temporary(scratch)?);
+        let file = Hashing::new(&path, repoquarry_disk::temporary(scratch)?);
         let encoder = zstd::Encoder::new(file, ZSTD_LEVEL).at(&path)?;
         Ok(Self { path, encoder, buffer: Vec::new() })
     }
@@ -110,7 +111,7 @@ impl Writer {
     /// Starts with the records of another entry, which need no decompressing for that.
     pub(crate) fn start_with<S>(&mut self, base: &Entry<S>) -> Result<()> {
         let mut records = base.compressed().at(&base.path)?;
-        io::copy(&mut records, self.encoder.get_mut()).map(drop).at(&self.path)
+        Ok(io::copy(&mut records, self.encoder.get_mut()).map(drop).at(&self.path)?)
     }
 
     pub(crate) fn push(&mut self, record: &impl Serialize) -> Result<()> {
@@ -118,13 +119,13 @@ impl Writer {
         self.buffer.shrink_to(16 << 20);
         postcard::to_io(record, &mut self.buffer).map_err(io::Error::other).at(&self.path)?;
         self.encoder.write_all(&(self.buffer.len() as u64).to_le_bytes()).at(&self.path)?;
-        self.encoder.write_all(&self.buffer).at(&self.path)
+        Ok(self.encoder.write_all(&self.buffer).at(&self.path)?)
     }
 
     /// The file is not synced to disk. If a power cut damages it, its checksum shows that.
     pub(crate) fn finish<S: Serialize>(self, summary: S) -> Result<Entry<S>> {
         let Self { path, encoder, .. } = self;
-        let complete = || {
+        let complete = || -> io::Result<_> {
             let mut file = encoder.finish()?;
             let records = file.inner.stream_position()?;
             file.write_all(&postcard::to_stdvec(&summary).map_err(io::Error::other)?)?;
@@ -132,7 +133,7 @@ impl Writer {
             file.inner.write_all(footer.as_flattened())?;
             Ok(file.inner.into_temp_path())
         };
-        files::persist(complete().at(&path)?, &path)?;
+        repoquarry_disk::persist(complete().at(&path)?, &path)?;
         Ok(Entry { path, summary })
     }
 }

@@ -15,17 +15,17 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use repoquarry_publish::Access;
+use repoquarry_disk::{Access, At, persist, temporary};
+use repoquarry_progress::{Cancelled, Watcher};
 use serde::de::DeserializeOwned;
 
 pub(crate) use self::clean::hold_to_limit;
-pub use self::clean::{Cleaned, Cleaning, Holding, clean};
+pub use self::clean::{Cleaned, Cleaning, Holding};
 pub(crate) use self::entry::{Entry, Writer};
 pub(crate) use self::inputs::{Inputs, digest};
 pub(crate) use self::stored_file::StoredFile;
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::files;
-use crate::monitor::Monitor;
 
 /// Everything is under this one folder, whose name holds the version of the layout.
 const ROOT: &str = "repoquarry-v1";
@@ -48,15 +48,15 @@ pub(crate) struct Cache {
 }
 
 impl Cache {
-    pub(crate) fn open(dir: &Path, monitor: Monitor<'_>) -> Result<Self> {
+    pub(crate) fn open(dir: &Path, watcher: &dyn Watcher) -> Result<Self> {
         scratch::sweep(&dir.join(ROOT), &dir.join(ROOT).join(LOCK_FILE));
-        Self::lock(dir, Access::Shared, monitor)
+        Self::lock(dir, Access::Shared, watcher)
     }
 
-    fn lock(dir: &Path, access: Access, monitor: Monitor<'_>) -> Result<Self> {
+    fn lock(dir: &Path, access: Access, watcher: &dyn Watcher) -> Result<Self> {
         let root = dir.join(ROOT);
-        fs::create_dir_all(&root).at(&root)?;
-        let _lock = repoquarry_publish::lock(&root.join(LOCK_FILE), access, "the cache", &monitor)?;
+        let lock = repoquarry_disk::lock(&root.join(LOCK_FILE), access, "the cache", watcher)?;
+        let _lock = lock.ok_or(Cancelled)?;
         Ok(Self { scratch: scratch::folder(&root), root, _lock })
     }
 
@@ -95,9 +95,9 @@ impl Cache {
         let runs: Vec<_> =
             [inputs.clone()].into_iter().chain(others).take(REMEMBERED_RUNS).collect();
         let json = serde_json::to_vec(&runs).expect("every key is a string");
-        let mut file = files::temporary(&self.scratch)?;
+        let mut file = temporary(&self.scratch)?;
         file.write_all(&json).at(&self.scratch)?;
-        files::persist(file.into_temp_path(), &self.sharded(RUNS, &digest(&task)))
+        Ok(persist(file.into_temp_path(), &self.sharded(RUNS, &digest(&task)))?)
     }
 
     /// Returns the inputs of the last few runs of a task, newest first.

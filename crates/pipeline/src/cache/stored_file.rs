@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use repoquarry_disk::At;
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use super::entry::checksum;
 use super::{Cache, Inputs, TABLES};
-use crate::error::{At, Result};
+use crate::error::Result;
 use crate::files;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ impl StoredFile {
         let key = inputs.key();
         let path = cache.sharded(TABLES, &key);
         // Its name is part of its checksum, so it is moved first.
-        files::persist(file, &path)?;
+        repoquarry_disk::persist(file, &path)?;
         Ok(Self { key, checksum: checksum(&path).at(&path)? })
     }
 

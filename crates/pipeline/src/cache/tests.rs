@@ -14,7 +14,7 @@ fn write(cache: &Cache, inputs: &Inputs, base: Option<&Entry<u32>>, words: &[&st
 #[test]
 fn an_entry_can_extend_another() {
     let folder = tempfile::tempdir().unwrap();
-    let cache = Cache::open(folder.path(), Monitor::uncancellable(&|_| {})).unwrap();
+    let cache = Cache::open(folder.path(), &()).unwrap();
     let empty = write(&cache, &inputs("a"), None, &[]);
     let base = write(&cache, &inputs("b"), Some(&empty), &["one", ""]);
     write(&cache, &inputs("c"), Some(&base), &["two"]);
@@ -27,7 +27,7 @@ fn an_entry_can_extend_another() {
 #[test]
 fn any_flipped_bit_or_lost_tail_is_noticed() {
     let folder = tempfile::tempdir().unwrap();
-    let cache = Cache::open(folder.path(), Monitor::uncancellable(&|_| {})).unwrap();
+    let cache = Cache::open(folder.path(), &()).unwrap();
     write(&cache, &inputs("a"), None, &["one", "two"]);
     let path = cache.sharded("results", &inputs("a").key());
     let sound = fs::read(&path).unwrap();
@@ -45,7 +45,7 @@ fn any_flipped_bit_or_lost_tail_is_noticed() {
 #[test]
 fn the_reason_names_what_changed() {
     let folder = tempfile::tempdir().unwrap();
-    let cache = Cache::open(folder.path(), Monitor::uncancellable(&|_| {})).unwrap();
+    let cache = Cache::open(folder.path(), &()).unwrap();
     assert_eq!(cache.why_missing("mine x", &inputs("a")), "it has not run before");
     cache.remember("mine x", &inputs("a")).unwrap();
     assert_eq!(cache.why_missing("mine x", &inputs("b")), "changed: commit");

@@ -182,6 +182,6 @@ impl Lock {
         let text = toml::to_string(&versioned).expect("every value has a form in TOML");
         // If the lock file is a link, the file that it points to is replaced, and the link stays.
         let path = &path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        crate::files::replace(path, format!("{HEADER}{text}").as_bytes(), true)
+        Ok(repoquarry_disk::replace(path, format!("{HEADER}{text}").as_bytes(), true)?)
     }
 }

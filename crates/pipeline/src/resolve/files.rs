@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use repoquarry_dataset::{Resource, sha256_file};
+use repoquarry_disk::At;
 use repoquarry_fetch::{Download, Hub};
 use repoquarry_recipe::Location;
 
 use super::resolver::Resolver;
 use crate::cache::digest;
 use crate::environment::Environment;
-use crate::error::At;
 use crate::lock::LockedResource;
 use crate::setup::Tool;
 use crate::stop::Stop;
@@ -46,7 +46,7 @@ impl Resolver<'_> {
         list: &dyn Fn(&Path) -> Result<Vec<PathBuf>, Stop>,
         download: &Downloader,
     ) -> Result<FoundFiles, Stop> {
-        let Environment { config, monitor, cache, .. } = self.environment;
+        let Environment { config, watcher, cache, .. } = self.environment;
         let (mut resource, mut locked, mut pin) =
             (Resource::default(), LockedResource::default(), None);
         let (path, files);
@@ -60,7 +60,7 @@ impl Resolver<'_> {
             }
             Location::Hub { name, revision } => {
                 let _activity =
-                    (!self.is_offline()).then(|| monitor.start(format!("fetch {name}")));
+                    (!self.is_offline()).then(|| watcher.start(format!("fetch {name}")));
                 (locked.name, locked.rev) = (Some(name.clone()), revision.clone());
                 let is_same =
                     |it: &&LockedResource| (&it.name, &it.rev) == (&locked.name, &locked.rev);

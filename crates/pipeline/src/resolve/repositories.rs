@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use repoquarry_disk::At;
 use repoquarry_extract::Repository;
+use repoquarry_progress::Event;
 use repoquarry_recipe::{Place, RepositorySource};
 
 use super::repository::Found;
 use super::resolver::{Attempt, FETCHES_AT_ONCE, Resolution, Resolver};
 use crate::environment::Environment;
-use crate::error::{At, Error, Result};
-use crate::event::Event;
+use crate::error::{Error, Result};
 use crate::source::{Fetch, PinnedRepository, Source};
 use crate::stop::isolate;
 use crate::threads;
@@ -18,11 +19,11 @@ use crate::threads;
 impl Resolver<'_> {
     /// Returns the repositories in order of id, each of them once.
     pub(super) fn repositories(&self, resolution: &mut Resolution) -> Result<Vec<Source>> {
-        let Environment { config, monitor, .. } = self.environment;
+        let Environment { config, watcher, .. } = self.environment;
         let samples = self.write_samples()?;
         let fetches = config.repositories.iter().filter(|source| self.will_fetch(source)).count();
         if fetches > 0 {
-            monitor.send(Event::Stage { name: "fetch", tasks: fetches as u64 });
+            watcher.hear(Event::Stage { name: "fetch", tasks: fetches as u64 });
         }
         let attempts = threads::map(FETCHES_AT_ONCE, &config.repositories, |source| {
             let is_fetchable = matches!(&source.place, Place::Remote(it) if config.may_reach(it));
@@ -63,7 +64,7 @@ impl Resolver<'_> {
             None => all.push(found),
             Some(earlier) if earlier.pinned.commit == found.pinned.commit => {
                 let note = format!("{id} is listed twice, and is read once");
-                self.environment.monitor.send(Event::Note(&note));
+                self.environment.watcher.note(&note);
                 if found.pinned.shallow.is_empty() && !earlier.pinned.shallow.is_empty() {
                     *earlier = found;
                 }

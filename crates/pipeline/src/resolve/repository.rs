@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use repoquarry_extract::Repository;
 use repoquarry_fetch::Error::NoSuchRevision;
 use repoquarry_fetch::{Mirror, Remote, unbundle};
+use repoquarry_progress::Event;
 use repoquarry_recipe::{Place, RepositorySource};
 
 use super::resolver::{Mode, Resolver};
 use crate::environment::Environment;
-use crate::event::Event;
 use crate::lock::Request;
 use crate::mend::clone_again;
 use crate::source::{Fetch, PinnedRepository};
@@ -35,15 +35,15 @@ impl Resolver<'_> {
             Place::Local(path) => return self.pin_local(source, path.clone()),
             Place::Sample => return self.pin_local(source, samples[&source.id].clone()),
         };
-        let Environment { cache, monitor, .. } = self.environment;
+        let Environment { cache, watcher, .. } = self.environment;
         let was_cached = self.mirror(remote).path().exists();
         match self.pin_remote(source, remote) {
             Err(Stop::Source(error))
                 if error.remedy == Remedy::CloneAgain
                     && was_cached
                     && self.may_reach(remote)
-                    && !monitor.is_cancelled()
-                    && clone_again(cache, &source.id, remote, self.revision(source), *monitor) =>
+                    && !watcher.is_cancelled()
+                    && clone_again(cache, &source.id, remote, self.revision(source), *watcher) =>
             {
                 self.pin_remote(source, remote)
             }
@@ -88,7 +88,7 @@ impl Resolver<'_> {
         mut pinned: PinnedRepository,
         place: String,
     ) -> Result<Found, Stop> {
-        let warn = |text: String| self.environment.monitor.send(Event::Warning(&text));
+        let warn = |text: String| self.environment.watcher.hear(Event::Warning(&text));
         let id = &source.id;
         if let (Some(tip), Some(until)) = (&pinned.commit, source.until) {
             pinned.commit = repository.find_ancestor(tip, |_, date| date < until)?;
@@ -113,7 +113,7 @@ impl Resolver<'_> {
         remote: &Remote,
         mirror: &Mirror,
     ) -> Result<(Option<String>, Fetch), Stop> {
-        let Environment { config, monitor, .. } = self.environment;
+        let Environment { config, watcher, .. } = self.environment;
         let revision = self.revision(source);
         if let Some(commit) = revision.filter(|commit| mirror.has_commit(commit)) {
             return Ok((Some(commit.to_ascii_lowercase()), Fetch::Cached));
@@ -127,9 +127,8 @@ impl Resolver<'_> {
             let cause = format!("{remote} is not in the cache; run once without --offline");
             return Ok((Some(mirror.cached(revision).ok_or(Stop::because(cause))?), fetch));
         }
-        let activity = monitor.start(format!("fetch {}", source.id));
-        let fetched =
-            mirror.fetch_until(revision, &|done, total| activity.progress_or_break(done, total));
+        let activity = watcher.start(format!("fetch {}", source.id));
+        let fetched = mirror.fetch_watched(revision, &activity);
         match (fetched, self.locked_commit(source)) {
             (Ok(commit), _) => Ok((commit, fetch)),
             (Err(NoSuchRevision { .. }), Some(locked)) => Err(Stop::because(format!(

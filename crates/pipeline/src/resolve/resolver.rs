@@ -1,11 +1,11 @@
 //! What the parts of the first stage share.
 
 use repoquarry_dataset::Failure;
+use repoquarry_progress::Event;
 use repoquarry_recipe::Location;
 
 use crate::environment::Environment;
 use crate::error::Result;
-use crate::event::Event;
 use crate::lock::Lock;
 use crate::source::Source;
 use crate::stop::{SourceError, Stop, isolate};
@@ -56,16 +56,16 @@ impl Resolver<'_> {
         is_fetchable: bool,
         find: impl FnOnce() -> Result<T, Stop>,
     ) -> Result<Attempt<T>> {
-        let monitor = self.environment.monitor;
-        monitor.ensure_not_cancelled()?;
+        let watcher = self.environment.watcher;
+        watcher.ensure_not_cancelled()?;
         let found: Result<T, SourceError> = isolate(find)?;
         // A download that was broken off is no failure of its source.
-        monitor.ensure_not_cancelled()?;
+        watcher.ensure_not_cancelled()?;
         Ok(match found {
             Ok(found) => Attempt::Found(found),
             Err(_) if is_fetchable && self.mode == Mode::DryRun => Attempt::Unfetched,
             Err(error) => {
-                monitor.send(Event::Failed { subject, cause: &error.cause });
+                watcher.hear(Event::Failed { subject, cause: &error.cause });
                 Attempt::Failed(error.failure_of(subject))
             }
         })

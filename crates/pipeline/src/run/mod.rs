@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use repoquarry_progress::Event;
 use repoquarry_recipe::Executor;
 
 use self::runner::Runner;
@@ -14,7 +15,6 @@ pub use self::slurm::run_tasks;
 pub(crate) use self::slurm::wait_for_earlier_build;
 use crate::environment::Environment;
 use crate::error::Result;
-use crate::event::Event;
 use crate::mend::clone_again;
 use crate::plan::{Plan, SourcePlan};
 use crate::setup::Setup;
@@ -58,16 +58,16 @@ fn execute_here(
     setup: &Setup,
     pending: Vec<(u64, &mut SourcePlan)>,
 ) -> Result<()> {
-    let Environment { config, monitor, cache, tools, .. } = environment;
-    let runner = Runner::new(setup, cache, tools, config.jobs, *monitor)?;
+    let Environment { config, watcher, cache, tools, .. } = environment;
+    let runner = Runner::new(setup, cache, tools, config.jobs, *watcher)?;
     let tasks = pending.iter().map(|(_, planned)| planned.missing_results() as u64).sum();
     let (total, done) = (pending.iter().map(|(bytes, _)| bytes).sum::<u64>(), AtomicU64::new(0));
-    monitor.send(Event::Stage { name: "mine", tasks });
-    monitor.send(Event::Share(0.0));
+    watcher.hear(Event::Stage { name: "mine", tasks });
+    watcher.hear(Event::Share(0.0));
     let complete = |(bytes, planned): (u64, &mut SourcePlan)| {
         runner.complete(planned)?;
         let done = done.fetch_add(bytes, Ordering::Relaxed) + bytes;
-        monitor.send(Event::Share(done as f64 / total as f64));
+        watcher.hear(Event::Share(done as f64 / total as f64));
         Ok(())
     };
     threads::map(config.jobs, pending, complete).map(drop)
@@ -75,12 +75,12 @@ fn execute_here(
 
 /// Clones a repository again if its tasks found the cached clone damaged, and says whether it did.
 fn mend_clone(environment: &Environment<'_>, planned: &SourcePlan) -> bool {
-    let Environment { config, monitor, cache, .. } = environment;
+    let Environment { config, watcher, cache, .. } = environment;
     let is_damaged = planned.error.as_ref().is_some_and(|it| it.remedy == Remedy::CloneAgain);
     let Some(pinned) = planned.source.repository().filter(|_| is_damaged) else { return false };
     let remote =
-        pinned.remote.as_ref().filter(|it| config.may_reach(it) && !monitor.is_cancelled());
-    remote.is_some_and(|it| clone_again(cache, &pinned.id, it, pinned.commit.as_deref(), *monitor))
+        pinned.remote.as_ref().filter(|it| config.may_reach(it) && !watcher.is_cancelled());
+    remote.is_some_and(|it| clone_again(cache, &pinned.id, it, pinned.commit.as_deref(), *watcher))
 }
 
 /// One empty file among many is normal, but an import without any row is a mistake.
@@ -111,7 +111,7 @@ fn leave_out_failures(environment: &Environment<'_>, plan: &mut Plan) {
                 &file.label
             }
         };
-        environment.monitor.send(Event::Failed { subject, cause: &error.cause });
+        environment.watcher.hear(Event::Failed { subject, cause: &error.cause });
         plan.failures.push(error.failure_of(subject));
         plan.is_unfinished |= error.remedy == Remedy::RunAgain;
     }

@@ -1,11 +1,10 @@
 //! The one routine that runs a source's tasks, in this process and on Slurm's nodes alike.
 
 use repoquarry_extract::Rules;
+use repoquarry_progress::Watcher;
 
 use crate::cache::Cache;
 use crate::error::{Error, Result};
-use crate::event::Event;
-use crate::monitor::Monitor;
 use crate::plan::SourcePlan;
 use crate::setup::{LoadedTools, Setup};
 use crate::stop::{Stop, isolate};
@@ -16,7 +15,7 @@ pub(super) struct Runner<'a> {
     setup: &'a Setup,
     cache: &'a Cache,
     tools: &'a LoadedTools,
-    monitor: Monitor<'a>,
+    watcher: &'a dyn Watcher,
     rules: Rules,
     /// All the tasks share these threads, so that one giant repository can use every core.
     pool: rayon::ThreadPool,
@@ -28,26 +27,26 @@ impl<'a> Runner<'a> {
         cache: &'a Cache,
         tools: &'a LoadedTools,
         threads: usize,
-        monitor: Monitor<'a>,
+        watcher: &'a dyn Watcher,
     ) -> Result<Self> {
         let rules = Rules::new(&setup.settings.extract);
         let rules = rules.map_err(|error| Error::Options(error.to_string()))?;
         let rules = rules.concealing_credentials(setup.settings.drop_credentials);
-        Ok(Self { setup, cache, tools, monitor, rules, pool: threads::pool(threads)? })
+        Ok(Self { setup, cache, tools, watcher, rules, pool: threads::pool(threads)? })
     }
 
     /// Runs the tasks that lack a result, in order, until one fails.
     pub(super) fn complete(&self, planned: &mut SourcePlan) -> Result<()> {
         planned.error = None;
         while let Some(index) = planned.tasks.iter().position(|task| task.result.is_none()) {
-            self.monitor.ensure_not_cancelled()?;
+            self.watcher.ensure_not_cancelled()?;
             let task = &planned.tasks[index];
             let name = planned.name_of(task);
             if self.cache.has_file_for(&task.inputs)
                 && self.cache.get::<Summary>(&task.inputs).is_none()
             {
                 let note = format!("the cached result of {name} is damaged, and is made again");
-                self.monitor.send(Event::Note(&note));
+                self.watcher.note(&note);
             }
             match isolate(|| self.run(planned, task))? {
                 Ok(result) => {
@@ -65,8 +64,8 @@ impl<'a> Runner<'a> {
     }
 
     fn run(&self, planned: &SourcePlan, task: &Task) -> Result<TaskResult, Stop> {
-        let Self { setup, cache, tools, rules, .. } = self;
-        let activity = &self.monitor.start(planned.name_of(task));
+        let Self { setup, cache, tools, watcher, ref rules, .. } = *self;
+        let activity = &self.watcher.start(planned.name_of(task));
         let mut needed = Vec::new();
         for need in task.kind.needs() {
             match need {
@@ -77,7 +76,8 @@ impl<'a> Runner<'a> {
             }
         }
         let (source, inputs) = (&planned.source, &task.inputs);
-        let bench = Workbench { source, inputs, needed, setup, rules, tools, cache, activity };
+        let bench =
+            Workbench { source, inputs, needed, setup, rules, tools, cache, watcher, activity };
         let mut out = cache.writer(inputs)?;
         let summary = self.pool.install(|| task.kind.run(&bench, &mut out))?;
         Ok(out.finish(summary)?)

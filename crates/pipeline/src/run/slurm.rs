@@ -2,25 +2,24 @@
 //!
 //! Nodes put their results in the shared cache, and the submitting build reads them from there.
 
-use std::cell::OnceCell;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use repoquarry_disk::At;
+use repoquarry_progress::{Callback, Event, Observer, Watcher};
 use repoquarry_recipe::{Config, Executor};
-use repoquarry_slurm::{Array, Watcher};
+use repoquarry_slurm::Array;
 use serde::{Deserialize, Serialize};
 
 use super::runner::Runner;
 use crate::cache::{Cache, digest};
 use crate::environment::Environment;
-use crate::error::{At, Error, Result};
-use crate::event::{Event, Observer};
-use crate::monitor::{Activity, Monitor};
+use crate::error::{Error, Result};
 use crate::plan::SourcePlan;
 use crate::setup::{LoadedTools, Setup};
 use crate::stop::{Remedy, SourceError};
 use crate::tasks::Embed;
-use crate::{files, threads};
+use crate::threads;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -38,11 +37,7 @@ pub(crate) fn wait_for_earlier_build(environment: &Environment<'_>) -> Result<()
     if environment.config.executor == Executor::Slurm {
         repoquarry_slurm::check_installed()?;
         let name = array_name(environment.config);
-        repoquarry_slurm::wait_for_earlier(
-            &name,
-            &environment.config.slurm,
-            &QueueWatcher::new(environment.monitor),
-        )?;
+        repoquarry_slurm::wait_for_earlier(&name, &environment.config.slurm, environment.watcher)?;
     }
     Ok(())
 }
@@ -53,7 +48,7 @@ pub(super) fn submit(
     setup: &Setup,
     pending: Vec<&mut SourcePlan>,
 ) -> Result<()> {
-    let Environment { config, monitor, cache, .. } = environment;
+    let Environment { config, watcher, cache, .. } = environment;
     let folder = new_run_folder(cache)?;
     let plan_file = folder.join("plan.json");
     let saved = SavedPlan {
@@ -65,9 +60,9 @@ pub(super) fn submit(
     let json = serde_json::to_vec_pretty(&saved).map_err(|error| {
         Error::Slurm(format!("cannot write the plan ({error}); rename that path"))
     })?;
-    files::replace(&plan_file, &json, true)?;
+    repoquarry_disk::replace(&plan_file, &json, true)?;
 
-    monitor.send(Event::Stage { name: "mine on Slurm", tasks: 1 });
+    watcher.hear(Event::Stage { name: "mine on Slurm", tasks: 1 });
     let mut command = vec![config.worker.clone().into()];
     command.extend_from_slice(&config.worker_args);
     command.extend(["run-tasks".into(), plan_file.clone().into()]);
@@ -80,7 +75,7 @@ pub(super) fn submit(
         true => config.slurm.clone().with_gpu(),
         false => config.slurm.clone(),
     };
-    repoquarry_slurm::run(&array, &options, &QueueWatcher::new(*monitor))?;
+    repoquarry_slurm::run(&array, &options, *watcher)?;
 
     cache.refresh();
     let look_up = |(index, planned): (usize, &mut SourcePlan)| {
@@ -105,9 +100,9 @@ pub fn run_tasks(plan: &Path, index: usize, count: usize, observer: Observer<'_>
     }
     let granted = std::env::var("SLURM_CPUS_PER_TASK").or(std::env::var("SLURM_CPUS_ON_NODE"));
     let threads = granted.ok().and_then(|cpus| cpus.parse().ok()).unwrap_or(1);
-    let monitor = Monitor::uncancellable(observer);
-    let (cache, tools) = (Cache::open(&cache_dir, monitor)?, LoadedTools::default());
-    let runner = Runner::new(&setup, &cache, &tools, threads, monitor)?;
+    let watcher: &dyn Watcher = &Callback::new(observer);
+    let (cache, tools) = (Cache::open(&cache_dir, watcher)?, LoadedTools::default());
+    let runner = Runner::new(&setup, &cache, &tools, threads, watcher)?;
 
     let run = |(index, mut planned): (usize, SourcePlan)| {
         // A program with other parsers must not store its results under this plan's keys.
@@ -118,9 +113,10 @@ pub fn run_tasks(plan: &Path, index: usize, count: usize, observer: Observer<'_>
         planned.look_up_results(&cache, &setup);
         runner.complete(&mut planned)?;
         let Some(error) = &planned.error else { return Ok(true) };
-        monitor.send(Event::Failed { subject: &planned.source.name(), cause: &error.cause });
+        watcher.hear(Event::Failed { subject: &planned.source.name(), cause: &error.cause });
         let json = serde_json::to_vec(error).expect("an error holds only text");
-        files::replace(&error_file(plan, index), &json, false).map(|()| false)
+        repoquarry_disk::replace(&error_file(plan, index), &json, false)?;
+        Ok(false)
     };
     let share = sources.into_iter().enumerate().skip(index).step_by(count.max(1));
     Ok(threads::map(threads, share, run)?.into_iter().all(|has_worked| has_worked))
@@ -153,34 +149,4 @@ fn error_on_node(plan_file: &Path, source: usize) -> SourceError {
         ),
         remedy: Remedy::RunAgain,
     })
-}
-
-/// Shows the wait for an array as one task of the build.
-struct QueueWatcher<'a> {
-    monitor: Monitor<'a>,
-    activity: OnceCell<Activity<'a>>,
-}
-
-impl<'a> QueueWatcher<'a> {
-    fn new(monitor: Monitor<'a>) -> Self {
-        Self { monitor, activity: OnceCell::new() }
-    }
-}
-
-impl Watcher for QueueWatcher<'_> {
-    fn note(&self, text: &str) {
-        self.monitor.send(Event::Note(text));
-    }
-
-    fn warn(&self, text: &str) {
-        self.monitor.send(Event::Warning(text));
-    }
-
-    fn progress(&self, jobs: &str, done: u64, total: u64) {
-        self.activity.get_or_init(|| self.monitor.start(jobs.to_owned())).progress(done, total);
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.monitor.is_cancelled()
-    }
 }

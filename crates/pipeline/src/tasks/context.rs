@@ -65,7 +65,7 @@ impl Kind for Context {
         let mut finder = ContextFinder::new(&repository, bench.rules);
         for commit in history.records::<KeptCommit>()?.skip(summary.kept_commits as usize) {
             bench.ensure_not_cancelled()?;
-            bench.activity.progress(summary.kept_commits, history.summary.kept_commits);
+            bench.activity.reach(summary.kept_commits, history.summary.kept_commits)?;
             let commit = commit?;
             let contexts = finder.find(&commit.sha, &commit.files, &mut summary.skipped)?;
             out.push(&numbering.record(&contexts.concat()))?;

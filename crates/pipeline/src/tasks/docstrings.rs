@@ -108,7 +108,7 @@ fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, S
 
     let mut summary = Summary::default();
     for (index, batch) in files.chunks(FILES_AT_ONCE).enumerate() {
-        bench.activity.progress((index * FILES_AT_ONCE) as u64, files.len() as u64);
+        bench.activity.reach((index * FILES_AT_ONCE) as u64, files.len() as u64)?;
         let judged: Vec<Result<Result<Vec<_>, _>, Stop>> =
             batch.par_iter().map(judge_file).collect();
         for (file, candidates) in batch.iter().zip(judged) {

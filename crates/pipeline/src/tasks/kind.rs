@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 
 use repoquarry_extract::{Repository, Rules, Skipped};
+use repoquarry_progress::{Activity, Watcher};
 use repoquarry_screen::license::Assessment;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::{Cache, Entry, Inputs, Writer};
-use crate::monitor::Activity;
 use crate::setup::{LoadedTools, Setup};
 use crate::source::Source;
 use crate::stop::Stop;
@@ -76,6 +76,7 @@ pub(crate) struct Workbench<'a> {
     pub rules: &'a Rules,
     pub tools: &'a LoadedTools,
     pub cache: &'a Cache,
+    pub watcher: &'a dyn Watcher,
     pub activity: &'a Activity<'a>,
 }
 
@@ -96,6 +97,6 @@ impl Workbench<'_> {
     }
 
     pub(crate) fn ensure_not_cancelled(&self) -> Result<(), Stop> {
-        Ok(self.activity.monitor.ensure_not_cancelled()?)
+        Ok(self.watcher.ensure_not_cancelled()?)
     }
 }

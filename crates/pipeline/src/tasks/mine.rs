@@ -1,10 +1,10 @@
 //! Mines a repository's history for new assertions, from where an earlier run stopped if it can.
 
 use repoquarry_extract::{Checkpoint, File, KeptCommit, Repository, Rules, Sink};
+use repoquarry_progress::{Activity, Watcher};
 
 use super::kind::{Kind, Need, Summary, Workbench};
 use crate::cache::{Inputs, Writer, libraries};
-use crate::monitor::Activity;
 use crate::setup::Setup;
 use crate::source::Source;
 use crate::stop::Stop;
@@ -128,13 +128,13 @@ impl Sink for Recorder<'_> {
     type Error = Stop;
 
     fn keep(&mut self, commit: KeptCommit) -> Result<(), Stop> {
-        self.activity.monitor.ensure_not_cancelled()?;
+        self.watcher().ensure_not_cancelled()?;
         self.summary.kept_commits += 1;
         self.summary.assertions += commit.files.iter().map(|it| it.rows.len() as u64).sum::<u64>();
         Ok(self.out.push(&commit)?)
     }
 
-    fn progress(&mut self, done: usize, total: usize) {
-        self.activity.progress(done as u64, total as u64);
+    fn watcher(&self) -> &dyn Watcher {
+        self.activity
     }
 }

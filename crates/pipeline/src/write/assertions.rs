@@ -7,6 +7,7 @@ use repoquarry_dataset::{
     CommitRow, DefinitionRow, Extras, QnaRow, Suite, Table, TableKind, label_rows,
 };
 use repoquarry_extract::KeptCommit;
+use repoquarry_progress::Watcher;
 use repoquarry_recipe::{Part, Settings};
 use repoquarry_screen::Screens;
 use repoquarry_smartcap::{Difficulty, cap_commit};
@@ -20,7 +21,6 @@ use super::written::{Written, count};
 use super::{example, screening, snapshots};
 use crate::cache::{Cache, Inputs};
 use crate::error::Result;
-use crate::monitor::Monitor;
 use crate::plan::{Plan, SourcePlan};
 use crate::tasks::{Anchor, AnchorContext, Context, Embed, Mine, Vectors};
 
@@ -28,7 +28,7 @@ pub(super) struct Writer<'a> {
     settings: &'a Settings,
     screens: Screens,
     has_benchmarks: bool,
-    monitor: Monitor<'a>,
+    watcher: &'a dyn Watcher,
     rows: Parts<QnaRow>,
     commits: Parts<CommitRow>,
     definitions: Parts<DefinitionRow>,
@@ -44,7 +44,7 @@ impl<'a> Writer<'a> {
         tables: &[Table],
         extras: Extras,
         cache: &Cache,
-        monitor: Monitor<'a>,
+        watcher: &'a dyn Watcher,
     ) -> Result<Self> {
         let only = |is_wanted: fn(TableKind) -> bool| {
             tables.iter().copied().filter(move |table| is_wanted(table.kind()))
@@ -53,7 +53,7 @@ impl<'a> Writer<'a> {
             settings: &plan.setup.settings,
             screens: plan.screens(),
             has_benchmarks: !plan.benchmarks.is_empty(),
-            monitor,
+            watcher,
             rows: Parts::create(only(TableKind::has_assertions), extras, cache)?,
             commits: Parts::create(only(TableKind::has_commits), extras, cache)?,
             definitions: Parts::create(only(|kind| kind == TableKind::Definitions), extras, cache)?,
@@ -89,7 +89,7 @@ impl<'a> Writer<'a> {
         shared.cross_repo_split = split;
         let mut anchor = None;
         for (index, commit) in history.records::<KeptCommit>()?.enumerate() {
-            self.monitor.ensure_not_cancelled()?;
+            self.watcher.ensure_not_cancelled()?;
             let mut commit = commit?;
             (shared.commit_index, shared.commit_sha) = (index as i32, commit.sha.as_str().into());
             shared.in_repo_split = chronology.split_of(index);

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use repoquarry_dataset::{DocstringRow, Funnel, Table, TableWriter};
 use repoquarry_filters::{Deduplicator, Reason};
+use repoquarry_progress::Watcher;
 use repoquarry_recipe::REPOSITORIES_LABEL;
 
 use super::written::{Written, count};
 use super::{example, screening};
 use crate::error::Result;
-use crate::monitor::Activity;
 use crate::plan::Plan;
 use crate::setup::Setup;
 use crate::source::Source;
@@ -25,7 +25,7 @@ pub(super) fn write(
     splits: &Splits,
     tables: &[Table],
     folder: &Path,
-    activity: &Activity<'_>,
+    watcher: &dyn Watcher,
 ) -> Result<Written> {
     let (settings, screens) = (&plan.setup.settings, plan.screens());
     let create = |table| TableWriter::create(folder, table, false);
@@ -39,7 +39,7 @@ pub(super) fn write(
     let mut places: Vec<Box<str>> = Vec::new();
 
     for (done, planned) in plan.sources.iter().enumerate() {
-        activity.progress(done as u64, plan.sources.len() as u64);
+        watcher.report("sources", done as u64, plan.sources.len() as u64);
         let (label, result) = match &planned.source {
             Source::Repository(_) => (REPOSITORIES_LABEL, planned.result(&Docstrings)),
             Source::Import(file) => (file.label.as_str(), planned.result(&Import)),
@@ -49,7 +49,7 @@ pub(super) fn write(
         }
         let (Some(result), Some((_, tally))) = (result, tallies.last_mut()) else { continue };
         for (index, candidate) in result.records::<Candidate>()?.enumerate() {
-            activity.monitor.ensure_not_cancelled()?;
+            watcher.ensure_not_cancelled()?;
             let mut candidate = candidate?;
             let mut row = row_without_text(&mut candidate, label, &planned.source, splits);
             let admitted = deduplicator.admit(candidate.verdict, places.len() as u64);

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use repoquarry_dataset::{Extras, Suite, Table, TableKind, join_parts};
+use repoquarry_progress::Activity;
 use serde::{Deserialize, Serialize};
 
 use super::assertions::Writer;
@@ -15,7 +16,6 @@ use super::written::Written;
 use crate::cache::{Entry, Inputs};
 use crate::environment::Environment;
 use crate::error::Result;
-use crate::monitor::Activity;
 use crate::plan::Plan;
 use crate::split::Splits;
 use crate::tasks::Mine;
@@ -46,7 +46,7 @@ impl Joiner<'_> {
         folder: &Path,
         activity: &Activity<'_>,
     ) -> Result<(Written, Vec<WrittenSegment>)> {
-        let Environment { config, cache, monitor, .. } = self.environment;
+        let Environment { config, cache, watcher, .. } = self.environment;
         let segments = self.all_segments(activity)?;
         let mut written = Written::default();
         let is_built = |suite: &&Suite| self.tables.contains(&Table::of(TableKind::Qna, **suite));
@@ -57,7 +57,7 @@ impl Joiner<'_> {
         let parts = segments.iter().flat_map(|segment| &segment.summary.parts);
         let parts = Vec::from_iter(parts.map(|stored| (stored.file.path(cache), stored)));
         written.files = threads::map(config.jobs, self.tables, |&table| {
-            monitor.ensure_not_cancelled()?;
+            watcher.ensure_not_cancelled()?;
             let name = table.path();
             let own = parts.iter().filter(|(_, stored)| stored.table == name);
             let mut own = own.map(|(path, stored)| (path.as_path(), &stored.part));
@@ -72,12 +72,12 @@ impl Joiner<'_> {
         // The largest start first, so that the stage does not end with one giant running alone.
         let rows = |member: &Member<'_>| Some(member.planned.result(&Mine)?.summary.assertions);
         segments.sort_by_key(|(_, members)| Reverse(members.iter().filter_map(rows).sum::<u64>()));
-        activity.progress(0, total);
+        activity.reach(0, total)?;
         let threads = self.environment.config.jobs.min(MAX_SEGMENTS_AT_ONCE);
         let mut written = threads::map(threads, segments, |(position, members)| {
             let segment = self.segment(&members)?;
             let more = members.len() as u64;
-            activity.progress(done.fetch_add(more, Ordering::Relaxed) + more, total);
+            activity.reach(done.fetch_add(more, Ordering::Relaxed) + more, total)?;
             Ok((position, segment))
         })?;
         written.sort_by_key(|(position, _)| *position);
@@ -108,15 +108,15 @@ impl Joiner<'_> {
 
     /// Takes a segment from the cache, or encodes it.
     fn segment(&self, members: &[Member<'_>]) -> Result<WrittenSegment> {
-        let Environment { cache, monitor, .. } = self.environment;
-        monitor.ensure_not_cancelled()?;
+        let Environment { cache, watcher, .. } = self.environment;
+        watcher.ensure_not_cancelled()?;
         let (tables, inputs) = self.tables_and_inputs(members);
         let is_whole =
             |it: &WrittenSegment| it.summary.parts.iter().all(|part| part.file.is_sound(cache));
         if let Some(cached) = cache.get(&inputs).filter(is_whole) {
             return Ok(cached);
         }
-        let mut writer = Writer::new(self.plan, &tables, self.extras(), cache, *monitor)?;
+        let mut writer = Writer::new(self.plan, &tables, self.extras(), cache, *watcher)?;
         members.iter().try_for_each(|member| writer.repository(member))?;
         let (counts, parts, tally) = writer.finish(cache, &inputs)?;
         let mut entry = cache.writer(&inputs)?;

@@ -17,12 +17,13 @@ mod written;
 
 use std::path::Path;
 
+use repoquarry_progress::Event;
+
 pub(crate) use self::group::Group;
 pub(crate) use self::join::WrittenSegment;
 pub(crate) use self::written::Written;
 use crate::environment::Environment;
 use crate::error::Result;
-use crate::event::Event;
 use crate::plan::Plan;
 use crate::split::Splits;
 use crate::threads;
@@ -43,7 +44,7 @@ pub(crate) fn write(
     splits: &Splits,
     staging: &Path,
 ) -> Result<Output> {
-    let Environment { config, monitor, cache, .. } = environment;
+    let Environment { config, watcher, cache, .. } = environment;
     let (mut groups, mut stale) = (Vec::new(), Vec::new());
     for group in Group::all(&plan.setup.settings) {
         let inputs = group.inputs(plan, splits);
@@ -59,10 +60,10 @@ pub(crate) fn write(
     }
     let rewritten = stale.len();
     if rewritten > 0 {
-        monitor.send(Event::Stage { name: "write", tasks: rewritten as u64 });
+        watcher.hear(Event::Stage { name: "write", tasks: rewritten as u64 });
     }
     let fresh = threads::map(config.jobs, stale, |(group, inputs)| {
-        let activity = monitor.start(group.name().to_owned());
+        let activity = watcher.start(group.name().to_owned());
         let (written, segments) = match group {
             Group::Assertions => {
                 joiner.write(staging, &activity).map(|(written, all)| (written, Some(all)))?

@@ -8,7 +8,6 @@ use tempfile::TempPath;
 
 use crate::cache::{Cache, Inputs, StoredFile};
 use crate::error::Result;
-use crate::files;
 
 /// A finished part, which has rows.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,7 +27,7 @@ impl<R: Row> Parts<R> {
         cache: &Cache,
     ) -> Result<Self> {
         let create = |table| {
-            let file = files::temporary(&cache.scratch)?.into_temp_path();
+            let file = repoquarry_disk::temporary(&cache.scratch)?.into_temp_path();
             Ok((table, (TableWriter::create_part(&file, table, extras)?, file)))
         };
         tables.map(create).collect::<Result<_>>().map(Self)

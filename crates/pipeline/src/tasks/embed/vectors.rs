@@ -46,7 +46,7 @@ pub(super) fn embed(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, 
         _ => GPU_BATCH_BYTES,
     };
     let mut batches = [Vec::new(), Vec::new()];
-    activity.progress(done, total);
+    activity.reach(done, total)?;
     embedder.for_each_missing(&mut Summary::default(), |kind, inputs, text| {
         let batch = &mut batches[kind as usize];
         batch.push((inputs, text));
@@ -54,7 +54,7 @@ pub(super) fn embed(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, 
         if bytes >= batch_bytes {
             embedder.make(kind, std::mem::take(batch))?;
             done += bytes as u64;
-            activity.progress(done, total);
+            activity.reach(done, total)?;
         }
         Ok(())
     })?;

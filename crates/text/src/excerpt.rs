@@ -13,7 +13,7 @@ pub fn end_of(text: &str, max_bytes: usize) -> String {
 }
 
 /// The last line of `text`, which may be empty, and up to `above` lines before it.
-pub(crate) fn last_lines(text: &str, above: usize) -> &str {
+pub fn last_lines(text: &str, above: usize) -> &str {
     let line_break = memchr::memrchr_iter(b'\n', text.as_bytes()).nth(above);
     &text[line_break.map_or(0, |at| at + 1)..]
 }

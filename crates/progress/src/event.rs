@@ -1,18 +1,15 @@
-//! What a build tells its caller on the way.
+//! What long work tells its caller on the way.
 
-/// Hears the events of a build. It is called from any thread.
-pub type Observer<'a> = &'a (dyn Fn(Event<'_>) + Sync);
-
-/// Something that happened in a build. Its text comes partly from repositories, and may hold control characters.
+/// Something that happened. Its text comes partly from repositories, and may hold control characters.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Event<'a> {
-    /// A stage of `tasks` tasks begins, and the one before is over.
+    /// A stage of `tasks` tasks begins, and the one before is over. An unknown number is 0.
     Stage { name: &'a str, tasks: u64 },
     /// A task, such as `mine pallets/click`, begins. Several run at once.
     Started { task: &'a str },
-    /// A task has done `done` of its `total` commits, objects, bytes or repositories.
+    /// A task has done `done` of its `total` commits, rows or bytes. An unknown total is 0.
     Progress { task: &'a str, done: u64, total: u64 },
     /// A task that started is over, whether it worked or not.
     Finished { task: &'a str },
@@ -20,8 +17,8 @@ pub enum Event<'a> {
     Share(f64),
     /// Something worth knowing.
     Note(&'a str),
-    /// Something that makes the dataset less than it could be.
+    /// Something that makes the result less than it could be.
     Warning(&'a str),
-    /// A source is left out. The build goes on.
+    /// A source is left out. The work goes on.
     Failed { subject: &'a str, cause: &'a str },
 }

@@ -5,7 +5,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-pub use crate::excerpt::{end_of, start_of};
 use crate::terminal::escape_line;
 
 /// A whole page. `script` finds `data` under that name, and can use the shared widgets.

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use crate::error::{At, Error, Result};
-use crate::listener::Listener;
+use repoquarry_progress::Watcher;
+
+use crate::{At, Result, create_parent};
 
 const RETRY_AFTER: Duration = Duration::from_millis(50);
 
@@ -23,10 +24,16 @@ pub enum Access {
 /// Creates the file and waits for its lock, which lasts until the result is dropped.
 ///
 /// `what` names the thing that the lock guards, as in `the cache`. On a file system that cannot
-/// lock, it warns and goes on.
-pub fn lock(path: &Path, access: Access, what: &str, listener: &dyn Listener) -> Result<File> {
-    let mut waiting = Some(format!("waiting for another repoquarry that is using {what}"));
+/// lock, it warns and goes on. It returns `None` if the watcher cancels the wait.
+pub fn lock(
+    path: &Path,
+    access: Access,
+    what: &str,
+    watcher: &dyn Watcher,
+) -> Result<Option<File>> {
+    let mut waiting = None;
     loop {
+        create_parent(path)?;
         // NFS needs read access for a shared lock, and write access for an exclusive one.
         let file = File::options().read(true).append(true).create(true).open(path).at(path)?;
         let locked = match access {
@@ -34,23 +41,26 @@ pub fn lock(path: &Path, access: Access, what: &str, listener: &dyn Listener) ->
             Access::Exclusive => file.try_lock(),
         };
         match locked {
-            Ok(()) if is_still_at(&file, path).at(path)? => return Ok(file),
+            Ok(()) if is_still_at(&file, path).at(path)? => return Ok(Some(file)),
             Ok(()) => {}
-            Err(TryLockError::WouldBlock) if listener.is_cancelled() => {
-                return Err(Error::Cancelled);
-            }
+            Err(TryLockError::WouldBlock) if watcher.is_cancelled() => return Ok(None),
             Err(TryLockError::WouldBlock) => {
-                waiting.take().inspect(|note| listener.note(note));
+                let waiting = waiting.get_or_insert_with(|| {
+                    watcher.note(&format!("waiting for another repoquarry that is using {what}"));
+                    format!("wait for {what}")
+                });
+                // A watcher that is a function can cancel only in reply to an event.
+                watcher.report(waiting, 0, 0);
                 thread::sleep(RETRY_AFTER);
             }
             Err(TryLockError::Error(cause)) if cause.kind() == ErrorKind::Interrupted => {}
             // Some mounts of Lustre and NFS answer ENOSYS, ENOLCK or EOPNOTSUPP.
             Err(TryLockError::Error(cause)) => {
-                listener.warn(&format!(
+                watcher.warn(&format!(
                     "the file system cannot lock {} ({cause}); let only one repoquarry use {what} at a time",
                     path.display()
                 ));
-                return Ok(file);
+                return Ok(Some(file));
             }
         }
     }
@@ -81,17 +91,13 @@ mod tests {
     use std::fs;
     use std::sync::mpsc;
 
-    use super::*;
+    use repoquarry_progress::{Callback, Event};
 
-    impl Listener for mpsc::Sender<String> {
-        fn note(&self, text: &str) {
-            self.send(text.to_owned()).unwrap();
-        }
-    }
+    use super::*;
 
     struct Impatient;
 
-    impl Listener for Impatient {
+    impl Watcher for Impatient {
         fn is_cancelled(&self) -> bool {
             true
         }
@@ -101,9 +107,9 @@ mod tests {
     fn shared_locks_admit_each_other_and_nobody_else() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("lock");
-        let shared = || lock(&path, Access::Shared, "it", &Impatient).unwrap();
+        let shared = || lock(&path, Access::Shared, "it", &Impatient).unwrap().unwrap();
         let _both = (shared(), shared());
-        assert!(matches!(lock(&path, Access::Exclusive, "it", &Impatient), Err(Error::Cancelled)));
+        assert!(lock(&path, Access::Exclusive, "it", &Impatient).unwrap().is_none());
     }
 
     #[test]
@@ -113,9 +119,11 @@ mod tests {
         let path = folder.path().join("lock");
         let first = lock(&path, Access::Exclusive, "it", &()).unwrap();
         let (sender, events) = mpsc::channel();
+        let tell = |event: Event<'_>| _ = sender.send(format!("{event:?}"));
         thread::scope(|scope| {
-            let waiter =
-                scope.spawn(|| lock(&path, Access::Exclusive, "the cache", &sender).unwrap());
+            let waiter = scope.spawn(|| {
+                lock(&path, Access::Exclusive, "the cache", &Callback::new(&tell)).unwrap()
+            });
             assert!(events.recv().unwrap().contains("another repoquarry that is using the cache"));
             fs::remove_file(&path).unwrap();
             drop(first);

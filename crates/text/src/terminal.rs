@@ -23,7 +23,7 @@ pub fn escape_message(text: &str) -> String {
 }
 
 /// Like [`escape_line`], for text from a dataset, where tabs are ordinary.
-pub(crate) fn escape_line_keeping_tabs(text: &str) -> String {
+pub fn escape_line_keeping_tabs(text: &str) -> String {
     escape(text, &['\t'])
 }
 
@@ -53,7 +53,7 @@ pub fn number(count: u64) -> String {
 }
 
 /// A count with its share of a total, such as `25 (12.5%)`.
-pub(crate) fn number_and_share(count: u64, total: u64) -> String {
+pub fn number_and_share(count: u64, total: u64) -> String {
     format!("{} ({:.1}%)", number(count), 100.0 * count as f64 / total as f64)
 }
 

@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+
+mod excerpt;
+mod html;
+mod terminal;
+mod urls;
+
+pub use excerpt::{end_of, last_lines, start_of};
+pub use html::page;
+pub use terminal::{
+    counted, escape_code, escape_line, escape_line_keeping_tabs, escape_message, number,
+    number_and_share, steers_terminal, table, wrap, write_table,
+};
+pub use urls::{url_without_credentials, without_credentials};
