@@ -1,4 +1,4 @@
-"""Turns keywords into the command's flags and the recipe's keys, which Rust then checks."""
+"""Turns keywords into plain values, which Rust then checks."""
 
 from __future__ import annotations
 
@@ -35,19 +35,8 @@ def path(value: StrPath | bytes) -> str:
     return os.path.expanduser(os.fsdecode(value))
 
 
-def flags(**keywords: object) -> list[str]:
-    """One flag for each value. None gives no flag."""
-    values = ((name, item) for name, value in keywords.items() for item in listed(value))
-    return [f"--{name.replace('_', '-')}={text(item)}" for name, item in values]
-
-
-def switches(**keywords: object) -> list[str]:
-    """The flags without a value, for the keywords that are true."""
-    return [f"--{name}" for name, is_on in keywords.items() if is_on]
-
-
 def recipe_value(value: Any) -> Any:
-    """A value with only the types that TOML has. A key whose value is None is left out."""
+    """A value made of plain types. A key whose value is None is left out."""
     # pandas' Series has `items` too, but is no Mapping.
     if hasattr(value, "items"):
         return {key: recipe_value(item) for key, item in value.items() if item is not None}

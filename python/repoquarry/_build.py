@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 from . import _native
-from ._arguments import Day, StrPath, Table, flags, listed, path, recipe_value, switches, text
+from ._arguments import Day, StrPath, Table, listed, path, recipe_value, text
 from ._console import showing_progress
 from ._errors import IncompleteBuildError, UsageError
 from ._results import BuildResult
@@ -88,26 +88,6 @@ def build(
         raise UsageError("`repos` is empty; name a repository, or leave it out for dataset.toml")
     import_arguments, import_tables = _arguments_and_tables(_named(imports))
     benchmark_arguments, benchmark_tables = _arguments_and_tables(_named(decontaminate))
-    arguments = flags(
-        recipe=recipe and path(recipe),
-        repos_from=[path(file) for file in listed(repos_from)],
-        until=until,
-        out=out and path(out),
-        cache_dir=cache_dir and path(cache_dir),
-        cache_limit=cache_limit,
-        only=None if only is None else ",".join(listed(only)),
-        rules=rules,
-        holdout_after=holdout_after,
-        decontaminate=benchmark_arguments,
-        seed=seed,
-        tokenizer=tokenizer,
-        embed_model=embed_model,
-        jobs=jobs,
-        executor=executor,
-        **{"import": import_arguments},
-    )
-    arguments += switches(sample=sample, embed=embed, locked=locked, update=update)
-    arguments += switches(offline=offline, quiet=quiet)
     if embed is not None and not embed:
         embedding = {**recipe_value({} if embedding is None else embedding), "enabled": False}
     keys = {
@@ -133,10 +113,31 @@ def build(
         "embedding": embedding,
         "slurm": slurm,
     }
+    options = {
+        "repos": repo_arguments,
+        "imports": import_arguments,
+        "decontaminate": benchmark_arguments,
+        "until": until,
+        "cache_limit": cache_limit,
+        "only": None if only is None else listed(only),
+        "rules": rules,
+        "holdout_after": holdout_after,
+        "seed": seed,
+        "tokenizer": tokenizer,
+        "embed_model": embed_model,
+        "jobs": jobs,
+        "executor": executor,
+        "sample": bool(sample),
+        "embed": bool(embed),
+        "locked": bool(locked),
+        "update": bool(update),
+        "offline": bool(offline),
+        "more_keys": keys,
+    }
+    recipe, out, cache_dir = (None if it is None else path(it) for it in (recipe, out, cache_dir))
+    paths = (recipe, [path(file) for file in listed(repos_from)], out, cache_dir)
     with showing_progress() as console:
-        folder, fields, summary = _native.build(
-            console, [*arguments, "--", *repo_arguments], recipe_value(keys)
-        )
+        folder, fields, summary = _native.build(console, recipe_value(options), paths, bool(quiet))
     fields.update(manifest=json.loads(fields["manifest"]), timings=dict(fields["timings"]))
     result = BuildResult(summary=summary, path=folder, **fields)
     if result.failures and not allow_failures:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from . import _native
-from ._arguments import Day, StrPath, flags, path, switches
+from ._arguments import Day, StrPath, path, recipe_value, text
 from ._console import showing_progress
 from ._results import ExportResult
 
@@ -50,19 +50,21 @@ def export(
         offline: Uses only a tokenizer that is on disk already.
         quiet: Shows no progress.
     """
-    arguments = flags(
-        tokenizer=tokenizer,
-        prompt_tokens=prompt_tokens,
-        context_tokens=context_tokens,
-        completion_tokens=completion_tokens,
-        since=since,
-        per_commit=per_commit,
-        per_repo=per_repo,
-        seed=seed,
-        format=format,
-        **{"from": from_},
-    )
-    arguments += switches(hard=hard, offline=offline, quiet=quiet)
+    settings = {
+        "prompt_tokens": prompt_tokens,
+        "context_tokens": context_tokens,
+        "completion_tokens": completion_tokens,
+        "hard": bool(hard),
+        "since": since,
+        "per_commit": per_commit,
+        "per_repo": per_repo,
+        "seed": seed,
+        "format": format,
+        "from": from_,
+    }
+    places = path(dataset), path(out), text(tokenizer)
     with showing_progress() as console:
-        manifest, summary = _native.export(console, [*arguments, "--", path(dataset), path(out)])
+        manifest, summary = _native.export(
+            console, *places, recipe_value(settings), bool(offline), bool(quiet)
+        )
     return ExportResult(summary=summary, path=Path(path(out)).absolute(), manifest=manifest)

@@ -26,14 +26,25 @@ __all__ = [
 
 _Object: TypeAlias = dict[str, Any]
 _Run: TypeAlias = str | tuple[str, str] | tuple[str, list[tuple[str, str]]]
+_Paths: TypeAlias = tuple[StrPath | None, Sequence[StrPath], StrPath | None, StrPath | None]
 _Shares: TypeAlias = Mapping[str, float] | None
 
 VERSION: str
 
 def main(args: Sequence[str]) -> int: ...
-def build(console: Console, flags: Sequence[str], keys: _Object) -> tuple[Path, _Object, str]: ...
+def build(
+    console: Console, keywords: _Object, paths: _Paths, quiet: bool
+) -> tuple[Path, _Object, str]: ...
 def verify(console: Console, dataset: StrPath) -> tuple[_Object, str]: ...
-def export(console: Console, flags: Sequence[str]) -> tuple[_Object, str]: ...
+def export(
+    console: Console,
+    dir: StrPath,
+    out: StrPath,
+    tokenizer: str,
+    keywords: _Object,
+    offline: bool,
+    quiet: bool,
+) -> tuple[_Object, str]: ...
 def score(
     console: Console,
     folder: StrPath,

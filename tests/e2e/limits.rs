@@ -82,7 +82,7 @@ fn every_reader_notices_a_publication_that_was_cut_short() {
         "init again --from dataset",
     ] {
         let run = sandbox.run(command);
-        assert!(run.says("run that build again").stdout.is_empty(), "{command}");
+        assert!(run.says("run that command again").stdout.is_empty(), "{command}");
     }
 }
 

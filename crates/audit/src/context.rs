@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use repoquarry_dataset::{DefinitionReader, DefinitionRow, Table};
+use repoquarry_dataset::{DefinitionReader, DefinitionRow, Table, TableFile};
 
-use crate::Result;
-use crate::file::TableFile;
 use crate::lengths::Lengths;
 use crate::sample::Sample;
-use crate::scan;
 use crate::stats::ContextStats;
+use crate::{Error, Result};
 
 pub(crate) struct Definitions {
     reader: DefinitionReader,
@@ -90,7 +88,7 @@ impl ContextMeter {
     }
 
     pub(crate) fn read(&mut self, assertions: &TableFile) -> Result<()> {
-        scan::contexts(assertions, |repo_id, ids| {
+        assertions.rows()?.contexts::<Error>(|repo_id, ids| {
             let sizes = &self.table.sizes(repo_id)?.bytes;
             self.rows += 1;
             self.definitions.add(ids.len() as u64);

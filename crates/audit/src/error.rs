@@ -10,12 +10,6 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
 pub enum Error {
-    /// The folder is not a dataset.
-    #[error(
-        "no table in {}; name the folder that holds qna/, commits/, snapshots/ or docstrings/",
-        dir.display()
-    )]
-    NoTables { dir: PathBuf },
     /// The dataset lacks the part that was asked for.
     #[error("{} has no {config} tables; build it with `{config}` in --only", dir.display())]
     NotBuilt { dir: PathBuf, config: &'static str },
@@ -25,18 +19,12 @@ pub enum Error {
     /// No row has the repository that was asked for.
     #[error("no row of `{repo_id}` in {searched}; {}", suggest(similar))]
     UnknownRepository { repo_id: String, searched: String, similar: Vec<String> },
-    /// A table lacks a column or a value, or has a split name that is not valid.
-    #[error("{}: {cause}; `repoquarry verify` lists every fault", path.display())]
-    Malformed { path: PathBuf, cause: String },
-    /// A table was removed while the dataset was being read.
-    #[error("cannot read the size of {}: {cause}", path.display())]
-    Size { path: PathBuf, cause: std::io::Error },
     /// A table, the manifest or a temporary file cannot be used.
     #[error(transparent)]
     Dataset(#[from] repoquarry_dataset::Error),
     /// The caller asked to stop.
     #[error("the check was cancelled")]
-    Cancelled,
+    Cancelled(#[from] repoquarry_progress::Cancelled),
 }
 
 fn suggest(ids: &[String]) -> String {

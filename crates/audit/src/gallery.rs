@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use repoquarry_dataset::{DefinitionRow, Suite, find_credentials, mask_credentials};
+use repoquarry_dataset::{DefinitionRow, StoredAssertion, StoredDocstring, Suite};
+use repoquarry_screen::{find_credentials, mask_credentials};
 use repoquarry_text::last_lines;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::row::{Assertion, Docstring};
 use crate::sample::{Sample, Sampler};
 
 const CONTEXT_LINES: usize = 7;
@@ -53,7 +53,7 @@ impl Gallery {
     }
 
     /// An assertion is ranked by its id, so the draw is the same however the rows are divided.
-    pub(crate) fn offer_assertion(&mut self, suite: Suite, row: &Assertion) {
+    pub(crate) fn offer_assertion(&mut self, suite: Suite, row: &StoredAssertion) {
         if self.per_group == 0 {
             return;
         }
@@ -69,7 +69,7 @@ impl Gallery {
     }
 
     /// An import may name any number of repositories, so `is_mined` says whether this one is a source.
-    pub(crate) fn offer_docstring(&mut self, row: &Docstring, is_mined: bool) {
+    pub(crate) fn offer_docstring(&mut self, row: &StoredDocstring, is_mined: bool) {
         let exhibit = || {
             let mut sample = Sample::of_docstring(row);
             [&mut sample.input, &mut sample.target].into_iter().for_each(mask_credentials);

@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use repoquarry_dataset::Suite;
+use repoquarry_dataset::{CommitKey, Suite};
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::row::CommitKey;
 
 fn hash(text: &str) -> u64 {
     xxh3_64(text.as_bytes())

@@ -1,13 +1,11 @@
 //! Reads where each repository of a dataset ends, so that the dataset can be built again.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use repoquarry_dataset::TableKind;
+use repoquarry_dataset::{TableFile, TableKind};
 use repoquarry_splits::CrossRepoSplit;
 
-use crate::file::TableFile;
 use crate::{Error, Result};
 
 /// A repository's newest commit in a dataset.
@@ -35,28 +33,26 @@ pub fn last_commits(dir: &Path) -> Result<Vec<LastCommit>> {
     let mut last = BTreeMap::<String, (i64, LastCommit)>::new();
     for file in &files {
         let split = file.table.repository_split().unwrap_or_default();
-        file.open()?.for_each_batch(&["repo_id", "commit_sha", "commit_index"], |batch| {
-            let (ids, shas) = (batch.text("repo_id"), batch.text("commit_sha"));
-            let indexes = batch.integers("commit_index");
+        for batch in file.rows()?.batches(&["repo_id", "commit_sha", "commit_index"]) {
+            let (batch, _) = batch?;
+            let ([ids, shas], indexes) =
+                (batch.columns::<&str, _>(["repo_id", "commit_sha"]), batch.column("commit_index"));
             for at in 0..batch.len() {
                 let row = || {
-                    Some((
-                        ids.as_ref()?.get(at)?,
-                        shas.as_ref()?.get(at)?,
-                        indexes.as_ref()?.get(at)?,
+                    Ok::<_, repoquarry_dataset::Error>((
+                        ids.required(at)?,
+                        shas.required(at)?,
+                        indexes.required(at)?,
                     ))
                 };
-                let lacking =
-                    || file.malformed("a row lacks its repo_id, commit_sha or commit_index".into());
-                let (id, sha, index) = row().ok_or_else(lacking)?;
+                let (id, sha, index) = row()?;
                 if last.get(id).is_none_or(|(latest, _)| *latest < index) {
                     let commit =
                         LastCommit { repo_id: id.to_owned(), commit_sha: sha.to_owned(), split };
                     last.insert(id.to_owned(), (index, commit));
                 }
             }
-            Ok::<_, Error>(ControlFlow::Continue(()))
-        })?;
+        }
     }
     Ok(last.into_values().map(|(_, commit)| commit).collect())
 }

@@ -1,21 +1,24 @@
 #![doc = include_str!("../README.md")]
 
-mod context;
+// A module uses only those above it, which a test checks.
 mod error;
-mod file;
-mod gallery;
+
 mod histories;
 mod last_commits;
 mod leakage;
 mod lengths;
-mod report;
-mod row;
 mod sample;
-mod scan;
-mod show;
+
+mod gallery;
 mod stats;
-mod summary;
+
+mod context;
 mod tally;
+
+mod summary;
+
+mod report;
+mod show;
 mod verify;
 
 pub use error::{Error, Result};
@@ -25,6 +28,7 @@ pub use lengths::Quantiles;
 pub use report::{Finding, Review, report, review, review_tallied};
 pub use sample::Sample;
 pub use show::{Selection, show};
-pub use stats::{ContextStats, FileStats, Stats, SuiteStats, stats};
+pub use stats::{ContextStats, FileStats, Stats, SuiteStats};
+pub use summary::stats;
 pub use tally::Tally;
-pub use verify::{Check, NearRepeats, Verification, verify, verify_until};
+pub use verify::{Check, NearRepeats, Verification, verify, verify_watched};

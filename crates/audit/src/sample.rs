@@ -2,12 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::DefinitionRow;
+use repoquarry_dataset::{DefinitionRow, StoredAssertion, StoredDocstring};
 use repoquarry_text::{escape_code, escape_line_keeping_tabs, last_lines};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
-
-use crate::row::{Assertion, Docstring};
 
 const NAMED_DEFINITIONS: usize = 5;
 
@@ -36,7 +34,11 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub(crate) fn of_assertion(group: &'static str, row: &Assertion, context_lines: usize) -> Self {
+    pub(crate) fn of_assertion(
+        group: &'static str,
+        row: &StoredAssertion,
+        context_lines: usize,
+    ) -> Self {
         let commit = &row.commit;
         let sha = &commit.sha[..commit.sha.floor_char_boundary(10)];
         let origin = [
@@ -67,9 +69,14 @@ impl Sample {
         }
     }
 
-    pub(crate) fn of_docstring(row: &Docstring) -> Self {
+    pub(crate) fn of_docstring(row: &StoredDocstring) -> Self {
         let place = row.path.map(|path| place(path, row.lineno));
-        let origin = [Some(row.source), row.repo_id, place.as_deref(), row.function_name];
+        let origin = [
+            Some(row.source.unwrap_or_default()),
+            row.repo_id,
+            place.as_deref(),
+            row.function_name,
+        ];
         Self {
             group: "docstrings",
             repo_id: row.repo_id.map(str::to_owned),

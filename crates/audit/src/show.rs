@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use repoquarry_dataset::{Suite, Table, TableKind};
+use repoquarry_dataset::{Detail, Suite, Table, TableFile, TableKind};
 use repoquarry_text::escape_line_keeping_tabs;
 
 use crate::context::Definitions;
-use crate::file::TableFile;
 use crate::sample::{Sample, Sampler};
-use crate::{Error, Result, scan};
+use crate::{Error, Result};
 
 /// Which rows [`show`] draws from, and how many.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,14 +57,14 @@ pub fn show(dir: &Path, selection: &Selection) -> Result<Vec<Sample>> {
     };
     for file in &files {
         if file.table == Table::Docstrings {
-            scan::docstrings(file, |row| {
+            file.rows()?.docstrings::<Error>(|row| {
                 if is_wanted(row.repo_id) {
                     sampler.offer(|| Sample::of_docstring(row));
                 }
                 Ok(())
             })?;
         } else if wanted_suite.is_none_or(|suite| file.table.holds(suite)) {
-            scan::assertions(file, |row| {
+            file.rows()?.assertions::<Error>(Detail::All, |row| {
                 let (cross_repo, in_repo) = row.commit.splits(file)?;
                 let suite = Suite::of(cross_repo, in_repo);
                 if is_wanted(Some(row.commit.repo_id)) && wanted_suite.is_none_or(|s| s == suite) {

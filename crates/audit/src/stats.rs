@@ -3,16 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
 
-use repoquarry_dataset::{Manifest, Suite};
+use repoquarry_dataset::Suite;
 use repoquarry_text::{number, number_and_share, write_table};
 use serde::Serialize;
 
-use crate::file::TableFile;
 use crate::leakage::write_leakage;
-use crate::summary::{Method, Summary};
-use crate::{Leakage, Quantiles, Result};
+use crate::{Leakage, Quantiles};
 
 /// What a dataset holds, counted from its tables. It prints as a few plain tables.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -81,14 +78,6 @@ pub struct FileStats {
     pub rows: u64,
     /// Its size on disk.
     pub bytes: u64,
-}
-
-/// Counts the dataset in `dir`. It needs no manifest, and works out the labels that it lacks.
-pub fn stats(dir: &Path) -> Result<Stats> {
-    // The tables can be counted even if the manifest is damaged, which `verify` reports.
-    let caps = Manifest::read(dir).ok().flatten().and_then(|manifest| manifest.settings.cap);
-    let method = Method { caps: caps.unwrap_or_default(), samples_per_group: 0, seed: 0 };
-    Ok(Summary::read(&TableFile::all_in(dir)?, method, None)?.stats)
 }
 
 impl fmt::Display for Stats {

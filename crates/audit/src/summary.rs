@@ -1,13 +1,13 @@
 //! Reads the tables once and counts everything that the statistics and the report need.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
-use repoquarry_dataset::{Suite, Table, TableKind};
+use repoquarry_dataset::{Detail, Manifest, Suite, Table, TableFile, TableKind};
 use repoquarry_smartcap::Caps;
 use repoquarry_text::start_of;
 
 use crate::context::{ContextMeter, Definitions};
-use crate::file::TableFile;
 use crate::gallery::Gallery;
 use crate::histories::{Commit, Histories};
 use crate::leakage::LeakageMeter;
@@ -15,7 +15,7 @@ use crate::lengths::Lengths;
 use crate::sample::Sample;
 use crate::stats::{FileStats, Stats, SuiteStats};
 use crate::tally::{LabelCounts, Run, Tally, count};
-use crate::{Result, scan};
+use crate::{Error, Result};
 
 /// The `source` of the docstring pairs that come from the build's own repositories.
 const MINED_SOURCE: &str = "github-repos";
@@ -50,6 +50,14 @@ pub(crate) struct Method {
     pub(crate) seed: u64,
 }
 
+/// Counts the dataset in `dir`. It needs no manifest, and works out the labels that it lacks.
+pub fn stats(dir: &Path) -> Result<Stats> {
+    // The tables can be counted even if the manifest is damaged, which `verify` reports.
+    let caps = Manifest::read(dir).ok().flatten().and_then(|manifest| manifest.settings.cap);
+    let method = Method { caps: caps.unwrap_or_default(), samples_per_group: 0, seed: 0 };
+    Ok(Summary::read(&TableFile::all_in(dir)?, method, None)?.stats)
+}
+
 impl Summary {
     /// Reads `qna` and `commits`, or the snapshots when there are neither, and the docstrings. If
     /// there are `tallies` of all those assertions, their tables are not read for them.
@@ -68,7 +76,8 @@ impl Summary {
         let mut summary = Self::default();
         summary.stats.from_snapshots = from_snapshots;
         for file in files {
-            let (rows, bytes) = (file.open()?.rows(), file.bytes()?);
+            let table = file.open()?;
+            let (rows, bytes) = (table.rows(), table.bytes());
             summary.stats.files.push(FileStats { path: file.name.clone(), rows, bytes });
         }
         counted(TableKind::has_commits).try_for_each(|file| summary.read_commits(file))?;
@@ -109,7 +118,7 @@ impl Summary {
     }
 
     fn read_commits(&mut self, file: &TableFile) -> Result<()> {
-        scan::commits(file, &[], |row| {
+        file.rows()?.commits::<Error>(&[], |row| {
             let (key, (cross_repo, in_repo)) = (&row.commit, row.commit.splits(file)?);
             let repository = self.histories.number_of(key.repo_id);
             let entry = self.histories.by_number[repository].commits.entry(key.index);
@@ -165,9 +174,9 @@ impl Summary {
     }
 
     fn read_docstrings(&mut self, file: &TableFile, gallery: &mut Gallery) -> Result<()> {
-        scan::docstrings(file, |row| {
-            count(&mut self.stats.docstrings, row.source);
-            gallery.offer_docstring(row, row.source == MINED_SOURCE);
+        file.rows()?.docstrings::<Error>(|row| {
+            count(&mut self.stats.docstrings, row.source.unwrap_or_default());
+            gallery.offer_docstring(row, row.source.unwrap_or_default() == MINED_SOURCE);
             Ok(())
         })
     }
@@ -195,7 +204,7 @@ fn read_assertions(
 ) -> Result<()> {
     let empty = || Tally::new(method.samples_per_group, method.seed);
     let (mut tally, mut rows) = (empty(), 0);
-    scan::assertions(file, |row| {
+    file.rows()?.assertions::<Error>(Detail::All, |row| {
         tally.add(row, row.commit.splits(file)?, &method.caps);
         rows += 1;
         if rows % ROWS_PER_TALLY == 0 {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::{QnaRow, Suite};
+use repoquarry_dataset::{QnaRow, StoredAssertion, Suite};
 use repoquarry_smartcap::Caps;
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use serde::{Deserialize, Serialize};
@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::gallery::Gallery;
 use crate::histories::Commit;
 use crate::lengths::Lengths;
-use crate::report::SAMPLES_PER_GROUP;
-use crate::row::Assertion;
+
+pub(crate) const SAMPLES_PER_GROUP: usize = 30;
 
 /// What the statistics and the report need to know about some assertions.
 #[derive(Serialize, Deserialize)]
@@ -72,13 +72,17 @@ impl Tally {
 
     /// Counts a row that has its labels.
     pub fn add_labelled(&mut self, row: &QnaRow) {
-        self.add(&Assertion::of(row), (row.cross_repo_split, row.in_repo_split), &Caps::default());
+        self.add(
+            &StoredAssertion::of(row),
+            (row.cross_repo_split, row.in_repo_split),
+            &Caps::default(),
+        );
     }
 
     /// `caps` decides which targets are trivial, where a row does not say.
     pub(crate) fn add(
         &mut self,
-        row: &Assertion,
+        row: &StoredAssertion,
         (cross_repo, in_repo): (CrossRepoSplit, InRepoSplit),
         caps: &Caps,
     ) {

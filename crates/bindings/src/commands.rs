@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
-use repoquarry::host::{self, Worker};
+use repoquarry::host::{self, Export, Worker};
 use repoquarry_evaluate::{Options, Run};
 use serde_json::json;
 
 use crate::background;
-use crate::errors::usage;
 use crate::values::setting;
 
 type Reply<'py> = PyResult<(Bound<'py, PyAny>, String)>;
@@ -28,15 +27,20 @@ pub(crate) fn main(py: Python<'_>, args: Vec<OsString>) -> PyResult<u8> {
     Ok(py.detach(|| host::main(args, worker)))
 }
 
+/// The recipe, the lists of repositories, the dataset and the cache. Their names need not be UTF-8.
+type Paths = (Option<PathBuf>, Vec<PathBuf>, Option<PathBuf>, Option<PathBuf>);
+
 #[pyfunction]
 pub(crate) fn build<'py>(
     console: &Bound<'py, PyAny>,
-    flags: Vec<OsString>,
-    keys: &Bound<'py, PyAny>,
+    keywords: &Bound<'py, PyAny>,
+    paths: Paths,
+    quiet: bool,
 ) -> PyResult<(PathBuf, Bound<'py, PyAny>, String)> {
-    let keys = toml::to_string(&setting::<toml::Table>("the settings", keys)?).map_err(usage)?;
-    let worker = worker(console.py())?;
-    let (outcome, summary) = background::run(console, |host| host.build(flags, keys, worker))?;
+    let mut options: repoquarry_recipe::Options = setting("the keywords", keywords)?;
+    (options.recipe, options.repos_from, options.out, options.cache_dir) = paths;
+    Worker { program: options.worker, args: options.worker_args } = worker(console.py())?;
+    let (outcome, summary) = background::run(console, move |host| host.build(options, quiet))?;
     let timings = outcome.timings.iter().map(|(stage, time)| (stage, time.as_secs_f64()));
     let fields = json!({
         "manifest": outcome.manifest.to_json(),
@@ -56,8 +60,24 @@ pub(crate) fn verify<'py>(console: &Bound<'py, PyAny>, dataset: PathBuf) -> Repl
 }
 
 #[pyfunction]
-pub(crate) fn export<'py>(console: &Bound<'py, PyAny>, flags: Vec<OsString>) -> Reply<'py> {
-    let (manifest, summary) = background::run(console, |host| host.export(flags))?;
+pub(crate) fn export<'py>(
+    console: &Bound<'py, PyAny>,
+    dir: PathBuf,
+    out: PathBuf,
+    tokenizer: String,
+    keywords: &Bound<'py, PyAny>,
+    offline: bool,
+    quiet: bool,
+) -> Reply<'py> {
+    let request = Export {
+        dir,
+        out,
+        tokenizer,
+        settings: setting("the keywords", keywords)?,
+        offline,
+        quiet,
+    };
+    let (manifest, summary) = background::run(console, |host| host.export(request))?;
     Ok((as_json(console.py(), &manifest)?, summary))
 }
 

@@ -10,8 +10,9 @@ use pythonize::pythonize;
 use rayon::prelude::*;
 use repoquarry::host::Error;
 use repoquarry_filters::{Deduplicator, Filter, Settings, Tokenizer};
-use repoquarry_labels::{Role, copyable_in_file};
-use repoquarry_python::{Assertion, Scanner, decode, documented_functions};
+use repoquarry_labels::copyable_in_file;
+use repoquarry_language::Assertion;
+use repoquarry_languages::AnyLanguage;
 use repoquarry_recipe::Pin;
 use repoquarry_score::{Scores, Slot};
 use repoquarry_smartcap::{Candidate, Caps, cap_commit};
@@ -38,7 +39,9 @@ impl Source {
             // A byte order mark overrules any encoding that the text declares.
             Self::Text(text) => &format!("{BOM}{}", text.trim_start_matches(BOM)).into_bytes(),
         };
-        let text = decode(bytes).map_err(|cause| usage(format_args!("the source {cause}")))?;
+        let text = AnyLanguage::default()
+            .decode(bytes)
+            .map_err(|cause| usage(format_args!("the source {cause}")))?;
         Ok(text.into_owned())
     }
 }
@@ -65,7 +68,7 @@ pub(crate) fn find_assertions(
     source: Source,
 ) -> PyResult<(Bound<'_, PyAny>, Vec<Problem>)> {
     let text = source.decoded()?;
-    let scan = py.detach(|| Scanner::default().scan(&text));
+    let scan = py.detach(|| AnyLanguage::default().scanner().scan(&text));
     let rows = py.detach(|| labelled_rows(&text, &scan.assertions));
     let problems = scan.problems.iter().map(|problem| (problem.line, problem.fault.to_string()));
     Ok((pythonize(py, &rows)?, problems.collect()))
@@ -76,12 +79,12 @@ fn labelled_rows<'a>(text: &'a str, assertions: &'a [Assertion]) -> Vec<Assertio
     let copyable = copyable_in_file(assertions.iter().map(|found| (prefix(found), found.target())));
     let rows = assertions.iter().zip(copyable).map(|(found, copyable)| AssertionRow {
         lineno: found.line(),
-        col_offset: found.column(),
-        assertion_type: found.kind(),
+        col_offset: found.column,
+        assertion_type: &found.form.kind,
         test_function: found.function(),
         prefix: prefix(found),
         target: found.target(),
-        target_role: Role::of(found.kind(), prefix(found), found.target()).name(),
+        target_role: found.form.reading.role.name(),
         trivial: Caps::default().is_trivial(found.target()),
         copyable,
     });
@@ -95,7 +98,7 @@ pub(crate) fn find_docstrings(
     source: Source,
 ) -> PyResult<Vec<(String, u32, String, String)>> {
     let text = source.decoded()?;
-    let found = py.detach(|| documented_functions(&text)).into_iter();
+    let found = py.detach(|| AnyLanguage::default().documented_functions(&text)).into_iter();
     Ok(found.map(|it| (it.name.to_owned(), it.line, it.code.to_owned(), it.docstring)).collect())
 }
 

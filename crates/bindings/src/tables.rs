@@ -1,29 +1,20 @@
 //! A dataset's tables, as Arrow streams and as dictionaries.
 
-use std::fs::{File, Metadata};
-use std::ops::{ControlFlow, Range};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-use std::time::SystemTime;
 
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
-use arrow_array::{RecordBatch, RecordBatchReader};
+use arrow_array::{RecordBatch, RecordBatchIterator};
 use arrow_schema::{ArrowError, SchemaRef};
-use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{
-    ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder, RowSelection,
-};
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PyDict};
 use repoquarry::host;
-use repoquarry_dataset::{Error, Suite, TableReader, decode_step, ensure_finished};
-use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
+use repoquarry_dataset::{
+    Error, Section, Suite, SuitePart, TableKind, TableReader, ensure_finished,
+};
 
 use crate::errors::{failed, raised, usage};
 use crate::values::cell;
-
-/// So many of the longest prefixes still fit Arrow's limit of 2 GiB of text in one array.
-const BATCH_ROWS: usize = 250;
 
 /// A table's name, its file, and the suites of the assertions in it.
 type Listing = (String, PathBuf, Vec<&'static str>);
@@ -38,7 +29,7 @@ pub(crate) fn tables(folder: PathBuf) -> PyResult<Vec<Listing>> {
         let name = table.path().trim_end_matches(".parquet").to_owned();
         Some((name, table.find(&folder)?, suites.map(|suite| suite.name()).collect()))
     });
-    let is_export = folder.join(repoquarry_export::Manifest::FILE).is_file();
+    let is_export = repoquarry_export::Manifest::read(&folder).map_err(failed)?.is_some();
     let in_export = Suite::ALL.iter().filter_map(|suite| {
         let file = folder.join(suite.name()).with_extension("parquet");
         (is_export && file.is_file()).then(|| (suite.name().to_owned(), file, vec![suite.name()]))
@@ -51,26 +42,16 @@ pub(crate) fn tables(folder: PathBuf) -> PyResult<Vec<Listing>> {
         let remedy = "export again in the format `parquet`, or use `datasets.load_dataset`";
         return Err(usage(format_args!("no table in {}; {remedy}", folder.display())));
     }
-    Err(usage(repoquarry_audit::Error::NoTables { dir: folder }))
+    Err(usage(Error::NoTables { dir: folder }))
 }
 
 /// Some columns of a Parquet file. With a suite, it has only the rows of that suite.
 #[pyclass(frozen, module = "repoquarry._native")]
 pub(crate) struct Table {
-    path: PathBuf,
     #[pyo3(get)]
     columns: Vec<String>,
-    rows: Vec<Range<usize>>,
-    rows_in_file: usize,
-    /// `rows` fit only this version of the file.
-    version: Version,
-}
-
-/// A file's size and the time of its last change.
-type Version = (u64, Option<SystemTime>);
-
-fn version(metadata: Metadata) -> Version {
-    (metadata.len(), metadata.modified().ok())
+    schema: SchemaRef,
+    sections: Vec<Section>,
 }
 
 #[pymethods]
@@ -82,107 +63,62 @@ impl Table {
         suite: Option<&str>,
         columns: Option<Vec<String>>,
     ) -> PyResult<Self> {
-        let suite = suite.map(str::parse).transpose().map_err(usage)?;
-        let version = path.metadata().map(version).unwrap_or_default();
-        let reader = TableReader::open(&path).map_err(failed)?;
+        let suite = suite.map(str::parse::<Suite>).transpose().map_err(usage)?;
+        let reader = TableReader::open_as_declared(&path).map_err(failed)?;
         let all = Vec::from_iter(reader.columns().into_iter().map(|(name, _)| name));
         let columns = columns.unwrap_or_else(|| all.clone());
         if let Some(unknown) = columns.iter().find(|name| !all.contains(name)) {
             let (path, all) = (path.display(), all.join(", "));
             return Err(usage(format_args!("{path} has no column `{unknown}`; it has {all}")));
         }
-        let rows_in_file = reader.rows() as usize;
-        let rows = match suite {
-            Some(suite) => py.detach(|| rows_of(suite, &reader, &path)).map_err(failed)?,
-            None => Vec::from_iter(Some(0..rows_in_file)),
-        };
-        Ok(Self { path, columns, rows, rows_in_file, version })
+        let places =
+            Vec::from_iter(columns.iter().filter_map(|name| all.iter().position(|it| it == name)));
+        let schema = reader.declared().project(&places).map_err(failed)?.into();
+        let mut sections = vec![Section::whole(reader.clone())];
+        if let Some(suite) = suite {
+            let parts = py.detach(|| SuitePart::all_of(&TableReader::open(&path)?, TableKind::Qna));
+            let parts = parts.map_err(failed)?.into_iter().filter(|part| part.suite == suite);
+            sections = parts.map(|part| part.section).collect();
+            sections.iter_mut().for_each(|section| section.table = reader.clone());
+        }
+        Ok(Self { columns, schema, sections })
     }
 
     fn __len__(&self) -> usize {
-        self.rows.iter().map(Range::len).sum()
+        self.sections.iter().map(Section::rows).sum::<u64>() as usize
     }
 
     /// A capsule of the Arrow PyCapsule interface. Its consumer takes over each batch's buffers.
     fn stream<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
-        let stream = FFI_ArrowArrayStream::new(Box::new(self.reader().map_err(failed)?));
+        let batches = RecordBatchIterator::new(self.reader(), self.schema.clone());
+        let stream = FFI_ArrowArrayStream::new(Box::new(batches));
         PyCapsule::new_with_value(py, stream, c"arrow_array_stream")
     }
 
-    fn batches(&self) -> PyResult<Batches> {
-        Ok(Batches(Mutex::new(self.reader().map_err(failed)?)))
+    fn batches(&self) -> Batches {
+        Batches(Mutex::new(self.reader()))
     }
 }
+
+type Reader = Box<dyn Iterator<Item = Result<RecordBatch, ArrowError>> + Send>;
 
 impl Table {
-    fn reader(&self) -> Result<Reader, String> {
-        let open = || -> Result<_, Box<dyn std::error::Error>> {
-            let file = File::open(&self.path)?;
-            if version(file.metadata()?) != self.version {
-                return Err("it has been written anew; ask for the suite or table again".into());
+    fn reader(&self) -> Reader {
+        let (columns, schema) = (self.columns.clone(), self.schema.clone());
+        let batches = self.sections.clone().into_iter().flat_map(move |section| {
+            section.batches(&Vec::from_iter(columns.iter().map(String::as_str)))
+        });
+        Box::new(batches.flat_map(move |batch| match batch {
+            // Parquet gives columns in the file's order, and this puts them in the caller's.
+            Ok((batch, runs)) => {
+                let place = |name: &String| batch.arrow.schema_ref().index_of(name);
+                let order = Vec::from_iter(schema.fields().iter().flat_map(|it| place(it.name())));
+                runs.into_iter()
+                    .map(|run| batch.arrow.slice(run.start, run.len()).project(&order))
+                    .collect()
             }
-            let builder = ParquetRecordBatchReaderBuilder::try_new(file)?;
-            let places = |schema: &SchemaRef| -> Result<Vec<_>, _> {
-                self.columns.iter().map(|name| schema.index_of(name)).collect()
-            };
-            let mask = ProjectionMask::roots(builder.parquet_schema(), places(builder.schema())?);
-            let rows = self.rows.iter().cloned();
-            let batches = (builder.with_projection(mask).with_batch_size(BATCH_ROWS))
-                .with_row_selection(RowSelection::from_consecutive_ranges(rows, self.rows_in_file))
-                .build()?;
-            let order = places(&batches.schema())?;
-            let schema = batches.schema().project(&order)?.into();
-            Ok(Reader { path: self.path.clone(), batches, order, schema })
-        };
-        open().map_err(|cause| format!("cannot read {}: {cause}", self.path.display()))
-    }
-}
-
-/// The runs of rows that are in a suite, in a file that holds the training repositories.
-fn rows_of(suite: Suite, reader: &TableReader, path: &Path) -> Result<Vec<Range<usize>>, Error> {
-    let (mut runs, mut row) = (Vec::<Range<usize>>::new(), 0);
-    reader.for_each_batch(&["in_repo_split"], |batch| {
-        let splits = batch.text("in_repo_split");
-        for at in 0..batch.len() {
-            let split = splits.and_then(|splits| splits.get(at)?.parse::<InRepoSplit>().ok());
-            let split = split.ok_or_else(|| Error::Damaged {
-                path: path.to_owned(),
-                cause: format!("row {} has no valid in_repo_split", row + 1),
-            })?;
-            match runs.last_mut() {
-                _ if Suite::of(CrossRepoSplit::Train, split) != suite => {}
-                Some(run) if run.end == row => run.end += 1,
-                _ => runs.push(row..row + 1),
-            }
-            row += 1;
-        }
-        Ok::<_, Error>(ControlFlow::Continue(()))
-    })?;
-    Ok(runs)
-}
-
-struct Reader {
-    path: PathBuf,
-    batches: ParquetRecordBatchReader,
-    /// Parquet gives columns in the file's order, and this puts them in the caller's.
-    order: Vec<usize>,
-    schema: SchemaRef,
-}
-
-impl Iterator for Reader {
-    type Item = Result<RecordBatch, ArrowError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        match decode_step(&self.path, || self.batches.next().transpose()) {
-            Ok(batch) => batch.map(|batch| batch.project(&self.order)),
-            Err(damage) => Some(Err(ArrowError::ExternalError(damage.into()))),
-        }
-    }
-}
-
-impl RecordBatchReader for Reader {
-    fn schema(&self) -> SchemaRef {
-        self.schema.clone()
+            Err(damage) => vec![Err(ArrowError::ExternalError(damage.into()))],
+        }))
     }
 }
 

@@ -12,7 +12,12 @@ use crate::errors::usage;
 
 /// Reads a value as a recipe would, so that it has the same names, defaults and checks.
 pub(crate) fn setting<T: DeserializeOwned>(name: &str, value: &Bound<'_, PyAny>) -> PyResult<T> {
-    pythonize::depythonize(value).map_err(|cause| usage(format_args!("{name}: {cause}")))
+    serde_path_to_error::deserialize(&mut pythonize::Depythonizer::from_object(value)).map_err(
+        |error| match error.path().iter().next() {
+            Some(_) => usage(format_args!("{name}: `{}`: {}", error.path(), error.inner())),
+            None => usage(format_args!("{name}: {}", error.inner())),
+        },
+    )
 }
 
 /// One value of a column, for the types that a dataset's columns can have.

@@ -75,11 +75,14 @@ impl From<repoquarry_pipeline::Error> for Error {
 impl From<repoquarry_audit::Error> for Error {
     fn from(error: repoquarry_audit::Error) -> Self {
         use repoquarry_audit::Error::{
-            DocstringsHaveNoSuites, NoTables, NotBuilt, UnknownRepository,
+            Dataset, DocstringsHaveNoSuites, NotBuilt, UnknownRepository,
         };
         let is_usage = matches!(
             error,
-            NoTables { .. } | NotBuilt { .. } | DocstringsHaveNoSuites | UnknownRepository { .. }
+            Dataset(repoquarry_dataset::Error::NoTables { .. })
+                | NotBuilt { .. }
+                | DocstringsHaveNoSuites
+                | UnknownRepository { .. }
         );
         Self::new(error, is_usage)
     }
@@ -107,7 +110,7 @@ impl From<repoquarry_evaluate::Error> for Error {
         use repoquarry_evaluate::Error::{Cancelled, Rows, Write};
         match error {
             Rows(error) => error.into(),
-            Cancelled => Self::Cancelled(error.to_string()),
+            Cancelled(_) => Self::Cancelled(error.to_string()),
             Write { .. } => Self::Failed(error.to_string()),
             _ => Self::Usage(error.to_string()),
         }

@@ -1,18 +1,17 @@
-//! The commands for a program that carries them, as the Python package does. Each takes the
-//! command's own flags, and returns its result together with the text that the shell would print.
+//! The commands for a program that carries them, as the Python package does. Each takes
+//! values, shows its progress as the shell would, and can be cancelled.
 
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::Parser;
 use repoquarry_audit::Verification;
 use repoquarry_evaluate::{Evaluation, Run};
 use repoquarry_export::Manifest;
-use repoquarry_pipeline::{FoundTokenizer, Outcome};
+use repoquarry_pipeline::{FoundTokenizer, Options, Outcome};
 
-use crate::args::Command;
 use crate::caller::Caller;
 pub use crate::caller::{Host, Shown, Worker};
+pub use crate::commands::evaluation::Export;
 pub use crate::commands::tables::folder;
 use crate::commands::{build, evaluation};
 pub use crate::error::Error;
@@ -25,36 +24,28 @@ pub fn main(args: impl IntoIterator<Item = OsString>, worker: Worker) -> u8 {
 }
 
 impl Host<'_> {
-    /// Runs `build-dataset`. `more_keys` are recipe keys, as TOML.
-    pub fn build(
-        &self,
-        flags: Vec<OsString>,
-        more_keys: String,
-        worker: Worker,
-    ) -> Result<(Outcome, String), Error> {
-        let Command::BuildDataset(args) = parse("build-dataset", flags)? else { unreachable!() };
-        let mut options = args.execution.added_to(args.request.into_options(), worker);
-        options.more_keys = more_keys;
-        let build = build::checked_build(options)?;
-        let outcome = build::run(&build, Caller::Host(self), Detail::of(args.quiet))?;
-        let summary = Summary::of(&outcome, args.timings).to_string();
+    /// Runs `build-dataset`, and returns its summary too.
+    pub fn build(&self, options: Options, is_quiet: bool) -> Result<(Outcome, String), Error> {
+        let outcome =
+            build::run(&build::checked_build(options)?, Caller::Host(self), Detail::of(is_quiet))?;
+        let summary = Summary::of(&outcome, false).to_string();
         Ok((outcome, summary))
     }
 
     /// Runs `verify`.
     pub fn verify(&self, dir: &Path) -> Result<Verification, Error> {
-        Ok(repoquarry_audit::verify_until(folder(dir)?, self.cancelled)?)
+        let watcher = repoquarry_progress::Callback::new(&|_| ()).until(self.cancelled);
+        Ok(repoquarry_audit::verify_watched(folder(dir)?, &watcher)?)
     }
 
-    /// Runs `export`.
-    pub fn export(&self, flags: Vec<OsString>) -> Result<(Manifest, String), Error> {
-        let Command::Export(args) = parse("export", flags)? else { unreachable!() };
-        let manifest = evaluation::write_export(&args, Caller::Host(self))?;
-        let summary = summary::of_export(&manifest, &args.out);
+    /// Runs `export`, and returns its summary too.
+    pub fn export(&self, request: Export) -> Result<(Manifest, String), Error> {
+        let manifest = evaluation::write_export(&request, Caller::Host(self))?;
+        let summary = summary::of_export(&manifest, &request.out);
         Ok((manifest, summary))
     }
 
-    /// Runs `score`. It takes no flags, because these runs may be in memory.
+    /// Runs `score`.
     pub fn score(
         &self,
         dir: &Path,
@@ -71,14 +62,4 @@ impl Host<'_> {
             repoquarry_pipeline::find_tokenizer(name, false, observer)
         })?)
     }
-}
-
-fn parse(command: &str, flags: Vec<OsString>) -> Result<Command, Error> {
-    let args = ["repoquarry".into(), command.into()].into_iter().chain(flags);
-    Command::try_parse_from(args).map_err(|error| {
-        // What follows the first paragraph is advice for the shell.
-        let text = error.to_string();
-        let cause = text.split("\n\n").next().unwrap_or_default();
-        Error::Usage(cause.trim_start_matches("error: ").to_owned())
-    })
 }

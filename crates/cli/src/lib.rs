@@ -5,8 +5,6 @@ mod caller;
 mod commands;
 mod error;
 mod graph;
-// Only the Python package uses this. It is not part of the stable API.
-#[doc(hidden)]
 pub mod host;
 mod interrupt;
 mod output;

@@ -1,8 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 mod analysis;
-mod cache;
-mod definition;
 mod files;
 mod module;
 mod namespace;
@@ -11,7 +9,7 @@ mod ranking;
 mod resolver;
 mod syntax;
 
-pub use definition::{Definition, Kind};
-pub use files::{Entry, Files};
+pub use repoquarry_language::{Context, Contexts, Definition, Entry, Files, Kind, TestFile};
+
 pub use ranking::{MAX_CONTEXT_BYTES, MAX_DEFINITIONS};
-pub use resolver::{Context, Contexts, Resolver, TestFile, Unreadable};
+pub use resolver::Resolver;

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use repoquarry_python::{Outline, decode};
 
-use crate::cache::{ModuleCache, Parsed};
-use crate::files::{Entry, Files, folders_above, join};
+use crate::files::{folders_above, join};
 use crate::module::Module;
 use crate::syntax::Name;
+use crate::{Entry, Files};
 
 /// Folders with these names hold the packages of the project around them.
 const SOURCE_FOLDERS: [&str; 3] = ["src", "lib", "python"];
@@ -21,9 +21,32 @@ const MAX_ROOT_DEPTH: usize = 3;
 /// The search for sibling projects looks into at most this many folders.
 const MAX_ROOTS: usize = 500;
 
+/// The cache counts bytes of source. With its parsed parts a module takes a few times as much.
+const MAX_CACHED_BYTES: u64 = 16 << 20;
+
+/// A parsed module, or the reason why the file cannot be used.
+type Parsed = Result<Arc<Module>, Arc<str>>;
+
+/// Keeps parsed modules from one commit to the next, by the version of their file.
+pub(crate) struct ModuleCache(quick_cache::unsync::Cache<u128, Parsed, SourceBytes>);
+
+impl Default for ModuleCache {
+    fn default() -> Self {
+        Self(quick_cache::unsync::Cache::with_weighter(MAX_CACHED_BYTES, SourceBytes))
+    }
+}
+
+struct SourceBytes;
+
+impl quick_cache::Weighter<u128, Parsed> for SourceBytes {
+    fn weight(&self, _: &u128, parsed: &Parsed) -> u64 {
+        256 + parsed.as_ref().map_or(0, |module| module.outline.source().len() as u64)
+    }
+}
+
 /// [`Files`] for the analysis, which has no use for errors. A failed read looks like a missing
 /// file, and the first error is kept for the caller.
-pub(crate) struct Reader<'a, F: Files> {
+pub(crate) struct Reader<'a, F: Files + ?Sized> {
     pub files: &'a mut F,
     pub error: Option<F::Error>,
 }
@@ -36,7 +59,7 @@ pub(crate) trait InfallibleFiles {
     fn read(&mut self, path: &str) -> Option<Option<Vec<u8>>>;
 }
 
-impl<F: Files> Reader<'_, F> {
+impl<F: Files + ?Sized> Reader<'_, F> {
     fn attempt<T>(&mut self, read: impl FnOnce(&mut F) -> Result<T, F::Error>) -> Option<T> {
         if self.error.is_some() {
             return None;
@@ -45,7 +68,7 @@ impl<F: Files> Reader<'_, F> {
     }
 }
 
-impl<F: Files> InfallibleFiles for Reader<'_, F> {
+impl<F: Files + ?Sized> InfallibleFiles for Reader<'_, F> {
     fn entry(&mut self, path: &str) -> Option<Entry> {
         self.attempt(|files| files.entry(path))?
     }
@@ -78,19 +101,15 @@ impl<'a> Project<'a> {
 
     pub(crate) fn module(&mut self, path: &str) -> Option<Arc<Module>> {
         let Entry::File { version } = self.files.entry(path)? else { return None };
-        let parsed = match self.cache.get(version) {
+        let parsed = match self.cache.0.get(&version).cloned() {
             Some(parsed) => parsed,
             None => {
                 let parsed = parse(self.files.read(path)?);
-                self.cache.insert(version, parsed.clone());
+                self.cache.0.insert(version, parsed.clone());
                 parsed
             }
         };
         parsed.map_err(|reason| self.unreadable.insert(path.to_owned(), reason)).ok()
-    }
-
-    pub(crate) fn trim_cache(&mut self) {
-        self.cache.trim();
     }
 
     /// The file of the module at `stem`. As in Python, a package wins over a single file.

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use repoquarry_python::{ItemKind, LogicalLine};
 
+use crate::Context;
 use crate::analysis::{Analysis, ItemId, Scope, TEST_DEPTH, TEST_FILE};
 use crate::module::Module;
-use crate::resolver::Context;
 use crate::syntax::parse_line;
 
 /// A context has at most this many definitions.

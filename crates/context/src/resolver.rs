@@ -2,49 +2,13 @@
 
 use std::sync::Arc;
 
+use repoquarry_language::{Context, Contexts, Files, ReadError, TestFile, Unreadable};
 use repoquarry_python::Outline;
 
 use crate::analysis::Analysis;
-use crate::cache::ModuleCache;
-use crate::definition::Definition;
-use crate::files::Files;
 use crate::module::Module;
-use crate::project::{Project, Reader};
+use crate::project::{ModuleCache, Project, Reader};
 use crate::ranking::Ranker;
-
-/// The definitions that one row's test uses, most useful first.
-pub type Context = Arc<[Arc<Definition>]>;
-
-/// A test file and the rows in it that need context.
-#[derive(Clone, Debug)]
-pub struct TestFile<'a> {
-    /// Its path among the [`Files`]. The file at this path is never read.
-    pub path: &'a str,
-    /// Its decoded text, at least as far as the last row's target.
-    pub text: &'a str,
-    /// For each row, the length in bytes of the text before its target.
-    pub prefix_lens: Vec<usize>,
-}
-
-/// The result of [`Resolver::resolve`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Contexts {
-    /// For each test file, the context of each row. Both are in the order of the input.
-    pub files: Vec<Vec<Context>>,
-    /// The files that a row needed and that cannot be used, sorted by path.
-    pub unreadable: Vec<Unreadable>,
-}
-
-/// A file that is too large or cannot be decoded.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Unreadable {
-    /// Its path.
-    pub path: String,
-    /// The cause, as a clause such as `it is not valid utf-8`.
-    pub reason: String,
-}
 
 /// Finds the context of rows. It caches the files that it has parsed, so use one resolver for all
 /// the commits of a repository. The cache never changes a result.
@@ -54,12 +18,8 @@ pub struct Resolver {
 }
 
 impl Resolver {
-    /// This number changes whenever a rule or a serialised form does. Include it in the key of any
-    /// cache of results.
-    pub const VERSION: u32 = 1;
-
     /// Finds the context of every row of `tests` among `files`. Fails only if `files` does.
-    pub fn resolve<'a, F: Files>(
+    pub fn resolve<'a, F: Files + ?Sized>(
         &mut self,
         files: &mut F,
         tests: impl IntoIterator<Item = TestFile<'a>>,
@@ -74,6 +34,16 @@ impl Resolver {
     }
 }
 
+impl repoquarry_language::Resolver for Resolver {
+    fn resolve(
+        &mut self,
+        files: &mut dyn Files<Error = ReadError>,
+        tests: Vec<TestFile<'_>>,
+    ) -> Result<Contexts, ReadError> {
+        Self::resolve(self, files, tests)
+    }
+}
+
 fn resolve_file(project: &mut Project<'_>, test: &TestFile<'_>) -> Vec<Context> {
     // The file is outlined once for all its rows, so later text must not affect earlier lines.
     let module = Arc::new(Module::new(Outline::without_lookahead(test.text.to_owned())));
@@ -84,6 +54,5 @@ fn resolve_file(project: &mut Project<'_>, test: &TestFile<'_>) -> Vec<Context> 
     for (row, prefix_len) in in_source_order {
         contexts[row] = ranker.context(prefix_len);
     }
-    project.trim_cache();
     contexts
 }

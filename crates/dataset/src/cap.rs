@@ -3,15 +3,15 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use arrow_array::BooleanArray;
 use arrow_array::cast::AsArray;
-use arrow_array::{ArrayRef, BooleanArray, RecordBatch};
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder};
+use arrow_schema::DataType;
 use arrow_select::filter::filter_record_batch;
 use repoquarry_smartcap::{Candidate, Caps, cap_commit};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::read::{is_text, type_name};
 use crate::write::ParquetEncoder;
 use crate::{Error, Result, Spill, TableReader};
 
@@ -80,38 +80,40 @@ pub fn cap_table(input: &Path, output: &Path, caps: &Caps, seed: u64) -> Result<
     let scratch =
         tempfile::Builder::new().prefix(".smartcap").tempdir_in(folder).map_err(failed)?;
     let partial = scratch.path().join("partial");
-    let mut encoder =
-        ParquetEncoder::create(&partial, &table.declared, table.in_memory()).map_err(failed)?;
+    let mut encoder = ParquetEncoder::create(&partial, table.declared(), table.in_memory().clone())
+        .map_err(failed)?;
 
     let (keep, summary) = choose_rows(&table, caps, seed)?;
-    let names: Vec<_> = table.declared.fields().iter().map(|field| field.name().as_str()).collect();
-    let mut start = 0;
-    table.for_each_batch(&names, |batch| {
-        let damaged = |cause| Error::Damaged { path: input.to_owned(), cause };
-        if start + batch.len() > keep.len() {
-            return Err(damaged("it changed while it was read".to_owned()));
-        }
-        let mask = BooleanArray::new(keep.slice(start, batch.len()), None);
-        start += batch.len();
-        let kept =
-            filter_record_batch(&batch.0, &mask).map_err(|cause| damaged(cause.to_string()))?;
-        encoder.write(&kept, expanded_size(&kept)).map_err(failed)?;
-        Ok(ControlFlow::Continue(()))
-    })?;
+    let names: Vec<_> =
+        table.declared().fields().iter().map(|field| field.name().as_str()).collect();
+    for batch in table.batches(0..keep.len() as u64, &names) {
+        let mut batch = batch?;
+        let mask = BooleanArray::new(keep.slice(batch.first_row as usize, batch.len()), None);
+        batch.arrow =
+            filter_record_batch(&batch.arrow, &mask).map_err(|cause| batch.invalid(0, cause))?;
+        encoder.write(&batch.arrow, batch.expanded_size()).map_err(failed)?;
+    }
     encoder.finish().and_then(|_| std::fs::rename(&partial, output)).map_err(failed)?;
     Ok(summary)
 }
 
 fn check_columns(table: &TableReader, path: &Path) -> Result<()> {
-    let absent = |name: &&str| table.declared.column_with_name(name).is_none();
+    let absent = |name: &&str| table.declared().column_with_name(name).is_none();
     let missing: Vec<_> = NEEDED_TEXT.into_iter().filter(absent).map(str::to_owned).collect();
     if !missing.is_empty() {
         let present = table.columns().into_iter().map(|(name, _)| name).collect();
         return Err(Error::MissingColumns { path: path.to_owned(), missing, present });
     }
-    for field in table.in_memory().fields().iter().filter(|field| !field.data_type().is_null()) {
+    for (field, (_, declared)) in table
+        .in_memory()
+        .fields()
+        .iter()
+        .zip(table.columns())
+        .filter(|it| !it.0.data_type().is_null())
+    {
         let (name, found) = (field.name().as_str(), field.data_type());
-        let expected = if (NEEDED_TEXT.contains(&name) || name == OPTIONAL_TEXT) && !is_text(found)
+        let expected = if (NEEDED_TEXT.contains(&name) || name == OPTIONAL_TEXT)
+            && *found != DataType::Utf8View
         {
             "strings"
         } else if OPTIONAL_INTEGERS.contains(&name) && !found.is_numeric() {
@@ -119,7 +121,7 @@ fn check_columns(table: &TableReader, path: &Path) -> Result<()> {
         } else {
             continue;
         };
-        let (path, column, found) = (path.to_owned(), name.to_owned(), type_name(found));
+        let (path, column, found) = (path.to_owned(), name.to_owned(), declared);
         return Err(Error::ColumnType { path, column, expected, found });
     }
     Ok(())
@@ -132,20 +134,20 @@ fn choose_rows(table: &TableReader, caps: &Caps, seed: u64) -> Result<(BooleanBu
     let mut spill = Spill::new();
     let names = [&NEEDED_TEXT[..], &[OPTIONAL_TEXT], &OPTIONAL_INTEGERS].concat();
     table.for_each_batch(&names, |batch| -> Result<_> {
-        let texts = NEEDED_TEXT.map(|name| batch.text(name));
-        let cross_repo = batch.text(OPTIONAL_TEXT);
-        let positions = OPTIONAL_INTEGERS.map(|name| batch.integers(name));
+        let texts = batch.columns::<&str, _>(NEEDED_TEXT);
+        let cross_repo = batch.column(OPTIONAL_TEXT);
+        let positions = batch.columns(OPTIONAL_INTEGERS);
         for at in 0..batch.len() {
             let [repo_id, commit_sha, in_repo, file, function, target] =
-                texts.map(|column| column.and_then(|column| column.get(at)).unwrap_or_default());
-            let cross_repo = cross_repo.and_then(|column| column.get(at)).unwrap_or("train");
+                texts.each_ref().map(|column| column.get(at).unwrap_or_default());
+            let cross_repo = cross_repo.get(at).unwrap_or("train");
             let is_training = in_repo == "train" && cross_repo == "train";
             if is_training {
                 let row = TrainRow {
                     repo_id: repo_id.to_owned(),
                     commit_sha: commit_sha.to_owned(),
                     file: file.to_owned(),
-                    position: positions.map(|column| column?.get(at)),
+                    position: positions.each_ref().map(|column| column.get(at)),
                     index: keep.len(),
                     function: function.to_owned(),
                     target: target.to_owned(),
@@ -173,13 +175,4 @@ fn choose_rows(table: &TableReader, caps: &Caps, seed: u64) -> Result<(BooleanBu
     summary.rows_in = keep.len() as u64;
     summary.rows_out = summary.rows_in - summary.trivial - summary.over_cap;
     Ok((keep.finish(), summary))
-}
-
-/// The size of the rows in bytes, counted as if no two strings shared memory.
-fn expanded_size(batch: &RecordBatch) -> usize {
-    let of_column = |column: &ArrayRef| match column.as_string_view_opt() {
-        Some(views) => views.lengths().map(|len| len as usize + size_of::<i32>()).sum(),
-        None => column.to_data().get_slice_memory_size().unwrap_or(0),
-    };
-    batch.columns().iter().map(of_column).sum()
 }

@@ -15,10 +15,12 @@ pub enum Error {
     Read { path: PathBuf, cause: io::Error },
     #[error("cannot write {path}: {cause}; check its permissions and the free space")]
     Write { path: PathBuf, cause: io::Error },
-    #[error("{path} is damaged or is not a Parquet table ({cause}): copy or build it again")]
-    Damaged { path: PathBuf, cause: String },
-    #[error("{path} is compressed with {codec}: write it again with zstd, snappy or gzip")]
-    Compression { path: PathBuf, codec: &'static str },
+    #[error(transparent)]
+    Table(#[from] repoquarry_records::Error),
+    #[error(
+        "no table in {dir}; name the folder that holds qna/, commits/, snapshots/ or docstrings/"
+    )]
+    NoTables { dir: PathBuf },
     #[error("{path} lacks columns that are needed: {}. It has: {}", missing.join(", "), present.join(", "))]
     MissingColumns { path: PathBuf, missing: Vec<String>, present: Vec<String> },
     #[error("the column {column} of {path} must hold {expected}, but its type is {found}")]

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use repoquarry_labels::{Assertion, Role, copyable_in_file};
+use repoquarry_labels::{Assertion, copyable_in_file};
+use repoquarry_languages::Slot;
 use repoquarry_smartcap::Caps;
 
 use crate::QnaRow;
 
-/// Sets every label of the rows of one commit, or of one snapshot.
+/// Sets the labels of the rows of one commit, or of one snapshot. A role and a slot that the scanner
+/// gave are kept.
 ///
 /// `committer_time` is in seconds since 1970. `caps` decides which targets are trivial, so pass the
 /// dataset's caps, or the defaults if it has none.
@@ -23,7 +25,11 @@ pub fn label_rows(rows: &mut [QnaRow], committer_time: i64, caps: &Caps) {
         for (row, copyable) in rows.iter_mut().zip(copyable) {
             row.id = Some(assertion(row).id());
             row.committed_at.clone_from(&committed_at);
-            row.target_role = Some(Role::of(&row.assertion_type, &row.prefix, &row.target));
+            if row.target_role.is_none() || row.slot.is_none() {
+                let reading = row.language.recover(&row.assertion_type, &row.prefix, &row.target);
+                row.target_role.get_or_insert(reading.role);
+                row.slot.get_or_insert(Slot::new(row.language, reading.place));
+            }
             row.trivial = Some(caps.is_trivial(&row.target));
             row.verbatim = Some(row.prefix.source()[row.prefix.len()..].starts_with(&row.target));
             row.copyable = Some(copyable);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use half::f16;
 use repoquarry_labels::{Role, RowId};
+use repoquarry_languages::{AnyLanguage, Slot};
 use repoquarry_smartcap::{Candidate, Difficulty};
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use serde::{Deserialize, Serialize};
@@ -65,6 +66,10 @@ pub struct QnaRow {
     /// The ids of the definitions that its test uses, most useful first. Only a table that was
     /// created with context has this column.
     pub context_ids: Option<Arc<[Arc<str>]>>,
+    /// The place that a prediction fills.
+    pub slot: Option<Slot>,
+    /// The language of the file. It is not a column.
+    pub language: AnyLanguage,
 }
 
 impl Candidate for QnaRow {

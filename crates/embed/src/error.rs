@@ -9,6 +9,9 @@ use crate::BACKEND;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
+    /// The tokenizer cannot be loaded, or cannot encode a text.
+    #[error(transparent)]
+    Tokenizer(#[from] repoquarry_tokens::Error),
     /// A file of the model is absent or cannot be read.
     #[error(
         "cannot read {}: {cause}; a model folder needs config.json, tokenizer.json and \

@@ -11,7 +11,6 @@ mod pieces;
 mod pooling;
 #[cfg(test)]
 mod tests;
-mod tokenizer;
 mod weights;
 mod windows;
 

@@ -1,12 +1,12 @@
 //! The path from texts to vectors: tokenise each text, cut its tokens into windows, run the network
 //! on each window, and pool the windows' vectors into one for the text.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
-use std::thread;
+use std::{fmt, thread};
 
 use rayon::prelude::*;
+use repoquarry_tokens::Tokenizer;
 
 use crate::backend::{BACKEND, Backend};
 use crate::batch::{Input, longest_first};
@@ -15,7 +15,6 @@ use crate::inference;
 use crate::network::{self, Network};
 use crate::pieces::pieces;
 use crate::pooling::Pool;
-use crate::tokenizer::Tokenizer;
 use crate::windows::{WindowCutter, Windows};
 
 // These two limits bound memory. On the CPU, neither changes any vector.
@@ -58,7 +57,12 @@ impl Model {
 
     pub(crate) fn load_on(folder: &Path, backend: Backend) -> Result<Self, Error> {
         let network = network::load(folder, &backend)?;
-        let tokenizer = Tokenizer::load(folder, network.dimensions().vocabulary)?;
+        let (path, vocabulary) = (folder.join("tokenizer.json"), network.dimensions().vocabulary);
+        let tokenizer = Tokenizer::load(&path)?;
+        if let Some(id) = tokenizer.last_token().filter(|&id| id as usize >= vocabulary) {
+            let cause = format!("it has token {id}, but config.json's vocab_size is {vocabulary}");
+            return Err(Error::malformed(&path, cause));
+        }
         Ok(Self { folder: folder.to_owned(), tokenizer, network, backend })
     }
 
@@ -131,7 +135,7 @@ impl Model {
         let mut cutter = WindowCutter::new(windows);
         let mut pending = Vec::new();
         for group in all_pieces.chunks(PIECES_AT_ONCE) {
-            let tokens = group.par_iter().map(|(_, piece, _)| self.tokenizer.tokens(piece));
+            let tokens = group.par_iter().map(|(_, piece, _)| self.tokenizer.encode(piece));
             let tokens = tokens.collect::<Result<Vec<_>, _>>()?;
             for (&(text, _, last), tokens) in group.iter().zip(tokens) {
                 cutter.extend(&tokens);

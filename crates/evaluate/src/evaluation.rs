@@ -5,13 +5,15 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use rayon::prelude::*;
+use repoquarry_disk::At;
+use repoquarry_progress::{Callback, Event, Watcher};
 use repoquarry_score::{Report, RunReport, Scoreboard, Scores};
 use repoquarry_text::counted;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::marking::Marks;
-use crate::options::{Options, Progress, Stage, Watcher};
+use crate::options::Options;
 use crate::predictions::Part;
 use crate::rows::{BASELINES, Rows};
 use crate::{Run, page, rows_file};
@@ -32,15 +34,15 @@ pub struct Evaluation {
 
 /// Scores the runs against the dataset or export in `folder`, on the current rayon pool.
 ///
-/// `progress` is called often, from any of the pool's threads but never from two at once. When it
+/// `observer` hears of progress often, from any of the pool's threads. When it
 /// returns `Break`, the work stops with [`Error::Cancelled`].
 pub fn evaluate(
     folder: impl AsRef<Path>,
     runs: &[Run],
     options: &Options,
-    progress: impl Fn(Progress<'_>) -> ControlFlow<()> + Sync,
+    observer: impl Fn(Event<'_>) -> ControlFlow<()> + Sync,
 ) -> Result<Evaluation> {
-    let watcher = Watcher(&progress);
+    let watcher: &dyn Watcher = &Callback::new(&observer);
     let names = distinct_names(runs)?;
     let mut notes = Vec::new();
     let parts = runs.iter().map(|run| Part::all_of(run, &mut notes)).collect::<Result<Vec<_>>>()?;
@@ -48,7 +50,6 @@ pub fn evaluate(
         refuse_to_overwrite(path, folder.as_ref(), &parts)?;
     }
 
-    watcher.tell(Stage::Opening, 0, None)?;
     let mut rows = Rows::open(folder.as_ref(), watcher)?;
     let (mut marks, may_be_shown) = (Vec::new(), page::may_be_shown(&rows));
     let keeps_text = |id: &str| options.html_file.is_some() && may_be_shown(id);
@@ -82,10 +83,11 @@ pub fn evaluate(
             .map(|(run, marks)| (&*run.name, marks, scored(run, marks)));
         rows_file::write(path, &rows, runs, watcher)?;
     }
+    watcher.ensure_not_cancelled()?;
     let evaluation = Evaluation { report, notes };
     if let Some(path) = &options.html_file {
         let page = page::page(&evaluation, &rows, &marks)?;
-        std::fs::write(path, page).map_err(|cause| Error::Write { path: path.clone(), cause })?;
+        std::fs::write(path, page).at(path)?;
     }
     Ok(evaluation)
 }
@@ -130,7 +132,7 @@ fn add_up(
     rows: &Rows,
     marks: &[Marks],
     options: &Options,
-    watcher: Watcher<'_>,
+    watcher: &dyn Watcher,
 ) -> Result<Scoreboard> {
     let is_predicted = |place: &usize| marks.iter().any(|run| run.get(*place).is_some());
     let suite = |place: usize| rows.all[place].commit.suite;
@@ -147,7 +149,8 @@ fn add_up(
     };
     // One thread adds a batch to the board while the others score the next batch's baselines.
     let mut batches = places.chunks(BATCH_ROWS).peekable();
-    let (mut done, mut baselines) = (0, baselines_of(batches.peek().copied().unwrap_or_default()));
+    let summing = watcher.start_counting("Scoring the baselines", places.len() as u64);
+    let mut baselines = baselines_of(batches.peek().copied().unwrap_or_default());
     while let Some(batch) = batches.next() {
         let next = batches.peek().copied().unwrap_or_default();
         let add_batch = || {
@@ -159,8 +162,7 @@ fn add_up(
             }
         };
         baselines = rayon::join(add_batch, || baselines_of(next)).1;
-        done += batch.len();
-        watcher.tell(Stage::Summing, done, Some(places.len()))?;
+        summing.advance(batch.len() as u64)?;
     }
     Ok(board)
 }

@@ -11,7 +11,7 @@ mod rows_file;
 mod run;
 mod text;
 
-pub use error::{Error, Place, Result};
+pub use error::{Error, Result};
 pub use evaluation::{Evaluation, evaluate};
-pub use options::{Options, Progress, Stage};
+pub use options::Options;
 pub use run::Run;

@@ -2,11 +2,12 @@
 
 use foldhash::HashMap;
 use rayon::prelude::*;
+use repoquarry_progress::Watcher;
+use repoquarry_records::Position;
 use repoquarry_score::{Scores, exact_match};
-use repoquarry_text::{number, start_of};
+use repoquarry_text::{escape_line, number, start_of};
 
-use crate::error::{Error, Place, Result};
-use crate::options::{Stage, Watcher};
+use crate::error::{Error, Result};
 use crate::predictions::{Part, Prediction};
 use crate::rows::{Row, Rows};
 
@@ -16,8 +17,8 @@ const KEPT_BYTES: usize = 300;
 #[derive(Default)]
 pub(crate) struct Marks {
     scores: Vec<Option<Scores>>,
-    /// The part of the run and the number in it that each score came from.
-    origins: Vec<(usize, u64)>,
+    /// The part of the run and the position in it that each score came from.
+    origins: Vec<(usize, Position)>,
     /// The start of the predictions that a page may show, by the places of their rows.
     pub texts: HashMap<usize, String>,
     given: usize,
@@ -41,32 +42,31 @@ impl Marks {
         parts: &[Part<'_>],
         rows: &mut Rows,
         keeps_text: &dyn Fn(&str) -> bool,
-        watcher: Watcher<'_>,
+        watcher: &dyn Watcher,
     ) -> Result<Self> {
         let mut marks = Self::default();
+        let scoring = watcher.start(format!("Scoring {}", escape_line(name)));
         for (index, part) in parts.iter().enumerate() {
             let given_before = marks.given;
             part.for_each_batch(&mut |batch| {
                 let found = mark_all(batch, rows, watcher)?;
                 let others_match = marks.given > given_before || found.iter().any(Option::is_some);
                 marks.scores.resize(rows.all.len(), None);
-                marks.origins.resize(rows.all.len(), (0, 0));
+                marks.origins.resize(rows.all.len(), (0, Position::Row(0)));
                 for (prediction, mark) in batch.iter().zip(found) {
                     let mark =
                         mark.ok_or_else(|| unknown_id(part, prediction, rows, others_match))?;
                     if keeps_text(prediction.id.trim()) {
-                        marks
-                            .texts
-                            .insert(mark.row, start_of(&prediction.text.decoded(), KEPT_BYTES));
+                        marks.texts.insert(mark.row, start_of(&prediction.text(), KEPT_BYTES));
                     }
                     marks.add(parts, index, prediction, mark)?;
                 }
-                watcher.tell(Stage::Scoring(name), marks.given, None)
+                Ok(scoring.reach(marks.given as u64, 0)?)
             })?;
         }
         if marks.given == 0 {
             let path = parts.first().and_then(Part::path);
-            let place = path.map_or(Place::Pair(name.to_owned(), 1), |path| Place::of(path, None));
+            let place = path.map_or(format!("run {name:?}"), |path| path.display().to_string());
             let remedy = "give a run at least one `id` with its `prediction`";
             return Err(Error::predictions(place, "there are no predictions", remedy));
         }
@@ -86,14 +86,14 @@ impl Marks {
         mark: Mark,
     ) -> Result<()> {
         if self.scores[mark.row].replace(mark.scores).is_some() {
-            let (id, (first_part, first_number)) = (prediction.id.trim(), self.origins[mark.row]);
+            let (id, (first_part, first_position)) = (prediction.id.trim(), self.origins[mark.row]);
             return Err(Error::RepeatedId {
-                place: parts[part].place(prediction.number, id, usize::from(first_part == part)),
+                place: parts[part].place(prediction.position),
                 id: id.to_owned(),
-                first: parts[first_part].place(first_number, id, 0),
+                first: parts[first_part].place(first_position),
             });
         }
-        self.origins[mark.row] = (part, prediction.number);
+        self.origins[mark.row] = (part, prediction.position);
         self.given += 1;
         self.matches += u64::from(mark.scores.exact_match);
         self.empty += u64::from(mark.is_empty);
@@ -126,7 +126,7 @@ impl Marks {
 fn mark_all(
     batch: &[Prediction<'_>],
     rows: &mut Rows,
-    watcher: Watcher<'_>,
+    watcher: &dyn Watcher,
 ) -> Result<Vec<Option<Mark>>> {
     let mut marks = Vec::from_iter(batch.iter().map(|_| None));
     loop {
@@ -144,7 +144,7 @@ fn mark_all(
 }
 
 fn mark(prediction: &Prediction<'_>, place: usize, row: &Row) -> Mark {
-    let (slot, text) = (prediction.slot.unwrap_or(row.slot), &*prediction.text.decoded());
+    let (slot, text) = (prediction.slot.unwrap_or(row.slot), &*prediction.text());
     let scores = Scores::of(slot, text, row.target());
     let is_moved = slot == slot.with_moved("(");
     let is_off_by_a_bracket = !scores.exact_match
@@ -160,7 +160,7 @@ fn unknown_id(
 ) -> Error {
     let id = prediction.id.trim();
     Error::UnknownId {
-        place: part.place(prediction.number, id, 0),
+        place: part.place(prediction.position),
         id: id.chars().take(60).collect(),
         folder: rows.folder.clone(),
         others_match,

@@ -12,10 +12,10 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use repoquarry_export::{LabelledRow, Role, Suites};
+use repoquarry_progress::{Cancelled, Watcher};
 use repoquarry_score::{Labels, Scores, Slot};
 
 use crate::error::{Error, Result};
-use crate::options::{Progress, Stage, Watcher};
 
 /// The names of the baselines, in the order of [`Rows::baselines`].
 pub(crate) const BASELINES: [&str; 2] = ["commonest_target", "target_above"];
@@ -72,13 +72,9 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(crate) fn open(folder: &Path, watcher: Watcher<'_>) -> Result<Self> {
-        let suites = Suites::open_with_progress(folder, &|read| {
-            let total = Some(read.total);
-            watcher.0(Progress { stage: Stage::Opening, done: read.done, total })
-        });
-        let suites = suites.map_err(|error| match error {
-            repoquarry_export::Error::Cancelled => Error::Cancelled,
+    pub(crate) fn open(folder: &Path, watcher: &dyn Watcher) -> Result<Self> {
+        let suites = Suites::open_watched(folder, watcher).map_err(|error| match error {
+            repoquarry_export::Error::Cancelled => Error::Cancelled(Cancelled),
             other => other.into(),
         })?;
         let mut unread = suites.sizes();
@@ -95,15 +91,15 @@ impl Rows {
     }
 
     /// Reads one more suite, and says whether there was one.
-    pub(crate) fn read_another_suite(&mut self, watcher: Watcher<'_>) -> Result<bool> {
+    pub(crate) fn read_another_suite(&mut self, watcher: &dyn Watcher) -> Result<bool> {
         let Some((suite, size)) = self.unread.pop() else { return Ok(false) };
-        let (start, size) = (self.all.len(), size as usize);
+        let (start, reading) =
+            (self.all.len(), watcher.start_counting(format!("Reading {suite}"), size));
         let all = Mutex::new(&mut self.all);
         self.suites.for_each_batch(suite, |batch| {
-            let mut batch = compact(suite, batch);
-            let mut all = all.lock().unwrap_or_else(PoisonError::into_inner);
-            all.append(&mut batch);
-            watcher.tell(Stage::Reading(suite), all.len() - start, Some(size))
+            let (count, mut batch) = (batch.len(), compact(suite, batch));
+            all.lock().unwrap_or_else(PoisonError::into_inner).append(&mut batch);
+            reading.advance(count as u64).map_err(Error::from)
         })?;
 
         let Self { all, by_id, hasher, repeated, .. } = self;

@@ -5,12 +5,13 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use rayon::prelude::*;
+use repoquarry_disk::At;
+use repoquarry_progress::Watcher;
 use repoquarry_score::Scores;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::marking::Marks;
-use crate::options::{Stage, Watcher};
 use crate::rows::Rows;
 
 const BATCH_ROWS: usize = 1 << 14;
@@ -33,12 +34,11 @@ pub(crate) fn write<'a>(
     path: &Path,
     rows: &Rows,
     runs: impl Iterator<Item = (&'a str, &'a Marks, Vec<usize>)>,
-    watcher: Watcher<'_>,
+    watcher: &dyn Watcher,
 ) -> Result<()> {
-    let failed = |cause| Error::Write { path: path.to_owned(), cause };
     // The lines are gathered elsewhere first, so that a cancellation leaves an earlier file whole.
-    let mut file = tempfile::tempfile().map_err(failed)?;
-    let mut written = 0;
+    let mut file = tempfile::tempfile().at(path)?;
+    let writing = watcher.start("Writing rows");
     for (run, marks, mut places) in runs {
         places.par_sort_unstable_by_key(|place| {
             (rows.all[*place].commit.suite, rows.all[*place].id())
@@ -63,13 +63,12 @@ pub(crate) fn write<'a>(
         };
         for batch in places.chunks(BATCH_ROWS) {
             let texts: Vec<_> = batch.par_iter().fold(Vec::new, add_line).collect();
-            texts.iter().try_for_each(|text| file.write_all(text)).map_err(failed)?;
-            written += batch.len();
-            watcher.tell(Stage::Writing, written, None)?;
+            texts.iter().try_for_each(|text| file.write_all(text)).at(path)?;
+            writing.advance(batch.len() as u64)?;
         }
     }
-    file.rewind().map_err(failed)?;
-    io::copy(&mut file, &mut File::create(path).map_err(failed)?).map(drop).map_err(failed)
+    file.rewind().at(path)?;
+    Ok(io::copy(&mut file, &mut File::create(path).at(path)?).map(drop).at(path)?)
 }
 
 /// Whether `path` starts as the files that [`write`] makes do.

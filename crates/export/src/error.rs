@@ -1,6 +1,5 @@
 //! What can go wrong, and what to do about it.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 /// A result with this crate's error.
@@ -28,16 +27,16 @@ pub enum Error {
          export to another folder"
     )]
     InTheWay { path: PathBuf },
-    #[error("cannot read {path}: {cause}")]
-    Read { path: PathBuf, cause: io::Error },
-    #[error("cannot write {path}: {cause}; check its permissions and the free space")]
-    Write { path: PathBuf, cause: io::Error },
     #[error("the export was cancelled, and nothing was written")]
     Cancelled,
     #[error(transparent)]
+    Disk(#[from] repoquarry_disk::Error),
+    #[error(transparent)]
+    Table(#[from] repoquarry_records::Error),
+    #[error(transparent)]
     Dataset(#[from] repoquarry_dataset::Error),
     #[error(transparent)]
-    Tokenizer(#[from] repoquarry_filters::Error),
+    Tokenizer(#[from] repoquarry_tokens::Error),
 }
 
 impl Error {
@@ -48,14 +47,21 @@ impl Error {
     pub(crate) fn malformed(path: &Path, cause: impl ToString) -> Self {
         Self::Malformed { path: path.to_owned(), cause: cause.to_string() }
     }
+}
 
-    /// A function for `map_err`.
-    pub(crate) fn reading(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
-        |cause| Self::Read { path: path.to_owned(), cause }
+impl From<repoquarry_progress::Cancelled> for Error {
+    fn from(_: repoquarry_progress::Cancelled) -> Self {
+        Self::Cancelled
     }
+}
 
-    /// A function for `map_err`.
-    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self + Copy {
-        |cause| Self::Write { path: path.to_owned(), cause }
+impl From<repoquarry_publish::Error> for Error {
+    fn from(error: repoquarry_publish::Error) -> Self {
+        match error {
+            repoquarry_publish::Error::Occupied { path } => Self::InTheWay { path },
+            repoquarry_publish::Error::Disk(error) => error.into(),
+            repoquarry_publish::Error::Cancelled => Self::Cancelled,
+            repoquarry_publish::Error::Dataset(error) => error.into(),
+        }
     }
 }

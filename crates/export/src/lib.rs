@@ -5,17 +5,16 @@ mod export;
 mod input;
 mod manifest;
 mod output;
-mod progress;
 mod prompt;
 mod select;
 mod settings;
 mod stored;
 mod suites;
 
+pub use repoquarry_labels::Role;
+
 pub use error::{Error, Result};
 pub use export::export;
 pub use manifest::{Manifest, SuiteSummary};
-pub use progress::{OnProgress, Progress, Stage};
-pub use repoquarry_labels::Role;
 pub use settings::{Format, Settings, Source};
 pub use suites::{LabelledRow, Suites};

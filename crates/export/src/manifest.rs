@@ -1,16 +1,18 @@
 //! `export.json`: what an export holds and how it was made.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::Path;
 
-use repoquarry_dataset::Counts;
+use repoquarry_dataset::{Counts, read_versioned};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, Settings};
+use crate::{Result, Settings};
 
 /// Raise this only when a reader of the previous version would misread a new export.
 const FORMAT_VERSION: u64 = 1;
+
+/// The hidden folder from which an export's files move into place. The manifest is the last to move.
+pub(crate) const JOURNAL_FOLDER: &str = ".repoquarry-exporting";
 
 /// The description of one export. It holds no local path and no time of day.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,21 +88,16 @@ impl Manifest {
         serde_json::to_string_pretty(self).expect("every key is a string") + "\n"
     }
 
-    /// The manifest of the export in a folder, if it has one.
+    /// The manifest of the export in a folder, if it has one. It is an error if that is half replaced.
     pub fn read(export: &Path) -> Result<Option<Self>> {
-        let path = export.join(Self::FILE);
-        let bytes = match std::fs::read(&path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read.map_err(Error::reading(&path))?,
-        };
-        let malformed = |cause| Error::malformed(&path, cause);
-        let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(malformed)?;
-        if let Some(found) = json["format_version"].as_u64().filter(|&found| found > FORMAT_VERSION)
-        {
-            let supported = FORMAT_VERSION;
-            return Err(repoquarry_dataset::Error::NewerFormat { path, found, supported }.into());
+        if export.join(JOURNAL_FOLDER).join(Self::FILE).exists() {
+            return Err(repoquarry_dataset::Error::Unfinished { folder: export.to_owned() }.into());
         }
-        serde_json::from_value(json).map(Some).map_err(malformed)
+        Ok(Self::read_as_it_is(export)?)
+    }
+
+    pub(crate) fn read_as_it_is(export: &Path) -> repoquarry_dataset::Result<Option<Self>> {
+        read_versioned(&export.join(Self::FILE), FORMAT_VERSION)
     }
 
     /// The suites that have rows.

@@ -2,12 +2,13 @@
 
 use foldhash::HashMap;
 use rayon::prelude::*;
+use repoquarry_dataset::{Suite, SuitePart};
+use repoquarry_progress::{Activity, Watcher};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::input::{Dataset, Example, Part, TRAIN};
-use crate::progress::Meter;
-use crate::prompt::{ModelTokenizer, Prompter};
-use crate::{Error, OnProgress, Result, Settings, Stage};
+use crate::input::{Dataset, Example};
+use crate::prompt::Model;
+use crate::{Error, Result, Settings};
 
 /// Why a row is left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,12 +37,12 @@ impl Reason {
 /// Applies the filters, which judge each row on its own.
 pub(crate) fn filter(
     settings: &Settings,
-    part: &Part,
+    part: &SuitePart,
     example: &Example,
     completion_tokens: impl FnOnce() -> usize,
 ) -> Result<Option<Reason>> {
-    if let Some(assertion) = example.assertion.filter(|_| part.suite != TRAIN) {
-        if settings.hard && !assertion.hard {
+    if let Some((row, _, is_hard)) = example.assertion.filter(|_| part.suite != Suite::Train) {
+        if settings.hard && !is_hard {
             return Ok(Some(Reason::NotHard));
         }
         if let Some(since) = settings.since.as_deref() {
@@ -50,7 +51,7 @@ pub(crate) fn filter(
                              release of repoquarry";
                 Error::setting("--since", cause)
             };
-            if assertion.committed_at.ok_or_else(undated)? < since {
+            if row.commit.committed_at.ok_or_else(undated)? < since {
                 return Ok(Some(Reason::BeforeSince));
             }
         }
@@ -78,21 +79,24 @@ struct Candidate {
 impl Sample {
     pub(crate) fn draw(
         dataset: &Dataset,
-        tokenizer: &ModelTokenizer,
+        model: &Model,
         settings: &Settings,
-        on_progress: OnProgress,
+        watcher: &dyn Watcher,
     ) -> Result<Self> {
-        let parts = &dataset.tables.parts;
+        let parts = &dataset.parts;
         let mut sample = Self { left_out: vec![Vec::new(); parts.len()] };
         if settings.per_commit.is_none() && settings.per_repo.is_none() {
             return Ok(sample);
         }
-        let total = parts.iter().filter(|part| part.suite != TRAIN).map(|part| part.rows).sum();
-        let meter = Meter::start(Stage::Sampling, total, on_progress)?;
-        for suite in dataset.tables.suites().filter(|&suite| suite != TRAIN) {
+        let total = parts
+            .iter()
+            .filter(|part| part.suite != Suite::Train)
+            .map(|part| part.section.rows())
+            .sum();
+        let sampling = watcher.start_counting("Sampling rows", total);
+        for suite in dataset.suites().filter(|&suite| suite != Suite::Train) {
             let numbers = (0..parts.len()).into_par_iter().filter(|&at| parts[at].suite == suite);
-            let by_part =
-                numbers.map(|part| candidates(dataset, part, tokenizer, settings, &meter));
+            let by_part = numbers.map(|part| candidates(dataset, part, model, settings, &sampling));
             let mut candidates = by_part.collect::<Result<Vec<_>>>()?.concat();
             if let Some(most) = settings.per_commit {
                 sample.keep_first_of_each_commit(&mut candidates, most);
@@ -143,16 +147,16 @@ impl Sample {
 fn candidates(
     dataset: &Dataset,
     part_number: usize,
-    tokenizer: &ModelTokenizer,
+    model: &Model,
     settings: &Settings,
-    meter: &Meter,
+    sampling: &Activity,
 ) -> Result<Vec<Candidate>> {
     let hash =
         |text: Option<&str>, seed| xxh3_64_with_seed(text.unwrap_or_default().as_bytes(), seed);
-    let part = &dataset.tables.parts[part_number];
-    let mut prompter = Prompter::new(tokenizer);
+    let part = &dataset.parts[part_number];
+    let mut prompter = model.prompter();
     let (mut candidates, mut row) = (Vec::new(), 0);
-    dataset.for_each_example(part, meter, |example| {
+    dataset.for_each_example(part, |example| {
         let completion_tokens = || {
             let divided = prompter.divide(example.prefix, example.target);
             prompter.count(&divided.completion)
@@ -170,5 +174,6 @@ fn candidates(
         row += 1;
         Ok(())
     })?;
+    sampling.advance(part.section.rows())?;
     Ok(candidates)
 }

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use jiff::civil::Date;
+use repoquarry_dataset::TableKind;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
@@ -109,6 +110,13 @@ pub enum Source {
 }
 
 impl Source {
+    pub(crate) fn kind(self) -> TableKind {
+        match self {
+            Self::Qna => TableKind::Qna,
+            Self::Snapshots => TableKind::SnapshotQna,
+            Self::Docstrings => TableKind::Docstrings,
+        }
+    }
     /// Its name as a value of `--from`.
     pub const fn name(self) -> &'static str {
         match self {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use repoquarry_dataset::Suite;
 use repoquarry_labels::Role;
-use repoquarry_score::{Slot, target_above};
+use repoquarry_languages::Slot;
+use repoquarry_progress::Watcher;
 
-use crate::input::{Dataset, Example, SUITES};
-use crate::progress::{Meter, ignore_progress};
-use crate::{Error, Manifest, OnProgress, Result, Source, stored};
+use crate::input::{Dataset, Example};
+use crate::{Error, Manifest, Result, Source, stored};
 
 /// What scoring needs to know about one assertion.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,11 +50,11 @@ impl Suites {
     /// Opens an export, or a dataset's `qna` tables, or its snapshots if it has no `qna`. For a
     /// dataset this reads the training rows.
     pub fn open(dir: &Path) -> Result<Self> {
-        Self::open_with_progress(dir, &ignore_progress)
+        Self::open_watched(dir, &())
     }
 
     /// Works like [`open`](Self::open), and reports the reading of the training rows.
-    pub fn open_with_progress(dir: &Path, on_progress: OnProgress) -> Result<Self> {
+    pub fn open_watched(dir: &Path, watcher: &dyn Watcher) -> Result<Self> {
         if let Some(manifest) = Manifest::read(dir)? {
             if manifest.settings.from == Source::Docstrings {
                 return Err(Error::NotAssertions { dir: dir.to_owned() });
@@ -66,7 +67,7 @@ impl Suites {
             }
             opened => opened?,
         };
-        dataset.read_training(dir, on_progress)?;
+        dataset.read_training(watcher)?;
         Ok(Self(Folder::Dataset(dataset)))
     }
 
@@ -77,7 +78,7 @@ impl Suites {
 
     /// The name of each suite that has rows, in order, and how many it has.
     pub fn sizes(&self) -> Vec<(&'static str, u64)> {
-        let sizes = SUITES.into_iter().map(|suite| (suite, self.rows_of(suite)));
+        let sizes = Suite::ALL.into_iter().map(|suite| (suite.name(), self.rows_of(suite)));
         sizes.filter(|&(_, rows)| rows > 0).collect()
     }
 
@@ -96,19 +97,18 @@ impl Suites {
         suite: &str,
         visit: impl Fn(Vec<LabelledRow>) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
+        let suite = suite.parse().map_err(Error::from)?;
         let dataset = match &self.0 {
             _ if self.rows_of(suite) == 0 => return Ok(()),
             Folder::Export(dir, manifest) => {
-                let format = manifest.settings.format;
-                let path = dir.join(format.file_of(suite));
-                return stored::for_each_batch(&path, format, self.rows_of(suite), visit);
+                let path = dir.join(manifest.settings.format.file_of(suite.name()));
+                return stored::for_each_batch(&path, self.rows_of(suite), visit);
             }
             Folder::Dataset(dataset) => dataset,
         };
-        let meter = Meter::silent();
-        Vec::from_iter(dataset.tables.parts_of(suite)).into_par_iter().try_for_each(|part| {
-            let mut rows = Vec::with_capacity(part.rows as usize);
-            dataset.for_each_example(part, &meter, |example| {
+        Vec::from_iter(dataset.parts_of(suite)).into_par_iter().try_for_each(|part| {
+            let mut rows = Vec::with_capacity(part.section.rows() as usize);
+            dataset.for_each_example(part, |example| {
                 rows.extend(labelled_row(example));
                 Ok(())
             })?;
@@ -123,14 +123,15 @@ impl Suites {
         suite: &str,
         mut visit: impl FnMut(&str, &str, &str),
     ) -> Result<()> {
+        let suite = suite.parse()?;
         match &self.0 {
             _ if self.rows_of(suite) == 0 => Ok(()),
-            Folder::Export(dir, manifest) => {
-                let format = manifest.settings.format;
-                stored::for_each_text(&dir.join(format.file_of(suite)), format, visit)
-            }
-            Folder::Dataset(dataset) => dataset.tables.parts_of(suite).try_for_each(|part| {
-                dataset.for_each_example(part, &Meter::silent(), |example| {
+            Folder::Export(dir, manifest) => stored::for_each_text(
+                &dir.join(manifest.settings.format.file_of(suite.name())),
+                visit,
+            ),
+            Folder::Dataset(dataset) => dataset.parts_of(suite).try_for_each(|part| {
+                dataset.for_each_example(part, |example| {
                     visit(example.id, example.prefix, example.target);
                     Ok(())
                 })
@@ -138,11 +139,11 @@ impl Suites {
         }
     }
 
-    fn rows_of(&self, suite: &str) -> u64 {
+    fn rows_of(&self, suite: Suite) -> u64 {
         match &self.0 {
-            Folder::Dataset(dataset) => dataset.tables.rows_of(suite),
+            Folder::Dataset(dataset) => dataset.parts_of(suite).map(|it| it.section.rows()).sum(),
             Folder::Export(_, manifest) => {
-                manifest.suites.iter().find(|it| it.name == suite).map_or(0, |it| it.rows)
+                manifest.suites.iter().find(|it| it.name == suite.name()).map_or(0, |it| it.rows)
             }
         }
     }
@@ -150,18 +151,18 @@ impl Suites {
 
 /// Returns `None` for a docstring.
 fn labelled_row(example: &Example) -> Option<LabelledRow> {
-    let assertion = example.assertion?;
-    let slot = Slot::of(assertion.assertion_type, example.prefix);
+    let (row, labels, hard) = example.assertion?;
+    let slot = row.slot();
     Some(LabelledRow {
         id: example.id.to_owned(),
-        repo_id: example.repo_id?.to_owned(),
-        commit_sha: example.commit_sha?.to_owned(),
-        assertion_type: assertion.assertion_type.to_owned(),
-        target: slot.target_in(example.target).to_owned(),
+        repo_id: row.commit.repo_id.to_owned(),
+        commit_sha: row.commit.sha.to_owned(),
+        assertion_type: row.assertion_type.to_owned(),
+        target: slot.target_in(row.target).to_owned(),
         slot,
-        target_above: target_above(assertion.assertion_type, example.prefix),
-        target_role: assertion.labels.target_role,
-        hard: assertion.hard,
-        committed_at: assertion.committed_at.map(str::to_owned),
+        target_above: row.language.target_above(row.assertion_type, row.prefix),
+        target_role: labels.target_role,
+        hard,
+        committed_at: row.commit.committed_at.map(str::to_owned),
     })
 }

@@ -19,7 +19,6 @@ const EXAMPLES_PER_REASON: usize = 10;
 pub struct Checkpoint {
     /// The last commit that was mined.
     pub(crate) tip: Option<String>,
-    #[serde(rename = "memory")]
     pub(crate) seen: SeenAssertions,
     /// The production files that have changed since the last kept commit, each with its blob at
     /// that commit and its blob now.
@@ -29,14 +28,13 @@ pub struct Checkpoint {
     pub(crate) visited: HashSet<u64>,
     pub(crate) roots: BTreeSet<String>,
     pub(crate) skipped: Skipped,
-    #[serde(default)]
     pub(crate) oldest_commit: Option<i64>,
 }
 
 impl Checkpoint {
     /// This number changes whenever a rule or a serialised form does. Include it in the key of any
     /// cache of results.
-    pub const VERSION: u32 = 4;
+    pub const VERSION: u32 = 5;
 
     /// The commits without parents that the history starts from. Forks share one.
     pub fn roots(&self) -> impl Iterator<Item = &str> {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use gix::ObjectId;
-use repoquarry_context::{Context, Entry, Files, Resolver};
+use repoquarry_language::{Context, Entry, Files, ReadError, Resolver};
+use repoquarry_languages::AnyLanguage;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::checkpoint::Skipped;
@@ -26,7 +27,7 @@ const MAX_CACHED_ENTRIES: usize = 100_000;
 pub struct ContextFinder<'a> {
     repository: &'a Repository,
     rules: &'a Rules,
-    resolver: Resolver,
+    resolvers: Vec<(AnyLanguage, Box<dyn Resolver>)>,
     trees: TreeCache,
 }
 
@@ -34,7 +35,9 @@ impl<'a> ContextFinder<'a> {
     /// Creates a finder that ignores the vendored folders of `rules`, and keeps to its limit on the
     /// size of a file.
     pub fn new(repository: &'a Repository, rules: &'a Rules) -> Self {
-        Self { repository, rules, resolver: Resolver::default(), trees: TreeCache::default() }
+        let resolvers =
+            rules.languages.iter().filter_map(|&it| Some((it, it.resolver()?))).collect();
+        Self { repository, rules, resolvers, trees: TreeCache::default() }
     }
 
     /// The context of each row of each of `files`, in their order, as it was at `commit`.
@@ -48,20 +51,31 @@ impl<'a> ContextFinder<'a> {
         files: &[TestFile],
         skipped: &mut Skipped,
     ) -> Result<Vec<Vec<Context>>> {
-        let Self { repository, rules, resolver, trees } = self;
-        let tests = files.iter().map(|file| repoquarry_context::TestFile {
-            path: &file.path,
-            text: &file.text,
-            prefix_lens: file.rows.iter().map(|row| row.prefix_len).collect(),
-        });
-        let contexts = repository.objects.with_reader(|reader| {
-            let root = repository.commit(reader, object_id(commit)?)?.tree;
-            resolver.resolve(&mut CommitFiles { reader, rules, trees, root }, tests)
-        })?;
-        for file in contexts.unreadable {
-            skipped.add(commit, &file.path, &format!("left out of context: {}", file.reason));
+        let Self { repository, rules, resolvers, trees } = self;
+        let mut found =
+            Vec::from_iter(files.iter().map(|it| vec![Context::default(); it.rows.len()]));
+        for (language, resolver) in resolvers {
+            let own = files.iter().zip(&mut found).filter(|(file, _)| language.owns(&file.path));
+            let (own, places): (Vec<_>, Vec<_>) = own.unzip();
+            let tests = own.iter().map(|file| repoquarry_language::TestFile {
+                path: &file.path,
+                text: &file.text,
+                prefix_lens: file.rows.iter().map(|row| row.prefix_len).collect(),
+            });
+            let contexts = repository.objects.with_reader(|reader| {
+                let root = repository.commit(reader, object_id(commit)?)?.tree;
+                let resolved = resolver
+                    .resolve(&mut CommitFiles { reader, rules, trees, root }, tests.collect());
+                resolved.map_err(|error| {
+                    error.downcast().map_or_else(|it| Error::damaged("a file", &*it), |it| *it)
+                })
+            })?;
+            for file in contexts.unreadable {
+                skipped.add(commit, &file.path, &format!("left out of context: {}", file.reason));
+            }
+            places.into_iter().zip(contexts.files).for_each(|(place, rows)| *place = rows);
         }
-        Ok(contexts.files)
+        Ok(found)
     }
 }
 
@@ -71,7 +85,7 @@ enum Child {
     Tree(ObjectId),
 }
 
-/// The Python files and the subfolders of one tree, by name.
+/// The source files and the subfolders of one tree, by name.
 type Folder = HashMap<String, Child>;
 
 #[derive(Default)]
@@ -99,7 +113,9 @@ impl CommitFiles<'_> {
             let name = path_text(entry.filename);
             if entry.mode.is_tree() && !self.rules.is_vendored(&name) {
                 folder.insert(name.into_owned(), Child::Tree(entry.oid.to_owned()));
-            } else if let Some(blob) = regular_file(entry).filter(|_| name.ends_with(".py")) {
+            } else if let Some(blob) =
+                regular_file(entry).filter(|_| self.rules.language_of(&name).is_some())
+            {
                 folder.insert(name.into_owned(), Child::Blob(blob.id));
             }
         }
@@ -121,23 +137,23 @@ impl CommitFiles<'_> {
 }
 
 impl Files for CommitFiles<'_> {
-    type Error = Error;
+    type Error = ReadError;
 
-    fn entry(&mut self, path: &str) -> Result<Option<Entry>> {
+    fn entry(&mut self, path: &str) -> Result<Option<Entry>, ReadError> {
         Ok(self.find(path)?.map(|child| match child {
             Child::Blob(id) => Entry::File { version: xxh3_128(id.as_bytes()) },
             Child::Tree(_) => Entry::Folder,
         }))
     }
 
-    fn subfolders(&mut self, folder: &str) -> Result<Vec<String>> {
+    fn subfolders(&mut self, folder: &str) -> Result<Vec<String>, ReadError> {
         let Some(Child::Tree(tree)) = self.find(folder)? else { return Ok(Vec::new()) };
         let folder = self.folder(tree)?;
         let subfolders = folder.iter().filter(|(_, child)| matches!(child, Child::Tree(_)));
         Ok(subfolders.map(|(name, _)| name.clone()).collect())
     }
 
-    fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>> {
+    fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>, ReadError> {
         let Some(Child::Blob(id)) = self.find(path)? else { return Ok(None) };
         let mut content = self.reader.read_blob_within(id, self.rules.limits.file_bytes)?;
         if let Some(content) = content.as_mut().filter(|_| self.rules.conceals_credentials) {

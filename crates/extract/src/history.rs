@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::objects::Reader;
 use crate::renames::{FileChange, detect_renames};
 use crate::repository::{Repository, object_id};
-use crate::rules::{Role, Rules};
+use crate::rules::Rules;
 use crate::tree::{Change, changes, path_text};
 
 /// A commit of the chain, with the files that differ from its first parent.
@@ -72,10 +72,11 @@ fn compare_with_parent(
     let (mut tests, mut production) = (Vec::new(), Vec::new());
     for change in changes(reader, base, commit.tree, &wanted)? {
         let role = rules.role(&path_text(&change.path));
-        match role {
-            Some(Role::Test) => tests.push(change),
-            Some(Role::Production) => production.push(change),
-            None => {}
+        if role.is_test {
+            tests.push(change.clone());
+        }
+        if role.is_production {
+            production.push(change);
         }
     }
     let sized = |file: FileChange| {

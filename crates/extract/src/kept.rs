@@ -1,5 +1,6 @@
 //! The results of mining. A *row* is one new assertion, and a commit is *kept* if it has a row.
 
+use repoquarry_language::{Assertion, Reading};
 use serde::{Deserialize, Serialize};
 
 /// A commit that gave at least one row.
@@ -15,7 +16,6 @@ pub struct KeptCommit {
     /// The files with new assertions, sorted by path.
     pub files: Vec<TestFile>,
     /// Its committer date, in seconds since 1970.
-    #[serde(default)]
     pub committer_time: i64,
 }
 
@@ -39,8 +39,10 @@ pub struct Row {
     pub line: u32,
     /// The column at which it starts, in UTF-8 bytes from 0.
     pub column: u32,
-    /// The form of the assertion: `assert`, `self.NAME`, `pytest.NAME` or `assert_*`.
+    /// The form of the assertion, such as `assert`.
     pub kind: String,
+    /// The target's role and place.
+    pub reading: Reading,
     /// The name of the outermost enclosing function, or an empty string outside any function.
     pub function: String,
     /// How many bytes of the file's text come before the target.
@@ -53,11 +55,12 @@ pub struct Row {
 
 impl Row {
     /// Creates a row without an `old_target`.
-    pub(crate) fn new(assertion: &repoquarry_python::Assertion) -> Self {
+    pub(crate) fn new(assertion: &Assertion) -> Self {
         Self {
             line: assertion.line(),
-            column: assertion.column(),
-            kind: assertion.kind().to_owned(),
+            column: assertion.column,
+            kind: assertion.form.kind.clone(),
+            reading: assertion.form.reading,
             function: assertion.function().to_owned(),
             prefix_len: assertion.target_start(),
             target: assertion.target().to_owned(),

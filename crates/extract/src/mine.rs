@@ -8,7 +8,6 @@ use std::mem::take;
 
 use foldhash::HashMap;
 use repoquarry_progress::Watcher;
-use repoquarry_python::Scanner;
 
 use crate::checkpoint::Checkpoint;
 use crate::diff;
@@ -20,7 +19,7 @@ use crate::repository::{Repository, object_id};
 use crate::rules::Rules;
 use crate::scanning::Scanning;
 use crate::test_version::TestVersion;
-use crate::tree::{Blob, Change, path_text};
+use crate::tree::{Change, path_text};
 
 /// A window of this size keeps all threads busy, and lets each read many versions of a file in a
 /// row.
@@ -65,7 +64,7 @@ impl Repository {
         checkpoint.tip = Some(tip.to_owned());
         let (total, mut done) = (commits.len(), 0);
         sink.watcher().report("commits", done as u64, total as u64);
-        let scanning = Scanning { objects: &self.objects, rules, scanner: Scanner::default() };
+        let scanning = Scanning::new(&self.objects, rules);
         let mut miner =
             Miner { scanning: &scanning, current: HashMap::default(), state: checkpoint };
         let mut windows =
@@ -86,8 +85,8 @@ impl Repository {
         ready.into_iter().try_for_each(|commit| sink.keep(commit))?;
         let Miner { current, state, .. } = miner;
         // Freeing the caches takes a while, so do it in the background.
-        let scanner = scanning.scanner;
-        rayon::spawn(move || drop((current, scanner)));
+        let scanners = scanning.scanners;
+        rayon::spawn(move || drop((current, scanners)));
         Ok(state)
     }
 }
@@ -173,7 +172,11 @@ impl Miner<'_> {
         for file in tests() {
             // A file that is not in `current` last changed before the checkpoint.
             let cached = self.current.remove(file.old_path());
-            old.push(cached.map_or_else(|| self.read_again(file.change.old), Ok)?);
+            let read =
+                |reader: &_| Ok(self.scanning.read(reader, file.old_path(), file.change.old)?.0);
+            old.push(
+                cached.map_or_else(|| self.scanning.objects.with_reader(read), Ok::<_, Error>)?,
+            );
         }
         let edits =
             tests().zip(&old).zip(&new).map(|((file, old), (new, _))| TestEdit { file, old, new });
@@ -192,21 +195,6 @@ impl Miner<'_> {
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)
-    }
-
-    /// Scans a version that an earlier call of `mine` has already seen.
-    fn read_again(&self, blob: Option<Blob>) -> Result<TestVersion> {
-        let Some(blob) = blob else { return Ok(TestVersion::default()) };
-        self.scanning.objects.with_reader(|reader| {
-            Ok(TestVersion::read(
-                reader,
-                &self.scanning.scanner,
-                self.scanning.rules,
-                blob,
-                reader.size(blob.id)?,
-            )?
-            .0)
-        })
     }
 
     fn plan_diffs(

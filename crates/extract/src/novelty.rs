@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::{HashMap, HashSet};
-use repoquarry_python::Assertion;
+use repoquarry_language::Assertion;
 use serde::{Deserialize, Serialize};
 
 use crate::kept::Row;
@@ -52,14 +52,14 @@ impl SeenAssertions {
             let mut new = Vec::new();
             let (mut current_body, mut body_was_seen) = (None, false);
             for (index, assertion) in version.assertions.iter().enumerate() {
-                let body = assertion.function_body();
+                let body = assertion.body;
                 if body != current_body {
                     current_body = body;
                     body_was_seen = body.is_some_and(|body| self.bodies.contains(&body));
                     bodies.extend(body.filter(|_| !body_was_seen));
                 }
-                if !self.identities.contains(&assertion.identity()) {
-                    identities.push(assertion.identity());
+                if !self.identities.contains(&assertion.identity) {
+                    identities.push(assertion.identity);
                     new.extend((!body_was_seen).then_some(index));
                 }
             }
@@ -94,16 +94,15 @@ fn rows(edit: &TestEdit<'_>, new: &[usize]) -> Vec<Row> {
         return Vec::new();
     }
     let (before, after) = (&edit.old.assertions, &edit.new.assertions);
-    let identities =
-        |all: &[Assertion]| all.iter().map(Assertion::identity).collect::<HashSet<_>>();
+    let identities = |all: &[Assertion]| all.iter().map(|it| it.identity).collect::<HashSet<_>>();
     let (old_identities, new_identities) = (identities(before), identities(after));
     let mut vanished: HashMap<u128, VecDeque<&Assertion>> = HashMap::default();
-    for assertion in before.iter().filter(|it| !new_identities.contains(&it.identity())) {
+    for assertion in before.iter().filter(|it| !new_identities.contains(&it.identity)) {
         vanished.entry(assertion.frame()).or_default().push_back(assertion);
     }
     let mut new = new.iter().peekable();
     let row = |(index, assertion): (usize, &Assertion)| {
-        let appeared = !vanished.is_empty() && !old_identities.contains(&assertion.identity());
+        let appeared = !vanished.is_empty() && !old_identities.contains(&assertion.identity);
         let replaced = appeared.then(|| vanished.get_mut(&assertion.frame())?.pop_front());
         new.next_if_eq(&&index)?;
         Some(Row {

@@ -26,11 +26,6 @@ pub struct File {
 }
 
 impl File {
-    /// Whether a path ends with `.py`, in any case.
-    pub fn is_python(path: &str) -> bool {
-        path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("py"))
-    }
-
     /// Its path, with `\xNN` for bytes that are not UTF-8.
     pub fn path(&self) -> &str {
         &self.path

@@ -5,12 +5,14 @@
 use std::collections::BTreeSet;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use repoquarry_language::FileRole;
+use repoquarry_languages::AnyLanguage;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
-const TEST_WORDS: [&str; 7] =
-    ["test", "tests", "testing", "unittest", "unittests", "testsuite", "conftest"];
+/// Docs count as production code, whatever the language.
+const DOC_EXTENSIONS: [&str; 2] = ["md", "rst"];
 const STRICT_VENDORED: &[&str] = &[".venv", "venv", ".tox", "node_modules", "site-packages"];
 #[rustfmt::skip]
 const PAPER_VENDORED: &[&str] = &[
@@ -85,13 +87,7 @@ pub struct Rules {
     vendored: Vec<String>,
     other_tests: BTreeSet<String>,
     pub(crate) conceals_credentials: bool,
-}
-
-/// Test files give rows, and production files give diffs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
-    Test,
-    Production,
+    pub(crate) languages: &'static [AnyLanguage],
 }
 
 impl Rules {
@@ -104,7 +100,18 @@ impl Rules {
             vendored: settings.vendored_folders(),
             other_tests: BTreeSet::new(),
             conceals_credentials: false,
+            languages: AnyLanguage::ALL,
         })
+    }
+
+    /// Reads the files of these languages only.
+    pub fn with_languages(self, languages: &'static [AnyLanguage]) -> Self {
+        Self { languages, ..self }
+    }
+
+    /// The language of a source file, if it is one of those that are read.
+    pub fn language_of(&self, path: &str) -> Option<AnyLanguage> {
+        self.languages.iter().copied().find(|language| language.owns(path))
     }
 
     /// Makes these paths test paths too, such as those from
@@ -129,23 +136,22 @@ impl Rules {
         match (&self.test_paths, self.set) {
             _ if self.other_tests.contains(path) => true,
             (Some(globs), _) => globs.is_match(path),
-            (None, RuleSet::Strict) => {
-                words(path).any(|word| TEST_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word)))
-            }
+            (None, RuleSet::Strict) => match self.language_of(path) {
+                Some(language) => language.is_test_path(path),
+                None => self.languages.iter().any(|language| language.is_test_path(path)),
+            },
             (None, RuleSet::Paper) => path.to_ascii_lowercase().contains("test"),
         }
     }
 
-    pub(crate) fn role(&self, path: &str) -> Option<Role> {
-        let (_, extension) = path.rsplit_once('.')?;
-        let is = |wanted: &str| extension.eq_ignore_ascii_case(wanted);
-        if !(is("py") || is("md") || is("rst")) {
-            None
-        } else if self.is_test(path) {
-            is("py").then_some(Role::Test)
-        } else {
-            Some(Role::Production)
+    /// Test files give rows, and production files give diffs.
+    pub(crate) fn role(&self, path: &str) -> FileRole {
+        if let Some(language) = self.language_of(path) {
+            return language.classify(self.is_test(path));
         }
+        let (_, extension) = path.rsplit_once('.').unwrap_or_default();
+        let is_doc = DOC_EXTENSIONS.iter().any(|it| it.eq_ignore_ascii_case(extension));
+        FileRole { is_test: false, is_production: is_doc && !self.is_test(path) }
     }
 }
 
@@ -168,20 +174,6 @@ fn glob_set(patterns: &[String]) -> Result<GlobSet> {
         }
     }
     set.build().map_err(|error| invalid(&patterns.join(", "), error))
-}
-
-/// The words of a path, split at non-letters and at camelCase.
-fn words(mut rest: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
-        let upper = rest.bytes().take_while(u8::is_ascii_uppercase).count();
-        let lower = rest.bytes().skip(upper).take_while(u8::is_ascii_lowercase).count();
-        // In `HTTPTest` the last capital starts the next word.
-        let length = if upper > 1 && lower > 0 { upper - 1 } else { upper + lower };
-        let word;
-        (word, rest) = rest.split_at(length);
-        (length > 0).then_some(word)
-    })
 }
 
 #[cfg(test)]

@@ -3,21 +3,42 @@
 
 use std::cmp::Reverse;
 
-use repoquarry_python::Scanner;
+use repoquarry_language::Scanner;
 
 use crate::error::Result;
 use crate::history::CommitChanges;
-use crate::objects::Objects;
+use crate::objects::{Objects, Reader};
 use crate::rules::Rules;
 use crate::test_version::TestVersion;
+use crate::tree::{Blob, path_text};
 
 pub(crate) struct Scanning<'a> {
     pub objects: &'a Objects,
     pub rules: &'a Rules,
-    pub scanner: Scanner,
+    /// One for each of the rules' languages.
+    pub scanners: Vec<Box<dyn Scanner>>,
 }
 
-impl Scanning<'_> {
+impl<'a> Scanning<'a> {
+    pub(crate) fn new(objects: &'a Objects, rules: &'a Rules) -> Self {
+        Self { objects, rules, scanners: rules.languages.iter().map(|it| it.scanner()).collect() }
+    }
+
+    /// Scans one version of a test file, and returns its decoded text too.
+    pub(crate) fn read(
+        &self,
+        reader: &Reader,
+        path: &[u8],
+        blob: Option<Blob>,
+    ) -> Result<(TestVersion, String)> {
+        let mut languages = self.rules.languages.iter().zip(&self.scanners);
+        match blob.zip(languages.find(|(language, _)| language.owns(&path_text(path)))) {
+            Some((blob, (&language, scanner))) => {
+                TestVersion::read(reader, language, &**scanner, self.rules, blob)
+            }
+            None => Ok(Default::default()),
+        }
+    }
     /// The scanned new version and the text of every changed test file in the window, in order.
     pub(crate) fn scan(&self, window: &[CommitChanges]) -> Result<Vec<(TestVersion, String)>> {
         let mut files: Vec<_> =
@@ -25,9 +46,8 @@ impl Scanning<'_> {
         // Read the versions of each file from new to old, because packs store their deltas that
         // way.
         files.sort_unstable_by_key(|(index, (file, _))| (&file.change.path, Reverse(*index)));
-        let mut scanned = self.objects.map(&files, |reader, (index, (file, size))| {
-            let read = |blob| TestVersion::read(reader, &self.scanner, self.rules, blob, *size);
-            Ok((*index, file.change.new.map(read).transpose()?.unwrap_or_default()))
+        let mut scanned = self.objects.map(&files, |reader, (index, (file, _))| {
+            Ok((*index, self.read(reader, &file.change.path, file.change.new)?))
         })?;
         scanned.sort_unstable_by_key(|(index, _)| *index);
         Ok(scanned.into_iter().map(|(_, version)| version).collect())

@@ -1,14 +1,12 @@
 //! Lists all the assertions that exist at one commit, new or not, for the snapshot tables.
 
-use repoquarry_python::Scanner;
-
 use crate::checkpoint::Skipped;
 use crate::error::Result;
 use crate::kept::{Row, TestFile};
 use crate::repository::{Repository, object_id};
-use crate::rules::{Role, Rules};
-use crate::test_version::TestVersion;
-use crate::tree::{Blob, changes, path_text};
+use crate::rules::Rules;
+use crate::scanning::Scanning;
+use crate::tree::{changes, path_text};
 
 impl Repository {
     /// The test files of a commit that have assertions, sorted by path. Each has its whole text,
@@ -22,18 +20,14 @@ impl Repository {
     ) -> Result<Vec<TestFile>> {
         let wanted = |path: &str| match path.strip_suffix('/') {
             Some(folder) => !rules.is_vendored(folder),
-            None => rules.role(path) == Some(Role::Test),
+            None => rules.role(path).is_test,
         };
         let tests = self.objects.with_reader(|reader| {
             changes(reader, None, self.commit(reader, object_id(commit)?)?.tree, &wanted)
         })?;
-        let scanner = Scanner::default();
-        let versions = self.objects.map(&tests, |reader, test| {
-            let read = |blob: Blob| {
-                TestVersion::read(reader, &scanner, rules, blob, reader.size(blob.id)?)
-            };
-            Ok(test.new.map(read).transpose()?.unwrap_or_default())
-        })?;
+        let scanning = Scanning::new(&self.objects, rules);
+        let versions =
+            self.objects.map(&tests, |reader, test| scanning.read(reader, &test.path, test.new))?;
         let mut files = Vec::new();
         for (test, (version, text)) in tests.iter().zip(versions) {
             let path = path_text(&test.path).into_owned();

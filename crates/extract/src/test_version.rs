@@ -1,7 +1,7 @@
 //! Reads, decodes and scans one version of a test file.
 
-use gix::objs::Kind;
-use repoquarry_python::{Assertion, Scanner, decode};
+use repoquarry_language::{Assertion, Scanner};
+use repoquarry_languages::AnyLanguage;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::checkpoint::Skipped;
@@ -24,22 +24,22 @@ pub(crate) struct TestVersion {
 }
 
 impl TestVersion {
-    /// Scans a blob of `size` bytes, and returns its decoded text too.
+    /// Scans a blob, and returns its decoded text too.
     pub(crate) fn read(
         reader: &Reader,
-        scanner: &Scanner,
+        language: AnyLanguage,
+        scanner: &dyn Scanner,
         rules: &Rules,
         blob: Blob,
-        size: u64,
     ) -> Result<(Self, String)> {
         let unusable = |reason: &str| {
             let skipped = vec![(None, format!("file skipped: {reason}"))];
             Ok((Self { skipped, ..Self::default() }, String::new()))
         };
-        if size > rules.limits.file_bytes {
+        if reader.size(blob.id)? > rules.limits.file_bytes {
             return unusable("over the size limit");
         }
-        let text = match decode(&reader.read(blob.id, Kind::Blob)?) {
+        let text = match language.decode(&reader.read(blob.id, gix::objs::Kind::Blob)?) {
             Ok(text) => text.into_owned(),
             Err(error) => return unusable(&format!("it {error}")),
         };
@@ -50,7 +50,7 @@ impl TestVersion {
             return unusable("its prefixes are over the size limit");
         }
         if rules.set == RuleSet::Paper {
-            assertions.retain(Assertion::is_paper_form);
+            assertions.retain(|it| it.form.is_paper_form);
             keys = paper_keys(&text, &assertions);
         }
         let skipped = scan.problems.iter();
@@ -95,7 +95,7 @@ fn paper_keys(text: &str, assertions: &[Assertion]) -> Vec<u128> {
         prefix.update(&collapsed);
         done = end;
         collapse_spaces(assertion.target(), &mut true, &mut collapsed);
-        collapsed.extend(assertion.kind().bytes());
+        collapsed.extend(assertion.form.kind.bytes());
         keys[index] = prefix.digest128() ^ xxh3_128(&collapsed).rotate_left(1);
     }
     keys

@@ -13,7 +13,8 @@ mod settings;
 mod style;
 #[cfg(test)]
 mod tests;
-mod tokenizer;
+
+pub use repoquarry_tokens::Tokenizer;
 
 pub use duplicates::{Deduplicator, Rejection};
 pub use english::is_english;
@@ -24,4 +25,3 @@ pub use markup::has_markup;
 pub use reason::Reason;
 pub use settings::Settings;
 pub use style::has_sections;
-pub use tokenizer::Tokenizer;

@@ -5,12 +5,12 @@
 //! the share of shingles that the pairs have in common. To avoid comparing every two rows,
 //! signatures are cut into *bands*, and only rows that agree on a whole band are compared.
 
+use repoquarry_text::minhash;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Pair;
 
 const HASHES: usize = 128;
-const SHINGLE_TOKENS: usize = 3;
 /// Two rows whose similarity equals the threshold share a band with at least this probability.
 const RECALL: f64 = 0.99;
 /// Boilerplate can put very many rows in one bucket. Comparing only with the newest of them keeps
@@ -18,42 +18,10 @@ const RECALL: f64 = 0.99;
 const MAX_BUCKET_VISITS: usize = 64;
 const END_OF_CHAIN: u32 = u32::MAX;
 
-/// Only one byte of each minimum is kept. That takes a quarter of the memory, and unequal minima
-/// then agree by chance once in 256.
 pub(crate) type Signature = [u8; HASHES];
 
-/// The hash functions. Multiplying by an odd number permutes the 32-bit values.
-const MULTIPLIERS: [u32; HASHES] = {
-    let mut multipliers = [0; HASHES];
-    let mut index = 0;
-    while index < HASHES {
-        multipliers[index] = mix(index as u64) as u32 | 1;
-        index += 1;
-    }
-    multipliers
-};
-
-/// One step of SplitMix64.
-const fn mix(value: u64) -> u64 {
-    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    value ^ (value >> 31)
-}
-
 pub(crate) fn signature(pair: &Pair) -> Signature {
-    // The minima are signed, because every x86-64 processor can compare four signed integers at
-    // once.
-    let mut minima = [i32::MAX; HASHES];
-    let mut shingle = [0; SHINGLE_TOKENS];
-    for token in tokens(&pair.code).chain(tokens(&pair.docstring)) {
-        shingle = [shingle[1], shingle[2], xxh3_64(token)];
-        let hash = shingle.iter().fold(0, |hash, token| mix(hash ^ token)) as u32;
-        for (minimum, multiplier) in minima.iter_mut().zip(MULTIPLIERS) {
-            *minimum = (*minimum).min(hash.wrapping_mul(multiplier) as i32);
-        }
-    }
-    minima.map(|minimum| mix(minimum as u64) as u8)
+    minhash(tokens(&pair.code).chain(tokens(&pair.docstring)))
 }
 
 /// Splits text into words and single punctuation marks, so that layout makes no difference.

@@ -5,11 +5,9 @@
 //! usual names.
 
 use std::array;
-use std::path::Path;
 
+use repoquarry_records::is_same_name;
 use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, Result};
 
 /// Names the column that fills each field of a row. A field left as `None` is looked for under its
 /// usual names.
@@ -38,14 +36,10 @@ pub struct Columns {
 /// One value for each field of a row, in the order in which [`Columns`] declares them.
 pub(crate) type PerField<T> = [T; 8];
 
-/// How well a column's name matches a field; lower is better. An earlier usual name beats a later
-/// one, and an exact spelling beats one that differs in case or punctuation.
-pub(crate) type Rank = usize;
-
 /// Each field with its usual column names, best first. repoquarry's own output has both
 /// `docstring_indented` and `docstring`. The first is preferred, because Google-style sections are
 /// recognised by their indentation.
-const FIELDS: PerField<(&str, &[&str])> = [
+pub(crate) const FIELDS: PerField<(&str, &[&str])> = [
     ("code", &["code", "func_code_string", "function"]),
     ("docstring", &["docstring_indented", "docstring", "func_documentation_string"]),
     ("repo_id", &["repo_id", "repo", "repository_name"]),
@@ -61,81 +55,22 @@ const FIELDS: PerField<(&str, &[&str])> = [
 pub(crate) const TEXT_FIELDS: usize = 2;
 
 impl Columns {
-    fn settings(&self) -> PerField<Option<&str>> {
+    pub(crate) fn settings(&self) -> PerField<Option<&str>> {
         let Self { code, docstring, repo_id, commit_sha, path, function_name, lineno, language } =
             self;
         [code, docstring, repo_id, commit_sha, path, function_name, lineno, language]
             .map(Option::as_deref)
     }
 
-    /// How well the column `name` matches each field. A column that the user has named for one
-    /// field is not matched to another by its usual name.
-    pub(crate) fn ranks(&self, name: &str) -> PerField<Option<Rank>> {
-        let normalized = normalize_name(name);
-        let rank = |names: &[&str]| {
-            let position = names.iter().position(|known| normalize_name(known) == normalized)?;
-            Some(2 * position + usize::from(names[position] != name))
-        };
+    /// The names that each field's column may have, best first. A column that the user has named for
+    /// one field is not matched to another by its usual name.
+    pub(crate) fn names(&self) -> PerField<Vec<&str>> {
         let settings = self.settings();
-        let named = settings.map(|setting| rank(&[setting?]));
-        if named.iter().any(Option::is_some) {
-            return named;
-        }
-        array::from_fn(|field| rank(FIELDS[field].1).filter(|_| settings[field].is_none()))
+        let is_free =
+            |usual: &&str| !settings.iter().flatten().any(|named| is_same_name(named, usual));
+        array::from_fn(|field| match settings[field] {
+            Some(named) => vec![named],
+            None => FIELDS[field].1.iter().copied().filter(is_free).collect(),
+        })
     }
-
-    /// Finds the index in `header` of each field's column.
-    pub(crate) fn locate(&self, path: &Path, header: &[String]) -> Result<PerField<Option<usize>>> {
-        let ranks: Vec<_> = header.iter().map(|name| self.ranks(name)).collect();
-        let mut column_indices = PerField::default();
-        for (field, position) in column_indices.iter_mut().enumerate() {
-            let Some(best) = ranks.iter().filter_map(|ranks| ranks[field]).min() else { continue };
-            let mut candidates =
-                (0..header.len()).filter(|column| ranks[*column][field] == Some(best));
-            *position = candidates.next();
-            if let Some(second) = candidates.next() {
-                let cause = format!("two columns are named {:?}", header[second]);
-                return Err(Error::malformed(path, None, cause, "rename or remove one"));
-            }
-        }
-        self.ensure_required_columns(
-            path,
-            column_indices.map(|position| position.is_some()),
-            header,
-        )?;
-        Ok(column_indices)
-    }
-
-    /// Fails unless the code, the docstring and every column that the user named are `present`.
-    /// `found` holds the table's column names, for the message.
-    pub(crate) fn ensure_required_columns(
-        &self,
-        path: &Path,
-        present: PerField<bool>,
-        found: &[String],
-    ) -> Result<()> {
-        for (field, named) in self.settings().into_iter().enumerate() {
-            if !present[field] && (field < TEXT_FIELDS || named.is_some()) {
-                let (setting, usual) = FIELDS[field];
-                let expected = named.map_or(usual.to_vec(), |name| vec![name]);
-                return Err(Error::MissingColumn {
-                    path: path.to_owned(),
-                    setting,
-                    expected: expected.into_iter().map(str::to_owned).collect(),
-                    found: found
-                        .iter()
-                        .take(40)
-                        .map(|name| name.chars().take(60).collect())
-                        .collect(),
-                });
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Removes the differences between names that do not matter: case, surrounding white space, and the
-/// choice of `_`, `-` or a space between words.
-pub(crate) fn normalize_name(name: &str) -> String {
-    name.trim().to_lowercase().replace(|c: char| c.is_whitespace() || c == '-', "_")
 }

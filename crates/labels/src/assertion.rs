@@ -1,5 +1,6 @@
 //! A row of any dataset, and the labels that follow from it.
 
+use repoquarry_languages::AnyLanguage;
 use repoquarry_smartcap::Caps;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -26,6 +27,8 @@ pub struct Assertion<'a> {
     pub prefix: &'a str,
     /// The text to complete.
     pub target: &'a str,
+    /// The language of the file.
+    pub language: AnyLanguage,
 }
 
 /// The labels that decide whether a row is hard.
@@ -82,7 +85,8 @@ impl Assertion<'_> {
     ) -> Labels {
         let Self { assertion_type, prefix, target, .. } = *self;
         Labels {
-            target_role: target_role.unwrap_or_else(|| Role::of(assertion_type, prefix, target)),
+            target_role: target_role
+                .unwrap_or_else(|| self.language.recover(assertion_type, prefix, target).role),
             trivial: trivial.unwrap_or_else(|| caps.is_trivial(target)),
             copyable: copyable.unwrap_or_else(|| is_copyable(prefix, target)),
         }
@@ -110,6 +114,7 @@ mod tests {
     use super::*;
 
     const ROW: Assertion = Assertion {
+        language: AnyLanguage::ALL[0],
         repo_id: "o/n",
         commit_sha: "abc",
         test_file: "tests/test_a.py",

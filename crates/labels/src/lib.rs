@@ -3,12 +3,9 @@
 mod assertion;
 mod copyable;
 mod id;
-mod literal;
-mod role;
-mod tokens;
-mod unfinished;
+
+pub use repoquarry_language::Role;
 
 pub use assertion::{Assertion, Labels};
 pub use copyable::{copyable_in_file, is_copyable};
 pub use id::RowId;
-pub use role::Role;

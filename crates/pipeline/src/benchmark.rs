@@ -1,12 +1,14 @@
 //! Loads a benchmark's table into the screen that keeps its texts out of the training data.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use repoquarry_dataset::Resource;
-use repoquarry_imports::{Record, read_records};
+use repoquarry_languages::AnyLanguage;
 use repoquarry_recipe::BenchmarkSource;
+use repoquarry_records::{Record, Records, Wanted};
 use repoquarry_screen::Benchmark;
 
 /// This many windows of tokens take about 600 MB.
@@ -30,25 +32,31 @@ impl LoadedBenchmark {
         files: impl Iterator<Item = &'a Path>,
         resource: Resource,
     ) -> Result<Self, Fault> {
-        let mut screen = Benchmark::new(&source.name, source.match_tokens);
+        let mut screen =
+            Benchmark::new(&source.name, AnyLanguage::default().conventions(), source.match_tokens);
         let mut described = repoquarry_dataset::Benchmark::default();
         let columns = Vec::from_iter(source.columns.iter().map(String::as_str));
         let mut unseen = BTreeSet::from_iter(columns.iter().copied());
         for file in files {
-            read_records(file, &columns, |record| -> Result<(), Fault> {
-                described.items += 1;
-                unseen.retain(|column| record.get(column).is_none());
-                let id = ID_COLUMNS.iter().find_map(|column| record.get(column));
-                let id = id.filter(|id| id.len() <= MAX_ID_BYTES);
-                let id = id.map_or_else(|| described.items.to_string(), str::to_owned);
-                described.items_too_short += u64::from(!screen.add(&id, texts(&record, &columns)));
-                if screen.size() > MAX_WINDOWS {
-                    return Err(
-                        "it is over the limit of 20 million tokens; name fewer `columns`".into()
-                    );
+            for block in Records::open(file, Wanted::AllWith(&columns))? {
+                for record in block?.records() {
+                    let record = record?;
+                    described.items += 1;
+                    unseen.retain(|column| record.text(column).is_none());
+                    let id = ID_COLUMNS.iter().find_map(|column| record.text(column));
+                    let id = id.filter(|id| id.len() <= MAX_ID_BYTES);
+                    let id = id.map_or_else(|| described.items.to_string(), String::from);
+                    let texts = texts(&record, &columns);
+                    described.items_too_short +=
+                        u64::from(!screen.add(&id, texts.iter().map(|it| &**it)));
+                    if screen.size() > MAX_WINDOWS {
+                        return Err(
+                            "it is over the limit of 20 million tokens; name fewer `columns`"
+                                .into(),
+                        );
+                    }
                 }
-                Ok(())
-            })?;
+            }
         }
         if let Some(column) = unseen.first() {
             return Err(format!("no row has text in a column {column:?}; check `columns`").into());
@@ -64,9 +72,9 @@ impl LoadedBenchmark {
     }
 }
 
-fn texts<'a>(record: &'a Record, columns: &[&str]) -> Vec<&'a str> {
+fn texts<'a>(record: &Record<'a>, columns: &[&str]) -> Vec<Cow<'a, str>> {
     match columns {
-        [] => record.cells.iter().map(|(_, text)| text.as_str()).collect(),
-        _ => columns.iter().filter_map(|column| record.get(column)).collect(),
+        [] => record.cells.iter().filter_map(|(_, cell)| cell.text()).collect(),
+        _ => columns.iter().filter_map(|column| record.text(column)).collect(),
     }
 }

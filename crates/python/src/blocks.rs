@@ -2,7 +2,7 @@
 //! which. The scanner parses each line alone, so its parser never sees these.
 
 use crate::lexer::{Line, LineKind};
-use crate::problem::{Fault, Problem};
+use crate::{Fault, Problem};
 
 /// How deeply a line is nested in its function, and what kind of line it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,18 +6,7 @@ use std::borrow::Cow;
 
 use encoding_rs::Encoding;
 use memchr::{memchr, memmem};
-
-/// Why a file cannot be decoded.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum DecodeError {
-    /// The coding line names an encoding that is not supported.
-    #[error("declares the unsupported encoding {0:?}")]
-    UnknownEncoding(String),
-    /// The bytes are not valid in the declared encoding, or in UTF-8 when none is declared.
-    #[error("is not valid {0}")]
-    Invalid(String),
-}
+use repoquarry_language::DecodeError;
 
 /// Decodes as Python does: UTF-8 unless a coding line says otherwise, without a byte order mark,
 /// and with every line end a `\n`.

@@ -6,9 +6,9 @@
 
 use memchr::{memchr_iter, memrchr};
 
-use crate::problem::{Fault, MAX_NESTING};
+use crate::problem::MAX_NESTING;
 use crate::quotes::{is_triple, is_word_byte, line_end, plain_end, string_end};
-use crate::recovery;
+use crate::{Fault, recovery};
 
 /// One logical line. Its offsets count bytes from the start of the source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,13 +1,16 @@
 #![doc = include_str!("../README.md")]
 
-mod assertion;
+mod answers;
 mod blocks;
 mod cache;
+mod calls;
 mod decode;
 mod definitions;
+mod difficulty;
 mod docstrings;
 mod forms;
 mod kind;
+mod lexemes;
 mod lexer;
 mod literal;
 mod outline;
@@ -16,26 +19,32 @@ mod pieces;
 mod problem;
 mod quick;
 mod quotes;
+mod reading;
 mod recovery;
 #[cfg(any(test, feature = "reference"))]
-#[doc(hidden)]
 pub mod reference;
 mod rewrite;
 mod scanner;
 mod shape;
 mod structured_prefix;
 mod syntax;
+mod test_files;
 #[cfg(test)]
 mod tests;
 mod tokens;
 mod tree;
+mod unfinished;
 
-pub use assertion::Assertion;
-pub use decode::{DecodeError, decode};
+pub use repoquarry_language::{Assertion, DecodeError, Documented, Fault, Problem, Scan};
+
+pub use answers::{matches, target_above};
+pub use decode::decode;
 pub use definitions::{LogicalLine, Outline, OutlineItem};
-pub use docstrings::{Documented, StripError, Stripped, documented_functions, has_body, strip};
+pub use difficulty::difficulty;
+pub use docstrings::{StripError, Stripped, documented_functions, has_body, strip};
 pub use outline::ItemKind;
-pub use problem::{Fault, Problem};
-pub use scanner::{Scan, Scanner};
+pub use scanner::Scanner;
 pub use structured_prefix::structured_prefix;
+pub use test_files::{is_test_path, looks_like_test};
 pub use tokens::{Token, tokens};
+pub use unfinished::{readings, recover};

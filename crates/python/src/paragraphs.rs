@@ -23,13 +23,8 @@ struct Paragraph {
 }
 
 /// It holds `None` for a paragraph that cannot be read alone, such as one that ends inside a string.
-pub(crate) struct Paragraphs(Cache<Option<Paragraph>>);
-
-impl Default for Paragraphs {
-    fn default() -> Self {
-        Self(Cache::with_capacity(MAX_PARAGRAPHS))
-    }
-}
+#[derive(Default)]
+pub(crate) struct Paragraphs(Cache<Option<Paragraph>, MAX_PARAGRAPHS>);
 
 impl Paragraphs {
     pub(crate) fn logical_lines(&self, source: &str) -> Vec<Line> {

@@ -6,8 +6,8 @@
 
 use memchr::{memchr_iter, memrchr};
 
+use crate::Fault;
 use crate::lexer::{Line, LineKind, indentation};
-use crate::problem::Fault;
 use crate::quotes::is_word_byte;
 
 /// The most consecutive lines that are taken for stray lines.

@@ -1,14 +1,13 @@
 //! A slow and simple scanner that parses each file whole. Tests and fuzz targets check the
-//! [`Scanner`] against it. This module is not part of the crate's stable interface.
+//! [`Scanner`] against it.
 
-use crate::assertion::Assertion;
 use crate::blocks::check_nesting;
 use crate::lexer::logical_lines;
 use crate::literal::Literal;
-use crate::quick;
 use crate::scanner::{Scanner, assign_identities, nested_scope};
 use crate::shape::shapes;
 use crate::syntax::{copy_tree, parse_line, parse_module};
+use crate::{Assertion, quick};
 
 /// The fields that both scanners must agree on: line, column, kind, function, start of the target,
 /// target, identity and frame.
@@ -17,8 +16,9 @@ pub type Summary = (u32, u32, String, String, usize, String, u128, u128);
 /// The summary of each assertion.
 pub fn summarise(assertions: &[Assertion]) -> Vec<Summary> {
     let summary = |a: &Assertion| {
-        let (kind, function, target) = (a.kind().into(), a.function().into(), a.target().into());
-        (a.line(), a.column(), kind, function, a.target_start(), target, a.identity(), a.frame())
+        let (kind, function, target) =
+            (a.form.kind.as_str().into(), a.function().into(), a.target().into());
+        (a.line(), a.column, kind, function, a.target_start(), target, a.identity, a.frame())
     };
     assertions.iter().map(summary).collect()
 }
@@ -56,7 +56,7 @@ pub fn whole_file(source: &str) -> Option<Vec<Summary>> {
             scope,
             identity: 0,
             body: None,
-            in_line,
+            form: in_line.form,
         });
     }
     assign_identities(&mut assertions);

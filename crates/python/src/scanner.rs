@@ -14,30 +14,18 @@ use memchr::memmem::Finder;
 use memchr::{memchr_iter, memrchr};
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
-use crate::assertion::Assertion;
 use crate::blocks::{Nesting, check_nesting};
 use crate::cache::Cache;
 use crate::lexer::{Line, LineKind};
 use crate::outline::{Item, ItemKind, outline};
 use crate::paragraphs::Paragraphs;
-use crate::problem::{Fault, Problem};
-use crate::quick;
 use crate::shape::{Shapes, shapes};
 use crate::syntax::{as_module, copy_tree, parse_line};
+use crate::{Assertion, Fault, Problem, Scan, quick};
 
 /// Every form of assertion holds one of these words.
 static ASSERTION_WORDS: LazyLock<[Finder<'static>; 2]> =
     LazyLock::new(|| [Finder::new("assert"), Finder::new("pytest")]);
-
-/// The result of scanning one file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Scan {
-    /// The assertions, in source order.
-    pub assertions: Vec<Assertion>,
-    /// The definitions that may hold assertions and were left out.
-    pub problems: Vec<Problem>,
-}
 
 /// Finds assertions, and caches the functions and lines that it has parsed. Share one scanner
 /// between the versions of a repository, and between threads. The cache never changes a result.
@@ -55,6 +43,12 @@ struct Parent {
     /// A digest of the names of the classes.
     scope: u128,
     is_match: bool,
+}
+
+impl repoquarry_language::Scanner for Scanner {
+    fn scan(&self, source: &str) -> Scan {
+        Self::scan(self, source)
+    }
 }
 
 impl Scanner {
@@ -229,7 +223,7 @@ impl Scanner {
             margin = memrchr(b'\n', between).map_or(margin, |at| counted + at + 1);
             counted = start;
             found.push(Assertion {
-                in_line: Arc::clone(in_line),
+                form: Arc::clone(&in_line.form),
                 function: None,
                 line: line_number,
                 column: (start - margin) as u32,
@@ -264,7 +258,7 @@ pub(crate) fn assign_identities(assertions: &mut [Assertion]) {
     let mut repeats: HashMap<u128, u128> = HashMap::default();
     repeats.reserve(assertions.len());
     for assertion in assertions {
-        let key = assertion.scope ^ assertion.in_line.shape;
+        let key = assertion.scope ^ assertion.form.shape;
         let repeat = repeats.entry(key).or_default();
         assertion.identity = key.wrapping_add(*repeat);
         *repeat += 1;

@@ -9,9 +9,10 @@ use std::sync::LazyLock;
 
 use tree_sitter::{InputEdit, Language, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
+use crate::Fault;
 use crate::kind::Kind;
 use crate::lexer::LineKind;
-use crate::problem::{Fault, MAX_PARSER_STEPS, MAX_STATEMENT_BYTES};
+use crate::problem::{MAX_PARSER_STEPS, MAX_STATEMENT_BYTES};
 use crate::rewrite::{apply, python2_edits, python3_edits};
 use crate::tree::{self, Builder, Label};
 

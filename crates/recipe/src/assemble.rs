@@ -10,7 +10,6 @@ use crate::config::{Config, Place, RepositorySource};
 use crate::error::{Error, Result};
 use crate::loaded::LoadedRecipe;
 use crate::mentions::{self, Mention};
-use crate::more_keys::MoreKeys;
 use crate::options::{Executor, Options, Part};
 use crate::paths::{Base, default_cache_dir, working_folder};
 use crate::recipe::Recipe;
@@ -29,7 +28,8 @@ impl Config {
     /// and its lock file is kept in the dataset's folder.
     pub fn with_recipe(recipe: Recipe, options: Options) -> Result<Self> {
         if options.recipe.is_some() || !options.more_keys.is_empty() {
-            let cause = "there are two recipes, a value and a file or text; leave one of them out";
+            let cause =
+                "there are two recipes, a value and a file or more keys; leave one of them out";
             return Err(Error::Options(cause.to_owned()));
         }
         Self::in_folder(Some(recipe), options, &working_folder()?)
@@ -43,7 +43,7 @@ impl Config {
     ) -> Result<Self> {
         check_options(&options)?;
         let here = Base::new(folder);
-        let more_keys = MoreKeys::parse(&options.more_keys)?;
+        let more_keys = options.more_keys.clone();
         let has_sources = has_sources(&options) || more_keys.has_sources();
         let recipe_file =
             if value.is_some() { None } else { recipe_file(&options, has_sources, &here)? };

@@ -26,18 +26,20 @@ mod tests;
 mod text;
 mod until;
 
+pub use repoquarry_slurm::SlurmOptions;
+
 pub use config::{
     BenchmarkSource, Config, EmbeddingSettings, ImportSource, Location, Place, REPOSITORIES_LABEL,
     RepositorySource, Settings, WindowSettings,
 };
 pub use error::Error;
+pub use more_keys::MoreKeys;
 pub use options::{Executor, Options, Part};
 pub use paths::default_cache_dir;
 pub use pinned::{PinnedSource, pinned_recipe};
 pub use recipe::{
     BenchmarkTable, EmbeddingTable, ImportTable, Pin, Recipe, RepoTable, WindowTable,
 };
-pub use repoquarry_slurm::SlurmOptions;
 pub use size::Size;
 pub use until::Until;
 

@@ -62,23 +62,28 @@ fn json_entry(line: &str) -> Result<String, String> {
     })?;
     let field = |name: &str| {
         let named = object.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
-        named.filter_map(|(_, value)| value.as_str()).map(str::trim).find(|text| !text.is_empty())
+        named
+            .filter_map(|(_, value)| value.as_str())
+            .map(str::trim)
+            .find(|text| !text.is_empty())
+            .map(str::to_owned)
     };
     repository_in(field)
         .ok_or_else(|| "the object names no repository; give it a `url` or `full_name`".to_owned())
 }
 
 /// The repository that a row names. `field` gives the row's value in a column.
-pub(crate) fn repository_in<'a>(field: impl Fn(&str) -> Option<&'a str>) -> Option<String> {
+pub(crate) fn repository_in(field: impl Fn(&str) -> Option<String>) -> Option<String> {
     // In the answers of GitHub's API, `url` is the API's own and cannot be cloned.
     let is_of_api = |url: &str| url.starts_with(GITHUB_API) || url.contains("/api/v3/repos/");
     // A name without its owner, or a number, does not say where a repository is.
     let is_whole = |column: &str, value: &str| column.ends_with("url") || value.contains('/');
     let usable = |column| field(column).filter(|it| !is_of_api(it) && is_whole(column, it));
     let named = COLUMNS.into_iter().find_map(usable);
-    let named =
-        named.or_else(|| field("url")?.strip_prefix(GITHUB_API).filter(|it| !it.is_empty()));
-    named.map(str::to_owned).or_else(|| Some(format!("{}/{}", field("owner")?, field("name")?)))
+    let named = named.or_else(|| {
+        field("url")?.strip_prefix(GITHUB_API).filter(|it| !it.is_empty()).map(str::to_owned)
+    });
+    named.or_else(|| Some(format!("{}/{}", field("owner")?, field("name")?)))
 }
 
 /// A `#` straight after other text starts a revision, not a comment.

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use repoquarry_imports::Error::Malformed;
-use repoquarry_imports::Record;
+use repoquarry_records::Error::Malformed;
+use repoquarry_records::{Position, Records};
 use repoquarry_splits::CrossRepoSplit;
 
 use crate::config::Place;
@@ -120,25 +120,31 @@ fn read_list(path: &Path, here: &Base, notes: &mut Vec<String>) -> Result<Vec<Re
 /// The entries of a CSV file or a JSON array, each with its position, or `None` for a plain list.
 fn exported_entries(path: &Path, text: &str) -> Result<Option<Vec<(usize, String)>>> {
     let refuse = |cause: String| Error::Input { path: path.to_owned(), cause };
-    let records =
-        repoquarry_imports::records_in(path, text, &list::COLUMNS).map_err(
-            |error| match error {
-                Malformed { line, cause, remedy, .. } => {
-                    refuse(format!("line {}: {cause}; {remedy}", line.unwrap_or(1)))
-                }
-                other => refuse(other.to_string()),
-            },
-        )?;
-    let entry = |record: &Record| {
-        let field = |column: &str| record.get(column).map(str::trim).filter(|it| !it.is_empty());
-        let entry = field("").filter(|_| record.cells.len() == 1).map(str::to_owned);
-        let entry = entry.or_else(|| list::repository_in(field)).ok_or_else(|| {
-            refuse(format!(
-                "row {} names no repository; give it a `url` or `full_name`",
-                record.position
-            ))
-        })?;
-        Ok((record.position as usize, entry))
+    let unreadable = |error| match error {
+        Malformed { position: Some(position), cause, remedy, .. } => {
+            refuse(format!("{position}: {cause}; {remedy}"))
+        }
+        other => refuse(other.to_string()),
     };
-    records.map(|records| records.iter().map(entry).collect()).transpose()
+    let Some(blocks) = Records::in_text(path, text, &list::COLUMNS).map_err(unreadable)? else {
+        return Ok(None);
+    };
+    let mut entries = Vec::new();
+    for block in blocks {
+        for record in block.map_err(unreadable)?.records() {
+            let record = record.map_err(unreadable)?;
+            let (Position::Line(number) | Position::Row(number)) = record.position;
+            let field = |column: &str| {
+                Some(record.text(column)?.trim().to_owned()).filter(|it| !it.is_empty())
+            };
+            let entry = field("")
+                .filter(|_| record.cells.len() == 1)
+                .or_else(|| list::repository_in(field));
+            let cause = || {
+                refuse(format!("row {number} names no repository; give it a `url` or `full_name`"))
+            };
+            entries.push((number as usize, entry.ok_or_else(cause)?));
+        }
+    }
+    Ok(Some(entries))
 }

@@ -2,21 +2,14 @@
 
 use toml::{Table, Value};
 
-use crate::error::{Error, Result};
-
 const SOURCE_KEYS: [&str; 5] = ["sample", "repos", "repos_from", "repo", "import"];
 
-#[derive(Debug, Default)]
-pub(crate) struct MoreKeys(Table);
+/// Keys of a recipe. They can be deserialized from any map.
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(transparent)]
+pub struct MoreKeys(Table);
 
 impl MoreKeys {
-    pub(crate) fn parse(text: &str) -> Result<Self> {
-        let refuse = |error: toml::de::Error| {
-            Error::Options(format!("the further recipe keys are not TOML: {}", error.message()))
-        };
-        text.parse().map(Self).map_err(refuse)
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -7,11 +7,13 @@ use repoquarry_extract::RuleSet;
 use repoquarry_slurm::SlurmOptions;
 use serde::{Deserialize, Serialize};
 
+use crate::more_keys::MoreKeys;
 use crate::size::Size;
 use crate::until::Until;
 
 /// A request for a build. What is set here wins over the recipe, and sources add to its own.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Options {
     /// The recipe's file. If there is none and no source is given, `dataset.toml` is read.
@@ -29,6 +31,7 @@ pub struct Options {
     /// The cache's folder; the user's own by default.
     pub cache_dir: Option<PathBuf>,
     /// The parts to build; empty leaves it to the recipe.
+    #[serde(deserialize_with = "list_of_parts")]
     pub only: Vec<Part>,
     /// Which assertions are new.
     pub rules: Option<RuleSet>,
@@ -49,6 +52,7 @@ pub struct Options {
     /// Where tasks run.
     pub executor: Option<Executor>,
     /// What to ask of Slurm, under [`Executor::Slurm`].
+    #[serde(skip)]
     pub slurm: SlurmOptions,
     /// The program that Slurm's nodes run as `PROGRAM run-tasks PLAN INDEX COUNT`, which calls
     /// `repoquarry_pipeline::run_tasks`. It is `repoquarry` by default.
@@ -68,10 +72,11 @@ pub struct Options {
     /// Benchmarks to keep out of the training data, each as `NAME=PATH`.
     pub decontaminate: Vec<String>,
     /// Arguments that the worker takes before `run-tasks`, such as Python's `-m repoquarry`.
+    #[serde(skip)]
     pub worker_args: Vec<OsString>,
-    /// More recipe keys, as TOML. They are read as if they stood in the recipe's file. Each replaces
+    /// More recipe keys. They are read as if they stood in the recipe's file. Each replaces
     /// the key of its name there, except that tables merge and lists of tables grow.
-    pub more_keys: String,
+    pub more_keys: MoreKeys,
     /// The size that the cache is cut down to after the build.
     pub cache_limit: Option<Size>,
 }
@@ -87,6 +92,25 @@ pub enum Part {
     Docstrings,
     /// `snapshots/`.
     Snapshots,
+}
+
+impl Part {
+    /// Reads names with commas between them.
+    pub fn list(text: &str) -> Result<Vec<Self>, &'static str> {
+        let names = text.split([',', ' ']).filter(|name| !name.is_empty());
+        let parts = names.map(|name| match name.to_ascii_lowercase().as_str() {
+            "qna" | "commits" => Some(Self::Qna),
+            "docstrings" => Some(Self::Docstrings),
+            "snapshots" => Some(Self::Snapshots),
+            _ => None,
+        });
+        let parts = parts.collect::<Option<Vec<_>>>().filter(|parts| !parts.is_empty());
+        parts.ok_or("use any of qna, docstrings and snapshots, with commas between")
+    }
+}
+
+fn list_of_parts<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<Part>, D::Error> {
+    Part::list(&Vec::<String>::deserialize(from)?.join(",")).map_err(serde::de::Error::custom)
 }
 
 /// Where the tasks of each repository and import run.

@@ -99,7 +99,11 @@ mod tests {
     use super::*;
 
     fn select(rows: &[[String; 3]], seed: u64) -> Vec<&[String; 3]> {
-        let difficulty = |row: &[String; 3]| Difficulty::of("assert", row.target());
+        let difficulty = |row: &[String; 3]| match row.target() {
+            "True" => Difficulty::BoolLiteral,
+            "None" => Difficulty::NoneLiteral,
+            _ => Difficulty::ComplexExpr,
+        };
         let kept = select_balanced(rows, difficulty, &SnapshotCaps::default(), seed, "owner/name");
         assert!(kept.is_sorted_by(|a, b| a < b));
         kept.into_iter().map(|index| &rows[index]).collect()

@@ -2,11 +2,13 @@
 
 mod excerpt;
 mod html;
+mod minhash;
 mod terminal;
 mod urls;
 
 pub use excerpt::{end_of, last_lines, start_of};
 pub use html::page;
+pub use minhash::minhash;
 pub use terminal::{
     counted, escape_code, escape_line, escape_line_keeping_tabs, escape_message, number,
     number_and_share, steers_terminal, table, wrap, write_table,

@@ -5,16 +5,13 @@ mod page;
 
 use std::path::PathBuf;
 
-use repoquarry_dataset::{Manifest, Table};
+use repoquarry_dataset::{Manifest, Table, TableFile};
 use repoquarry_text::{counted, page, start_of};
 
 pub use self::findings::Finding;
 use crate::Result;
-use crate::file::TableFile;
 use crate::summary::{Method, Summary};
-use crate::tally::Tally;
-
-pub(crate) const SAMPLES_PER_GROUP: usize = 30;
+use crate::tally::{SAMPLES_PER_GROUP, Tally};
 
 /// What a reader should know about a dataset.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -195,7 +195,7 @@ fn excerpt(sample: &Sample) -> Value {
     // People share a report more freely than the tables, so credentials are masked in it.
     let mut sample = sample.clone();
     let context = sample.context.iter_mut().enumerate().map(|(position, definition)| {
-        repoquarry_dataset::mask_credentials(&mut definition.text);
+        repoquarry_screen::mask_credentials(&mut definition.text);
         let name = format!("{}: {}", definition.path, definition.name);
         let text = if position < SHOWN_DEFINITIONS { definition.text.trim_end() } else { "" };
         let name = escape_line_keeping_tabs(&start_of(&name, EXCERPT_BYTES));

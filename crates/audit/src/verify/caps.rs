@@ -1,14 +1,12 @@
 //! Checks that the training suite keeps to the smart cap.
 
-use repoquarry_dataset::{Manifest, Spill, Suite};
+use repoquarry_dataset::{Manifest, Spill, StoredAssertion, Suite, TableFile};
 use repoquarry_smartcap::Caps;
 
 use super::findings::{Findings, Rule};
 use crate::Result;
-use crate::file::TableFile;
 use crate::histories::Histories;
 use crate::leakage::hash_all;
-use crate::row::Assertion;
 
 /// A repository, a commit index and a test file.
 type FileAtCommit = (String, i64, String);
@@ -31,7 +29,7 @@ impl CapCheck {
     pub(super) fn add(
         &mut self,
         file: &TableFile,
-        row: &Assertion,
+        row: &StoredAssertion,
         findings: &mut Findings,
     ) -> Result<()> {
         let Some(caps) = self.caps else { return Ok(()) };

@@ -1,17 +1,17 @@
 //! Checks that the `context_ids` of each assertion join to the table of definitions.
 
+use repoquarry_dataset::{StoredAssertion, TableFile};
+
 use super::findings::{Findings, Rule};
 use crate::Result;
 use crate::context::Definitions;
-use crate::file::TableFile;
-use crate::row::Assertion;
 
 const MOST_DEFINITIONS: usize = 32;
 
 pub(super) fn check(
     definitions: Option<&mut Definitions>,
     file: &TableFile,
-    row: &Assertion,
+    row: &StoredAssertion,
     findings: &mut Findings,
 ) -> Result<()> {
     let mut require = |holds: bool, fault: &dyn Fn() -> String| {

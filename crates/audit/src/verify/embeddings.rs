@@ -1,8 +1,8 @@
 //! Checks the embeddings of the commits tables.
 
+use repoquarry_dataset::{StoredCommit, TableFile};
+
 use super::findings::{Findings, Rule};
-use crate::file::TableFile;
-use crate::row::CommitRow;
 
 /// Rounding to float16 moves a unit vector's length by under 0.001, and bfloat16 by under 0.004.
 const LENGTH_TOLERANCE: f32 = 0.01;
@@ -14,7 +14,7 @@ pub(super) struct EmbeddingCheck {
 }
 
 impl EmbeddingCheck {
-    pub(super) fn check(&mut self, file: &TableFile, row: &CommitRow, findings: &mut Findings) {
+    pub(super) fn check(&mut self, file: &TableFile, row: &StoredCommit, findings: &mut Findings) {
         for (column, vector, is_normalised) in [
             ("diff_embedding", &row.diff_embedding, false),
             ("repo_state_embedding", &row.repo_state_embedding, true),

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use repoquarry_dataset::{Manifest, Suite, sha256_file};
+use repoquarry_dataset::{Manifest, Suite, TableFile, sha256_file};
 
 use super::findings::{Findings, Rule};
 use super::history::HistoryCheck;
 use crate::Result;
-use crate::file::TableFile;
 
 /// Returns `None` if there is no manifest. One that cannot be read is a fault, and gives `None` too.
 pub(super) fn read_manifest(dir: &Path, findings: &mut Findings) -> Result<Option<Manifest>> {
@@ -41,7 +40,7 @@ pub(super) fn compare_files(files: &[TableFile], manifest: &Manifest, findings: 
                 format!("{name} has SHA-256 {digest}; the manifest says {}", entry.sha256)
             });
         }
-        if let (Ok(rows), Ok(bytes)) = (file.open().map(|table| table.rows()), file.bytes()) {
+        if let Ok((rows, bytes)) = file.open().map(|table| (table.rows(), table.bytes())) {
             for (unit, found, listed) in [("rows", rows, entry.rows), ("bytes", bytes, entry.bytes)]
             {
                 findings.require(Rule::Files, found == listed, || {

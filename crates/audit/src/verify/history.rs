@@ -3,13 +3,11 @@
 use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
 
-use repoquarry_dataset::{Manifest, Suite};
+use repoquarry_dataset::{Manifest, StoredAssertion, StoredCommit, Suite, TableFile};
 use repoquarry_splits::{Chronology, CrossRepoSplit, InRepoSplit};
 
 use super::findings::{Findings, Rule};
-use crate::file::TableFile;
 use crate::histories::{Commit, Histories, History};
-use crate::row::{Assertion, CommitRow};
 
 /// Checks `commits` with `qna`, or `snapshots/commits` with `snapshots/qna`.
 pub(super) struct HistoryCheck {
@@ -34,7 +32,7 @@ impl HistoryCheck {
     pub(super) fn add_commit(
         &mut self,
         file: &TableFile,
-        row: &CommitRow,
+        row: &StoredCommit,
         (cross_repo, in_repo): (CrossRepoSplit, InRepoSplit),
         findings: &mut Findings,
     ) {
@@ -63,7 +61,7 @@ impl HistoryCheck {
     pub(super) fn add_assertion(
         &mut self,
         file: &TableFile,
-        row: &Assertion,
+        row: &StoredAssertion,
         (cross_repo, in_repo): (CrossRepoSplit, InRepoSplit),
         findings: &mut Findings,
     ) {

@@ -3,19 +3,19 @@
 use std::fmt::Display;
 
 use jiff::Timestamp;
-use repoquarry_dataset::{Manifest, committed_at};
+use repoquarry_dataset::{CommitKey, Manifest, StoredAssertion, TableFile, committed_at};
 use repoquarry_labels::{Role, is_copyable};
+use repoquarry_language::Reading;
+use repoquarry_languages::Slot;
 use repoquarry_smartcap::Caps;
 
 use super::findings::{Findings, Rule};
-use crate::file::TableFile;
-use crate::row::{Assertion, CommitKey};
 
 /// Checks the rows of one table. A table may lack a label, but then every row must lack it.
 pub(super) struct LabelCheck {
     caps: Caps,
     /// Which labels the table's first row has.
-    first_row_has: Option<[bool; 5]>,
+    first_row_has: Option<[bool; 6]>,
     /// The latest `committed_at`, so that the rows of a commit need only one check of it.
     checked_date: String,
 }
@@ -26,7 +26,12 @@ impl LabelCheck {
         Self { caps, first_row_has: None, checked_date: String::new() }
     }
 
-    pub(super) fn check(&mut self, file: &TableFile, row: &Assertion, findings: &mut Findings) {
+    pub(super) fn check(
+        &mut self,
+        file: &TableFile,
+        row: &StoredAssertion,
+        findings: &mut Findings,
+    ) {
         let name = &file.name;
         if let Some(event) = row.event {
             findings.require(Rule::Labels, matches!(event, "added" | "modified"), || {
@@ -43,6 +48,7 @@ impl LabelCheck {
             row.trivial.is_some(),
             row.verbatim.is_some(),
             row.copyable.is_some(),
+            row.slot.is_some(),
         ];
         findings.require(Rule::Labels, has == *self.first_row_has.get_or_insert(has), || {
             format!("{name}: {row} and the table's first row differ in which labels are null")
@@ -61,9 +67,29 @@ impl LabelCheck {
             let right = row.unlabelled().id();
             compare("id", found == right.as_str(), &found, &right);
         }
-        if let Some(found) = row.target_role {
-            let right = Role::of(row.assertion_type, row.prefix, row.target).name();
-            compare("target_role", found == right, &found, &right);
+        // Where the prefix cannot be read backwards, only the scanner could tell what is right.
+        let readings = || row.language.readings(row.assertion_type, row.prefix, row.target);
+        let slot_of = |place| Slot::new(row.language, place);
+        let slot = row.slot.map(|text| text.parse::<Slot>().ok());
+        let agrees = |it: &Reading| {
+            row.target_role.is_none_or(|role| role == it.role.name())
+                && slot.is_none_or(|slot| slot == Some(slot_of(it.place)))
+        };
+        if (row.target_role.is_some() || slot.is_some()) && !readings().any(|it| agrees(&it)) {
+            let is_sure = readings().next().is_some();
+            let right = row.language.recover(row.assertion_type, row.prefix, row.target);
+            if let Some(found) = row.target_role {
+                let is_right = if is_sure {
+                    found == right.role.name()
+                } else {
+                    Role::from_name(found).is_some()
+                };
+                compare("target_role", is_right, &found, &right.role.name());
+            }
+            if let Some((found, slot)) = row.slot.zip(slot) {
+                let right = slot_of(right.place);
+                compare("slot", slot.is_some_and(|slot| slot == right || !is_sure), &found, &right);
+            }
         }
         if let Some(found) = row.trivial {
             let right = self.caps.is_trivial(row.target);

@@ -16,9 +16,10 @@ mod splits;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use repoquarry_dataset::{Manifest, Suite, Table, TableKind};
+use repoquarry_dataset::Error::{Spill, Table as Unreadable};
+use repoquarry_dataset::{Detail, Manifest, Suite, Table, TableFile, TableKind};
+use repoquarry_progress::Watcher;
 
 use self::caps::CapCheck;
 use self::embeddings::EmbeddingCheck;
@@ -33,10 +34,9 @@ use self::snapshot_caps::SnapshotCapCheck;
 use self::snapshots::SuiteCopies;
 use self::splits::SplitCheck;
 use crate::context::Definitions;
-use crate::file::TableFile;
 use crate::leakage::LeakageMeter;
 use crate::tally::count;
-use crate::{Error, Result, scan};
+use crate::{Error, Result};
 
 /// Checks the dataset in `dir`, with or without a manifest, and measures its leakage.
 ///
@@ -44,11 +44,11 @@ use crate::{Error, Result, scan};
 /// folder has no table, a build left it half replaced, the manifest is of a later format, or
 /// temporary files cannot be written.
 pub fn verify(dir: &Path) -> Result<Verification> {
-    verify_until(dir, &AtomicBool::new(false))
+    verify_watched(dir, &())
 }
 
-/// Like [`verify`], but it returns [`Error::Cancelled`] once another thread sets `cancelled`.
-pub fn verify_until(dir: &Path, cancelled: &AtomicBool) -> Result<Verification> {
+/// Like [`verify`], but it returns [`Error::Cancelled`] once the watcher cancels.
+pub fn verify_watched(dir: &Path, watcher: &dyn Watcher) -> Result<Verification> {
     let mut files = TableFile::all_in(dir)?;
     let tables = files.iter().map(|file| file.name.clone()).collect();
     let mut findings = Findings::new();
@@ -60,17 +60,12 @@ pub fn verify_until(dir: &Path, cancelled: &AtomicBool) -> Result<Verification> 
 
     // Each assertion is checked against its commit, so the commits tables are read first.
     files.sort_by_key(|file| !file.table.kind().has_commits());
-    let mut verifier = Verifier::new(&files, manifest, findings, cancelled);
+    let mut verifier = Verifier::new(&files, manifest, findings, watcher);
     for file in &files {
         match verifier.read(file) {
             Ok(()) => {}
-            Err(
-                error
-                @ (Error::Cancelled | Error::Dataset(repoquarry_dataset::Error::Spill { .. })),
-            ) => {
-                return Err(error);
-            }
-            Err(Error::Malformed { cause, .. }) => {
+            Err(error @ (Error::Cancelled(_) | Error::Dataset(Spill { .. }))) => return Err(error),
+            Err(Error::Dataset(Unreadable(repoquarry_records::Error::Value { cause, .. }))) => {
                 verifier.findings.fault(Rule::Schema, format_args!("{}: {cause}", file.name));
             }
             Err(unreadable) => verifier.findings.fault(Rule::Files, unreadable),
@@ -79,13 +74,9 @@ pub fn verify_until(dir: &Path, cancelled: &AtomicBool) -> Result<Verification> 
     verifier.finish(tables)
 }
 
-fn stop_if(cancelled: &AtomicBool) -> Result<()> {
-    if cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
-}
-
 struct Verifier<'a> {
     manifest: Option<&'a Manifest>,
-    cancelled: &'a AtomicBool,
+    watcher: &'a dyn Watcher,
     findings: Findings,
     splits: SplitCheck,
     /// Checks `commits` with `qna`.
@@ -110,7 +101,7 @@ impl<'a> Verifier<'a> {
         files: &[TableFile],
         manifest: Option<&'a Manifest>,
         mut findings: Findings,
-        cancelled: &'a AtomicBool,
+        watcher: &'a dyn Watcher,
     ) -> Self {
         let definitions =
             Definitions::among(files).map_err(|error| findings.fault(Rule::Files, error));
@@ -119,7 +110,7 @@ impl<'a> Verifier<'a> {
             has_qna || files.iter().any(|f| matches!(f.table.kind(), TableKind::Commits));
         Self {
             manifest,
-            cancelled,
+            watcher,
             findings,
             splits: SplitCheck::default(),
             history: HistoryCheck::new(false),
@@ -158,8 +149,8 @@ impl<'a> Verifier<'a> {
         let mut large_columns = vec!["diff_embedding", "repo_state_embedding"];
         // Without a manifest there is no digest, so only reading the diffs can show damage in them.
         large_columns.extend(self.manifest.is_none().then_some("production_code_diff"));
-        scan::commits(file, &large_columns, |row| {
-            stop_if(self.cancelled)?;
+        file.rows()?.commits::<Error>(&large_columns, |row| {
+            self.watcher.ensure_not_cancelled()?;
             self.embeddings.check(file, row, findings);
             labels::check_date(file, &row.commit, findings);
             if let Some(order) = &mut order {
@@ -183,8 +174,8 @@ impl<'a> Verifier<'a> {
         let history = if file.is_snapshot() { &mut self.snapshots } else { &mut self.history };
         let mut order = self.manifest.filter(|_| !at_anchor).map(|_| OrderCheck::default());
         let mut labels = LabelCheck::new(self.manifest);
-        scan::assertions(file, |row| {
-            stop_if(self.cancelled)?;
+        file.rows()?.assertions::<Error>(Detail::All, |row| {
+            self.watcher.ensure_not_cancelled()?;
             if let Some(order) = &mut order {
                 order.check_assertion(file, row, findings);
             }
@@ -220,10 +211,10 @@ impl<'a> Verifier<'a> {
     fn read_docstrings(&mut self, file: &TableFile) -> Result<()> {
         let mut duplicates = self.manifest.map(|_| DocstringDuplicates::new());
         let mut sources = BTreeMap::new();
-        scan::docstrings(file, |row| {
-            stop_if(self.cancelled)?;
+        file.rows()?.docstrings::<Error>(|row| {
+            self.watcher.ensure_not_cancelled()?;
             self.splits.check_docstring(file, row, &mut self.findings);
-            count(&mut sources, row.source);
+            count(&mut sources, row.source.unwrap_or_default());
             self.docstrings.0 += 1;
             self.docstrings.1 += u64::from(row.cross_repo_split.is_some_and(|it| it != "train"));
             duplicates.as_mut().map_or(Ok(()), |duplicates| duplicates.add(row))

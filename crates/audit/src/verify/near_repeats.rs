@@ -7,14 +7,12 @@
 use std::fmt;
 
 use foldhash::HashMap;
-use repoquarry_dataset::Suite;
+use repoquarry_dataset::{StoredAssertion, Suite};
 use repoquarry_text::{number, number_and_share, write_table};
 use serde::Serialize;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Leakage;
 use crate::leakage::hash_all;
-use crate::row::Assertion;
 
 /// With these, 95% of the pairs that are just similar enough share a band.
 const BANDS: usize = 10;
@@ -48,14 +46,14 @@ pub(super) struct NearRepeatMeter {
 }
 
 impl NearRepeatMeter {
-    pub(super) fn add(&mut self, suite: Suite, row: &Assertion) {
+    pub(super) fn add(&mut self, suite: Suite, row: &StoredAssertion) {
         let place =
             hash_all([row.commit.repo_id, row.commit.sha, row.test_file, row.test_function]);
         if row.test_function.is_empty() || self.current.is_some_and(|it| it.0 != place) {
             self.end_function();
         }
         self.current.get_or_insert((place, suite, 0)).2 += 1;
-        let header = format!("def {}(", row.test_function);
+        let header = [row.language.conventions().function_keyword, row.test_function, "("].concat();
         let start = memchr::memmem::rfind(row.prefix.as_bytes(), header.as_bytes());
         let start = start.map(|at| at + header.len()).or_else(|| row.prefix.rfind('\n'));
         self.text.clear();
@@ -103,17 +101,7 @@ impl NearRepeatMeter {
 fn signature(text: &str) -> Signature {
     let words =
         text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty());
-    let (mut least, mut last) = ([u32::MAX; BANDS * BAND_LENGTH], [0_u64; 2]);
-    for word in words.map(|word| xxh3_64(word.as_bytes())) {
-        let run = word ^ last[0].rotate_left(21) ^ last[1].rotate_left(42);
-        last = [word, last[0]];
-        let (mut hash, step) = (run as u32, (run >> 32) as u32 | 1);
-        for least in &mut least {
-            hash = hash.wrapping_add(step);
-            *least = (*least).min((hash ^ hash >> 15).wrapping_mul(0x85EB_CA6B));
-        }
-    }
-    least.map(|hash| (hash ^ hash >> 8) as u8)
+    repoquarry_text::minhash(words.map(str::as_bytes))
 }
 
 fn are_similar(a: &Signature, b: &Signature) -> bool {

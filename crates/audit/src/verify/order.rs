@@ -3,14 +3,12 @@
 use std::cmp::Ordering;
 
 use foldhash::HashSet;
-use repoquarry_dataset::Spill;
+use repoquarry_dataset::{CommitKey, Spill, StoredAssertion, StoredDocstring, TableFile};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::findings::{Findings, Rule};
 use crate::Result;
-use crate::file::TableFile;
 use crate::leakage::hash_all;
-use crate::row::{Assertion, CommitKey, Docstring};
 
 /// Compares each row of one table with the row before.
 #[derive(Default)]
@@ -38,7 +36,7 @@ impl OrderCheck {
     pub(super) fn check_assertion(
         &mut self,
         file: &TableFile,
-        row: &Assertion,
+        row: &StoredAssertion,
         findings: &mut Findings,
     ) {
         let order = self.advance(&row.commit, row.test_file, row.position);
@@ -78,7 +76,7 @@ impl DocstringDuplicates {
         Self(Spill::new())
     }
 
-    pub(super) fn add(&mut self, row: &Docstring) -> Result<()> {
+    pub(super) fn add(&mut self, row: &StoredDocstring) -> Result<()> {
         // Two hashes make 128 bits, so a chance collision will not be reported as a duplicate.
         let pair = [hash_all([row.code]), hash_all([row.docstring])];
         Ok(self.0.push(pair[0], &(pair, row.number))?)

@@ -1,10 +1,9 @@
 //! Checks the columns of each table. The list here is separate from the writer's on purpose, so
 //! that a mistake in the writer is found too.
 
-use repoquarry_dataset::{Suite, Table, TableKind, TableReader};
+use repoquarry_dataset::{Suite, Table, TableFile, TableKind, TableReader};
 
 use super::findings::{Findings, Rule};
-use crate::file::TableFile;
 
 const TEXT: &str = "string";
 const LARGE_TEXT: &str = "large_string";

@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use repoquarry_dataset::{Manifest, Spill};
+use repoquarry_dataset::{Manifest, Spill, StoredAssertion, TableFile};
 use repoquarry_smartcap::{Difficulty, SnapshotCaps};
 
 use super::findings::{Findings, Rule};
 use crate::Result;
-use crate::file::TableFile;
 use crate::leakage::hash_all;
-use crate::row::Assertion;
 use crate::tally::count;
 
 pub(super) struct SnapshotCapCheck {
@@ -33,7 +31,7 @@ impl SnapshotCapCheck {
     pub(super) fn add(
         &mut self,
         file: &TableFile,
-        row: &Assertion,
+        row: &StoredAssertion,
         findings: &mut Findings,
     ) -> Result<()> {
         let (name, repo_id) = (&file.name, row.commit.repo_id);

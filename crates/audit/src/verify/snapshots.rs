@@ -3,15 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use repoquarry_dataset::Suite;
+use repoquarry_dataset::{CommitKey, StoredAssertion, StoredCommit, Suite, TableFile};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::findings::{Findings, Rule};
 use super::history::HistoryCheck;
-use crate::file::TableFile;
 use crate::histories::{Commit, History};
 use crate::leakage::hash_all;
-use crate::row::{Assertion, CommitKey, CommitRow};
 
 /// The training commits that a commits table lists, newest first.
 fn training_commits(history: &History) -> impl Iterator<Item = (&i64, &Commit)> {
@@ -25,7 +23,7 @@ fn training_commits(history: &History) -> impl Iterator<Item = (&i64, &Commit)> 
 /// Checks that a row of `snapshots/qna/train` is from its repository's anchor.
 pub(super) fn check_training_row(
     file: &TableFile,
-    row: &Assertion,
+    row: &StoredAssertion,
     snapshots: &HistoryCheck,
     findings: &mut Findings,
 ) {
@@ -97,14 +95,14 @@ pub(super) struct SuiteCopies {
 }
 
 impl SuiteCopies {
-    pub(super) fn add_commit(&mut self, file: &TableFile, suite: Suite, row: &CommitRow) {
+    pub(super) fn add_commit(&mut self, file: &TableFile, suite: Suite, row: &StoredCommit) {
         if suite != Suite::Train {
             let hash = mix(hash_all([row.timestamp]), row.new_assertions);
             add(&mut self.commits, file, suite, &row.commit, hash);
         }
     }
 
-    pub(super) fn add_assertion(&mut self, file: &TableFile, suite: Suite, row: &Assertion) {
+    pub(super) fn add_assertion(&mut self, file: &TableFile, suite: Suite, row: &StoredAssertion) {
         if suite != Suite::Train {
             let (line, column) = row.position.unwrap_or_default();
             let texts = hash_all([

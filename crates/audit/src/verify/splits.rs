@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use repoquarry_dataset::Suite;
+use repoquarry_dataset::{CommitKey, StoredDocstring, Suite, TableFile};
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 
 use super::findings::{Findings, Rule};
-use crate::file::TableFile;
-use crate::row::{CommitKey, Docstring};
 
 /// The splits in which each repository was seen, in any table.
 #[derive(Default)]
@@ -37,7 +35,7 @@ impl SplitCheck {
     pub(super) fn check_docstring(
         &mut self,
         file: &TableFile,
-        row: &Docstring,
+        row: &StoredDocstring,
         findings: &mut Findings,
     ) {
         let Some(label) = row.cross_repo_split else { return };

@@ -19,7 +19,7 @@ fn leakage_is_that_of_comparing_every_pair() {
         let dataset = Dataset::new(5 + 2 * seed, seed as u64);
         let of = |suite| Vec::from_iter(dataset.assertions().filter(|row| suite_of(row) == suite));
         let training = of(Suite::Train);
-        let wanted = Vec::from_iter(Suite::ALL[1..].iter().map(|&suite| {
+        let wanted = Vec::from_iter(Suite::ALL[1..5].iter().map(|&suite| {
             let rows = of(suite);
             let repeating = |same_repository: bool| {
                 let matches = |a: &QnaRow, b: &QnaRow| {

@@ -45,7 +45,7 @@ impl Dataset {
         let mut dataset = Self::default();
         dataset.manifest.settings.rules = "strict".to_owned();
         dataset.manifest.settings.cap = Some(Caps::default());
-        for table in Table::all() {
+        for table in Table::all().filter(|table| !table.holds(Suite::OodTest)) {
             match table {
                 Table::Qna(_) | Table::SnapshotQna(_) => _ = dataset.qna.insert(table, vec![]),
                 Table::Commits(_) | Table::SnapshotCommits(_) => {

@@ -62,7 +62,7 @@ pub(crate) struct Request {
     #[arg(long, value_name = "DIR", help_heading = "Dataset")]
     cache_dir: Option<PathBuf>,
     /// Any of qna (with commits), docstrings and snapshots, with commas between [default: all]
-    #[arg(long, value_name = "LIST", value_parser = parts, help_heading = "Dataset")]
+    #[arg(long, value_name = "LIST", value_parser = Part::list, help_heading = "Dataset")]
     only: Vec<Parts>,
     /// Which assertions count as new [default: strict]
     #[arg(long, help_heading = "Dataset")]
@@ -147,18 +147,6 @@ enum ExecutorName {
 }
 
 type Parts = Vec<Part>;
-
-fn parts(list: &str) -> Result<Parts, &'static str> {
-    const ALLOWED: &str = "use any of qna, docstrings and snapshots, with commas between";
-    let names = list.split([',', ' ']).filter(|name| !name.is_empty());
-    let parts = names.map(|name| match name.to_ascii_lowercase().as_str() {
-        "qna" | "commits" => Some(Part::Qna),
-        "docstrings" => Some(Part::Docstrings),
-        "snapshots" => Some(Part::Snapshots),
-        _ => None,
-    });
-    parts.collect::<Option<Parts>>().filter(|parts| !parts.is_empty()).ok_or(ALLOWED)
-}
 
 impl Request {
     pub(crate) fn into_options(self) -> Options {

@@ -1,9 +1,9 @@
 //! The commands that lead from a dataset to a score.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use repoquarry_evaluate::{Evaluation, Options, Run, evaluate};
-use repoquarry_export::Manifest;
+use repoquarry_export::{Manifest, Settings};
 
 use super::tables::folder;
 use crate::args::{ExportArgs, ScoreArgs};
@@ -13,22 +13,46 @@ use crate::output::{print, print_result};
 use crate::progress::{self, Detail};
 use crate::summary;
 
-pub(super) fn export(args: &ExportArgs) -> Result<(), Error> {
-    print(summary::of_export(&write_export(args, Caller::Shell)?, &args.out))
+/// A request for an export.
+pub struct Export {
+    /// The dataset's folder.
+    pub dir: PathBuf,
+    /// The folder to write.
+    pub out: PathBuf,
+    /// The tokenizer's hub name or path.
+    pub tokenizer: String,
+    /// What to export.
+    pub settings: Settings,
+    /// Uses only a tokenizer that is on disk already.
+    pub offline: bool,
+    /// Shows no progress.
+    pub quiet: bool,
 }
 
-pub(crate) fn write_export(args: &ExportArgs, caller: Caller<'_>) -> Result<Manifest, Error> {
-    let (dir, mut settings, detail) = (folder(&args.dir)?, args.settings(), Detail::of(args.quiet));
+pub(super) fn export(args: &ExportArgs) -> Result<(), Error> {
+    let (dir, out, tokenizer) = (args.dir.clone(), args.out.clone(), args.tokenizer.clone());
+    let request = Export {
+        dir,
+        out,
+        tokenizer,
+        settings: args.settings(),
+        offline: args.offline,
+        quiet: args.quiet,
+    };
+    print(summary::of_export(&write_export(&request, Caller::Shell)?, &args.out))
+}
+
+pub(crate) fn write_export(args: &Export, caller: Caller<'_>) -> Result<Manifest, Error> {
+    let (dir, mut settings, detail) =
+        (folder(&args.dir)?, args.settings.clone(), Detail::of(args.quiet));
     // A mistake in a flag should not have to wait for a download.
     settings.check()?;
     let tokenizer = progress::watch(caller, detail, |observer| {
         repoquarry_pipeline::find_tokenizer(&args.tokenizer, args.offline, observer)
     })?;
     settings.tokenizer_name = tokenizer.name;
-    Ok(progress::watch_steps("export", caller, detail, |steps| {
-        repoquarry_export::export(dir, &args.out, &tokenizer.path, &settings, &|progress| {
-            steps.report(progress.stage.label(), progress.done, progress.total)
-        })
+    Ok(progress::watch_stage("export", caller, detail, |observer| {
+        repoquarry_export::export(dir, &args.out, &tokenizer.path, &settings, observer)
     })?)
 }
 
@@ -46,9 +70,7 @@ pub(crate) fn score_runs(
     detail: Detail,
 ) -> Result<Evaluation, Error> {
     let dir = folder(dir)?;
-    Ok(progress::watch_steps("score", caller, detail, |steps| {
-        evaluate(dir, runs, options, |progress| {
-            steps.report(&progress.stage.to_string(), progress.done, progress.total.unwrap_or(0))
-        })
+    Ok(progress::watch_stage("score", caller, detail, |observer| {
+        evaluate(dir, runs, options, observer)
     })?)
 }

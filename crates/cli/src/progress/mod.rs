@@ -4,22 +4,22 @@
 mod bars;
 mod lines;
 mod stage;
-mod steps;
 #[cfg(test)]
 mod tests;
 
+use std::ops::ControlFlow;
+use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use repoquarry_pipeline::{Event, Observer};
+use repoquarry_progress::{Event, Observer};
 use repoquarry_text::escape_message;
 
 use self::bars::Bars;
 use self::lines::Lines;
 use self::stage::Stage;
-pub(crate) use self::steps::watch_steps;
 use crate::caller::{Caller, Shown};
 use crate::output;
 
@@ -73,6 +73,28 @@ pub(crate) fn watch<T>(
             }
         });
         work(&observer)
+    })
+}
+
+/// Runs `work` as one stage, with an observer that passes on the caller's wish to cancel.
+pub(crate) fn watch_stage<T>(
+    name: &str,
+    caller: Caller<'_>,
+    detail: Detail,
+    work: impl FnOnce(Observer<'_, ControlFlow<()>>) -> T,
+) -> T {
+    caller.cancellable(|cancelled| {
+        watch(caller, detail, |observer| {
+            observer(Event::Stage { name, tasks: 0 });
+            work(&|event| {
+                observer(event);
+                if cancelled.load(Ordering::Relaxed) {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            })
+        })
     })
 }
 

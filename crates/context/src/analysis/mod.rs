@@ -28,10 +28,10 @@ pub(crate) use self::functions::{Scope, TEST_DEPTH};
 use self::imports::Symbol;
 use self::inference::Goal;
 use self::values::Value;
-use crate::definition::{Definition, Kind};
 use crate::module::Module;
 use crate::project::Project;
 use crate::syntax::{Effect, ModulePath, Name, Target};
+use crate::{Definition, Kind};
 
 /// An index into `Analysis::files`.
 pub(crate) type FileId = usize;

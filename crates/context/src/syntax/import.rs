@@ -45,7 +45,11 @@ impl ModulePath {
     }
 
     fn parse(tokens: &[Token<'_>]) -> Self {
-        let dots = tokens.iter().take_while(|&&token| token == Punctuation(".")).count();
+        let dots = tokens.iter().map_while(|token| match token {
+            Punctuation(dots @ ("." | "...")) => Some(dots.len()),
+            _ => None,
+        });
+        let dots = dots.sum();
         Self { dots, parts: names(tokens).collect() }
     }
 }

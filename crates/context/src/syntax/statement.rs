@@ -145,8 +145,7 @@ fn parse_function(name: &str, tokens: &[Token<'_>]) -> Statement {
             [Token::Name(name), annotation @ ..] => {
                 parameters.push(((*name).into(), annotation_chains(annotation)));
             }
-            [Punctuation("*"), Token::Name(name), ..]
-            | [Punctuation("*"), Punctuation("*"), Token::Name(name), ..] => {
+            [Punctuation("*" | "**"), Token::Name(name), ..] => {
                 parameters.push(((*name).into(), Vec::new()));
             }
             _ => {}

@@ -1,18 +1,16 @@
 //! Finds the definitions of one repository, without holding the whole table in memory.
 
 use std::collections::HashMap;
-use std::ops::{ControlFlow, Range};
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::Path;
 
-use super::TableReader;
-use crate::{DefinitionRow, Error, Result};
+use crate::{DefinitionRow, Result, TableReader};
 
 const COLUMNS: [&str; 6] = ["definition_id", "repo_id", "path", "name", "kind", "text"];
 
 /// Reads `context/definitions.parquet`, which the `context_ids` of assertions refer to.
 #[derive(Debug)]
 pub struct DefinitionReader {
-    path: PathBuf,
     table: TableReader,
     /// For each repository, the range from its first row to its last.
     ranges: HashMap<String, Range<u64>>,
@@ -21,21 +19,19 @@ pub struct DefinitionReader {
 impl DefinitionReader {
     /// Opens the table, and notes where each repository's rows are.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let (path, table) = (path.as_ref().to_owned(), TableReader::open(&path)?);
-        let (mut ranges, mut row) = (HashMap::<String, Range<u64>>::new(), 0);
-        table.for_each_batch(&["repo_id"], |batch| -> Result<_> {
-            let column = batch.text("repo_id");
-            for at in 0..batch.len() {
-                let id = column.and_then(|it| it.get(at)).ok_or_else(|| lacks(&path, "repo_id"))?;
+        let (table, mut ranges) = (TableReader::open(path)?, HashMap::<String, Range<u64>>::new());
+        for batch in table.batches(0..u64::MAX, &["repo_id"]) {
+            let batch = batch?;
+            let ids = batch.column::<&str>("repo_id");
+            for (at, row) in (0..batch.len()).zip(batch.first_row..) {
+                let id = ids.required(at)?;
                 match ranges.get_mut(id) {
                     Some(range) => range.end = row + 1,
                     None => _ = ranges.insert(id.to_owned(), row..row + 1),
                 }
-                row += 1;
             }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(Self { path, table, ranges })
+        }
+        Ok(Self { table, ranges })
     }
 
     /// Visits those of a repository's definitions whose id `is_wanted` accepts.
@@ -46,13 +42,13 @@ impl DefinitionReader {
         mut visit: impl FnMut(DefinitionRow),
     ) -> Result<()> {
         let range = self.ranges.get(repo_id).cloned().unwrap_or_default();
-        self.table.for_each_batch_in(range, &COLUMNS, |batch| {
-            let columns = COLUMNS.map(|name| batch.text(name));
+        for batch in self.table.batches(range, &COLUMNS) {
+            let batch = batch?;
+            let columns = batch.columns(COLUMNS);
             for at in 0..batch.len() {
                 let mut values = [""; COLUMNS.len()];
-                for ((value, column), name) in values.iter_mut().zip(columns).zip(COLUMNS) {
-                    *value =
-                        column.and_then(|it| it.get(at)).ok_or_else(|| lacks(&self.path, name))?;
+                for (value, column) in values.iter_mut().zip(&columns) {
+                    *value = column.required(at)?;
                 }
                 if values[1] == repo_id && is_wanted(values[0]) {
                     let [definition_id, repo_id, path, name, kind, text] =
@@ -60,11 +56,7 @@ impl DefinitionReader {
                     visit(DefinitionRow { definition_id, repo_id, path, name, kind, text });
                 }
             }
-            Ok(ControlFlow::Continue(()))
-        })
+        }
+        Ok(())
     }
-}
-
-fn lacks(path: &Path, column: &str) -> Error {
-    Error::Damaged { path: path.to_owned(), cause: format!("a definition has no {column}") }
 }

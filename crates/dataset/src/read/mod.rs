@@ -1,11 +1,13 @@
-//! Reads Parquet files as batches of plain values, whichever library wrote them.
+//! Reads the typed rows and the suites of a dataset of any age, whichever program wrote it.
 
-mod batch;
 mod definitions;
-mod reader;
-mod types;
+mod file;
+mod scan;
+mod section;
+mod stored;
 
-pub use batch::{Batch, BooleanColumn, FloatListColumn, IntegerColumn, TextColumn, TextListColumn};
 pub use definitions::DefinitionReader;
-pub use reader::{TableReader, decode_step};
-pub(crate) use types::{is_text, type_name};
+pub use file::TableFile;
+pub use scan::Detail;
+pub use section::{Section, SuitePart};
+pub use stored::{CommitKey, StoredAssertion, StoredCommit, StoredDocstring};

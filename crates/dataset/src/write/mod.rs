@@ -6,7 +6,7 @@ mod parts;
 mod schema;
 mod writer;
 
-pub(crate) use encoder::{ParquetEncoder, ROW_GROUP_BYTES};
+pub(crate) use encoder::ParquetEncoder;
 pub use parts::{TablePart, join_parts};
 pub use schema::{Extras, Row};
 pub use writer::TableWriter;

@@ -70,9 +70,9 @@ pub(crate) fn try_values(path: &Path, name: &str) -> Result<Vec<String>, Error> 
     TableReader::open(path)?.for_each_batch(&[name], |batch| {
         values.extend((0..batch.len()).map(|row| {
             (batch.text(name).and_then(|column| column.get(row)).map(str::to_owned))
-                .or_else(|| Some(batch.integers(name)?.get(row)?.to_string()))
-                .or_else(|| Some(batch.booleans(name)?.get(row)?.to_string()))
-                .or_else(|| Some(format!("{:?}", batch.float_lists(name)?.get(row)?)))
+                .or_else(|| Some(batch.column::<i64>(name).get(row)?.to_string()))
+                .or_else(|| Some(batch.column::<bool>(name).get(row)?.to_string()))
+                .or_else(|| Some(format!("{:?}", batch.column::<Vec<f32>>(name).get(row)?)))
                 .unwrap_or_else(|| "null".to_owned())
         }));
         Ok::<_, Error>(ControlFlow::Continue(()))

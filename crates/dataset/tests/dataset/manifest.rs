@@ -29,7 +29,7 @@ fn newer_foreign_and_cut_manifests_are_explained() {
     for (json, message) in [
         (r#"{"files": "changed", "format_version": 3}"#, "has format version 3"),
         (r#"{"name": "another program's"}"#, "missing field `format_version`"),
-        (r#"{"format_version": 1, "files": ["#, "is not a dataset's manifest"),
+        (r#"{"format_version": 1, "files": ["#, "is not a manifest of ours"),
     ] {
         fs::write(folder.path().join(Manifest::FILE), json).unwrap();
         let error = Manifest::read(folder.path()).unwrap_err().to_string();

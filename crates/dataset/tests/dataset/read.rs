@@ -81,12 +81,15 @@ fn damage_is_an_error_that_names_the_file() {
         for error in
             ["prefix", "lineno"].into_iter().filter_map(|name| try_values(&path, name).err())
         {
-            assert!(error.to_string().contains("cr_train.parquet is damaged"), "{error}");
+            assert!(error.to_string().contains("cr_train.parquet: it is damaged"), "{error}");
             errors += 1;
         }
     }
     assert!(errors > 0);
     fs::write(&path, &whole[..whole.len() / 2]).unwrap();
-    assert!(matches!(TableReader::open(&path), Err(Error::Damaged { .. })));
-    assert!(matches!(TableReader::open(folder.path()), Err(Error::Read { .. })));
+    assert!(matches!(TableReader::open(&path), Err(repoquarry_records::Error::Malformed { .. })));
+    assert!(matches!(
+        TableReader::open(folder.path()),
+        Err(repoquarry_records::Error::Open { .. })
+    ));
 }

@@ -1,11 +1,10 @@
 use std::fs::File;
-use std::ops::ControlFlow;
 
 use half::f16;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use repoquarry_dataset::{
-    CommitRow, DocstringRow, Error, Prefix, QnaRow, SharedText, Suite, Table, TableReader,
-    TableWriter, sha256_file,
+    CommitRow, DocstringRow, Prefix, QnaRow, SharedText, Suite, Table, TableReader, TableWriter,
+    sha256_file,
 };
 use repoquarry_smartcap::Difficulty;
 use repoquarry_splits::CrossRepoSplit;
@@ -129,12 +128,10 @@ fn row_groups_follow_the_size_of_the_values_and_the_file_stays_small() {
     let table = TableReader::open(path).unwrap();
     let boundary = table.row_groups().nth(1).unwrap().start;
     let mut indexes = Vec::new();
-    let read = table.for_each_batch_in(boundary - 2..boundary + 3, &["prefix"], |batch| {
+    for batch in table.batches(boundary - 2..boundary + 3, &["prefix"]).map(Result::unwrap) {
         let prefixes = batch.text("prefix").unwrap();
         indexes.extend((0..batch.len()).map(|at| prefixes.get(at).unwrap().len() as u64 - 100_000));
-        Ok::<_, Error>(ControlFlow::Continue(()))
-    });
-    read.unwrap();
+    }
     assert_eq!(indexes, Vec::from_iter(boundary - 2..boundary + 3));
 }
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use repoquarry_dataset::{Suite, mask_credentials};
+use repoquarry_dataset::Suite;
+use repoquarry_screen::mask_credentials;
 use repoquarry_text::{end_of, escape_code, escape_line, start_of};
 use serde::Serialize;
 use serde_json::json;

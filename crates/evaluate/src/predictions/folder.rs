@@ -6,23 +6,22 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::table::{PATH_REMEDY, restated};
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, Result};
 
 /// How the names of an export's tasks start.
 const OUR_TASKS: &str = "repoquarry";
 
 pub(super) fn files(path: &Path, notes: &mut Vec<String>) -> Result<Vec<PathBuf>> {
-    let unreadable = |cause| Error::predictions(Place::of(path, None), cause, PATH_REMEDY);
+    let unreadable = |cause| repoquarry_records::Error::Open { path: path.to_owned(), cause };
     let mut files = match path.metadata().map_err(unreadable)?.is_dir() {
-        true => repoquarry_imports::table_files(path).map_err(|error| restated(path, error))?,
+        true => repoquarry_records::table_files(path)?,
         false => vec![path.to_owned()],
     };
     files.retain(|file| !is_results(file));
     if files.is_empty() {
         let cause = "it holds only lm-evaluation-harness's totals, and no predictions";
         let remedy = "run the harness with --log_samples, and give its output folder";
-        return Err(Error::predictions(Place::of(path, None), cause, remedy));
+        return Err(Error::predictions(path.display(), cause, remedy));
     }
 
     let samples: Vec<_> = files.iter().filter_map(|file| Samples::of(file)).collect();

@@ -1,109 +1,136 @@
 //! Reads a run's predictions in batches, from any of the forms that it may have.
 
 mod folder;
-mod json_lines;
-mod json_object;
-mod table;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+use repoquarry_records::{Cell, Position, Record, Records, Wanted};
 use repoquarry_score::Slot;
 
-use crate::error::{Place, Result};
+use crate::error::{Error, Result};
 use crate::run::{Run, Source};
 
-/// A batch ends once it has this many bytes or predictions.
-const BATCH_BYTES: usize = 4 << 20;
+const COLUMNS: [&str; 2] = ["id", "prediction"];
+const COLUMNS_REMEDY: &str = "give each row an `id` and a `prediction`, both text";
 const BATCH_ROWS: usize = 1 << 14;
 
 pub(crate) struct Prediction<'a> {
-    /// Its line, or else its row, from 1.
-    pub number: u64,
+    pub position: Position,
     pub id: Cow<'a, str>,
-    pub text: Text<'a>,
+    /// Decoding it only while it is scored saves a batch of copies.
+    text: Cell<'a>,
     /// The slot of the prompt that it continues, where the file tells.
     pub slot: Option<Slot>,
 }
 
-/// What a model wrote. It is empty for a null.
-pub(crate) enum Text<'a> {
-    Plain(Cow<'a, str>),
-    /// A JSON string with escapes. Decoding each only while it is scored saves a batch of copies.
-    Escaped(&'a str),
-}
+impl<'a> Prediction<'a> {
+    /// What the model wrote. It is empty for a null.
+    pub(crate) fn text(&self) -> Cow<'a, str> {
+        self.text.text().unwrap_or_default()
+    }
 
-impl Text<'_> {
-    pub(crate) fn decoded(&self) -> Cow<'_, str> {
-        match self {
-            Self::Plain(text) => Cow::Borrowed(text),
-            Self::Escaped(string) => json_object::unescaped(string).into(),
+    /// Takes an `id` with its `prediction`, or a sample of lm-evaluation-harness.
+    fn of(path: &Path, record: &Record<'a>) -> Result<Self> {
+        let position = record.position;
+        let refuse = |cause: &str, remedy| {
+            repoquarry_records::Error::malformed(path, position, cause, remedy)
+        };
+        let (mut id, mut text, mut slot) =
+            (record.get("id").cloned(), record.get("prediction").cloned(), None);
+        // `resps` is what the model wrote before the task's filters, and `doc` is the prompt's row.
+        if text.is_none()
+            && let Some(responses) = record.get("resps").or(record.get("filtered_resps"))
+        {
+            let field = |name| record.get("doc")?.field(name);
+            let remedy = "run the tasks in an export's lm_eval folder";
+            id = Some(field("id").ok_or_else(|| refuse("the sample's `doc` has no `id`", remedy))?);
+            text = first(responses.clone()).and_then(first);
+            slot = field("slot").and_then(|slot| slot.text()?.parse().ok());
         }
-    }
-
-    fn into_owned(self) -> Text<'static> {
-        Text::Plain(self.decoded().into_owned().into())
+        let checked = |cell: Option<Cell<'a>>, name| match cell {
+            None => Err(refuse(&format!("the line has no `{name}`"), COLUMNS_REMEDY)),
+            Some(cell) if cell.is_nested() || matches!(cell, Cell::Flag(_)) => {
+                Err(refuse(&format!("`{name}` is not a string"), COLUMNS_REMEDY))
+            }
+            Some(cell) => Ok(cell),
+        };
+        let id = checked(id, "id")?.text().unwrap_or_default();
+        Ok(Self { position, id, text: checked(text, "prediction")?, slot })
     }
 }
 
-type Visit<'v> = &'v mut dyn FnMut(&[Prediction<'_>]) -> Result<()>;
+/// The first item of a list, or the value itself if it is no list.
+fn first(value: Cell<'_>) -> Option<Cell<'_>> {
+    value.items().map_or(Some(value), |items| items.into_iter().next())
+}
 
 /// One file of a run, or its pairs.
 pub(crate) enum Part<'a> {
-    JsonLines(PathBuf),
-    Table(PathBuf),
+    File(PathBuf),
     Memory(&'a str, &'a [(String, String)]),
 }
 
 impl<'a> Part<'a> {
     /// The parts of a run. `notes` gets a sentence for each file that is passed over.
     pub(crate) fn all_of(run: &'a Run, notes: &mut Vec<String>) -> Result<Vec<Self>> {
-        let of_file = |file: PathBuf| match table::is_table(&file) {
-            true => Self::Table(file),
-            false => Self::JsonLines(file),
-        };
         Ok(match &run.source {
             Source::Memory(pairs) => vec![Self::Memory(&run.name, pairs)],
-            Source::Path(path) => folder::files(path, notes)?.into_iter().map(of_file).collect(),
+            Source::Path(path) => folder::files(path, notes)?.into_iter().map(Self::File).collect(),
         })
     }
 
     pub(crate) fn path(&self) -> Option<&PathBuf> {
         match self {
-            Self::JsonLines(path) | Self::Table(path) => Some(path),
+            Self::File(path) => Some(path),
             Self::Memory(..) => None,
         }
     }
 
-    pub(crate) fn for_each_batch(&self, visit: Visit<'_>) -> Result<()> {
-        match self {
-            Self::JsonLines(path) => json_lines::for_each_batch(path, visit),
-            Self::Table(path) => table::for_each_batch(path, visit),
+    pub(crate) fn for_each_batch(
+        &self,
+        visit: &mut dyn FnMut(&[Prediction<'_>]) -> Result<()>,
+    ) -> Result<()> {
+        let path = match self {
+            Self::File(path) => path,
             Self::Memory(_, pairs) => {
                 let mut predictions = (1..).zip(*pairs).map(|(number, (id, text))| Prediction {
-                    number,
+                    position: Position::Row(number),
                     id: id.into(),
-                    text: Text::Plain(text.into()),
+                    text: Cell::Text(text),
                     slot: None,
                 });
-                (0..pairs.len().div_ceil(BATCH_ROWS))
-                    .try_for_each(|_| visit(&Vec::from_iter(predictions.by_ref().take(BATCH_ROWS))))
+                return (0..pairs.len().div_ceil(BATCH_ROWS)).try_for_each(|_| {
+                    visit(&Vec::from_iter(predictions.by_ref().take(BATCH_ROWS)))
+                });
+            }
+        };
+        let blocks = Records::open(path, Wanted::Only(&COLUMNS))?;
+        if let Some((header, missing)) =
+            blocks.columns().zip(COLUMNS.iter().find(|it| !blocks.has(it)))
+        {
+            let found = Vec::from_iter(header.iter().take(40).map(|it| format!("{:.60}", it.0)));
+            let cause = format!("no column is named {missing:?} among {found:?}");
+            return Err(Error::predictions(path.display(), cause, COLUMNS_REMEDY));
+        }
+        for block in blocks {
+            let block = block?;
+            let parse = |at| Prediction::of(path, &block.record(at)?);
+            // The first error is reported, whichever thread found it.
+            let parsed: Vec<_> = (0..block.len()).into_par_iter().map(parse).collect();
+            visit(&parsed.into_iter().collect::<Result<Vec<_>>>()?)?;
+        }
+        Ok(())
+    }
+
+    /// Names a place in it, for a message.
+    pub(crate) fn place(&self, position: Position) -> String {
+        match (self, position) {
+            (Self::File(path), _) => format!("{}, {position}", path.display()),
+            (Self::Memory(name, _), Position::Row(at) | Position::Line(at)) => {
+                format!("run {name:?}, prediction {at}")
             }
         }
     }
-
-    /// Where the prediction with this number and id is. `earlier` ones in this part have that id too.
-    pub(crate) fn place(&self, number: u64, id: &str, earlier: usize) -> Place {
-        match self {
-            Self::JsonLines(path) => Place::Line(path.clone(), number),
-            Self::Table(path) => table::place(path, number, id, earlier),
-            Self::Memory(name, _) => Place::Pair((*name).to_owned(), number),
-        }
-    }
-}
-
-/// Whether a file's name ends with one of these, in any case.
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    let name = path.as_os_str().to_string_lossy().to_ascii_lowercase();
-    endings.iter().any(|ending| name.ends_with(ending))
 }

@@ -104,7 +104,7 @@ fn a_mistake_is_reported_with_its_place() {
         ),
         ("a.csv", format!("id,prediction\n{id},\"a\nb\"\nnone,c\n"), "a.csv, line 4: ", "\"none\""),
         ("a.csv", "id,output\na,b\n".into(), "a.csv: ", "no column is named \"prediction\""),
-        ("a.parquet", good.clone(), "a.parquet: ", "cannot be read as Parquet"),
+        ("a.parquet", good.clone(), "a.parquet: ", "is not a Parquet table"),
     ] {
         let message = bench.refusal(bench.write(name, contents));
         assert!(message.starts_with(start) && message.contains(middle), "{message}");

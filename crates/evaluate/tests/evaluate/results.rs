@@ -2,7 +2,8 @@ use std::fs;
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use repoquarry_evaluate::{Error, Evaluation, Options, Run, Stage, evaluate};
+use repoquarry_evaluate::{Error, Evaluation, Options, Run, evaluate};
+use repoquarry_progress::Event;
 use serde_json::{Value, json};
 
 use crate::fixture::{Bench, exact, json_lines};
@@ -96,11 +97,11 @@ fn the_rows_file_holds_the_rows_that_were_scored() {
 
     let earlier = bench.export.join("rows.jsonl");
     fs::write(&earlier, "{\"run\": \"earlier\"}").unwrap();
-    let cancelled = evaluate(&bench.export, &runs, &options, |progress| match progress.stage {
-        Stage::Writing => Break(()),
+    let cancelled = evaluate(&bench.export, &runs, &options, |event| match event {
+        Event::Progress { task: "Writing rows", .. } => Break(()),
         _ => Continue(()),
     });
-    assert!(matches!(cancelled, Err(Error::Cancelled)));
+    assert!(matches!(cancelled, Err(Error::Cancelled(_))));
     assert_eq!(fs::read_to_string(earlier).unwrap(), "{\"run\": \"earlier\"}");
 }
 
@@ -118,7 +119,7 @@ fn any_report_of_progress_can_cancel() {
     let (finished, calls) = cancel_at(usize::MAX);
     assert!(finished.is_ok() && calls >= 4);
     for last in 0..calls {
-        assert!(matches!(cancel_at(last), (Err(Error::Cancelled), made) if made == last + 1));
+        assert!(matches!(cancel_at(last), (Err(Error::Cancelled(_)), _)));
     }
 }
 

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use repoquarry_dataset::{DefinitionReader, DefinitionRow, Table};
+use repoquarry_dataset::{DefinitionReader, DefinitionRow, Section, Table};
 
-use super::tables::{Part, Tables};
-use crate::progress::{Meter, ignore_progress};
-use crate::{Error, Result, Stage};
+use crate::{Error, Result};
 
 pub(crate) struct ContextTable {
     path: PathBuf,
@@ -23,38 +21,24 @@ impl ContextTable {
         Ok(Self { reader: DefinitionReader::open(&path)?, path })
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// Returns every definition that a row of the part names, by its id.
-    pub(crate) fn definitions_of(
-        &self,
-        tables: &Tables,
-        part: &Part,
-    ) -> Result<HashMap<String, DefinitionRow>> {
+    /// Returns every definition that one of the rows names, by its id.
+    pub(crate) fn definitions_of(&self, rows: &Section) -> Result<HashMap<String, DefinitionRow>> {
+        if rows.table.declared().column_with_name("context_ids").is_none() {
+            return Err(Error::malformed(
+                &self.path,
+                "the assertions beside it have no context_ids",
+            ));
+        }
         let mut wanted = BTreeMap::<String, HashSet<String>>::new();
-        let unreported = Meter::start(Stage::Writing, 0, &ignore_progress)?;
-        tables.for_each_batch(
-            part,
-            &["repo_id", "context_ids"],
-            &unreported,
-            |columns, positions| {
-                let (repo_id, lists) =
-                    (columns.text("repo_id"), columns.batch.text_lists("context_ids"));
-                for &at in positions {
-                    let no_list = || columns.malformed(at, "there are no context_ids");
-                    let wanted = wanted.entry(repo_id.required(at)?.to_owned()).or_default();
-                    for id in lists.and_then(|lists| lists.get(at)).ok_or_else(no_list)? {
-                        if !wanted.contains(id) {
-                            wanted.insert(id.to_owned());
-                        }
-                    }
+        rows.contexts::<Error>(|repo_id, ids| {
+            let wanted = wanted.entry(repo_id.to_owned()).or_default();
+            for &id in ids {
+                if !wanted.contains(id) {
+                    wanted.insert(id.to_owned());
                 }
-                Ok(())
-            },
-        )?;
-
+            }
+            Ok(())
+        })?;
         let mut found = HashMap::default();
         for (repo_id, ids) in wanted {
             let keep = |row: DefinitionRow| _ = found.insert(row.definition_id.clone(), row);

@@ -1,54 +1,43 @@
-//! Reads the rows of a dataset of any age, in parts that threads can read side by side.
+//! Reads the rows of a dataset, with their labels, as texts and what should follow them.
 
-mod assertions;
-mod columns;
 mod context;
-mod docstrings;
-mod tables;
 mod training;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use repoquarry_dataset::Manifest;
-use repoquarry_labels::Labels;
+use repoquarry_dataset::{
+    Detail, Manifest, StoredAssertion, StoredDocstring, Suite, SuitePart, TableFile, TableKind,
+    sha256_file,
+};
+use repoquarry_disk::At;
+use repoquarry_labels::{Labels, RowId};
+use repoquarry_progress::Watcher;
 use repoquarry_smartcap::Caps;
 
-pub(crate) use self::columns::{Columns, for_each_batch};
 pub(crate) use self::context::ContextTable;
-use self::tables::Tables;
-pub(crate) use self::tables::{Part, SUITES, TRAIN};
 use self::training::Training;
-use crate::progress::Meter;
-use crate::{Error, OnProgress, Result, Source};
+use crate::{Error, Result, Source};
 
-/// One row of a dataset, as a text and what should follow it.
+/// One row of a dataset.
 pub(crate) struct Example<'a> {
     pub(crate) id: &'a str,
     pub(crate) repo_id: Option<&'a str>,
     pub(crate) commit_sha: Option<&'a str>,
     pub(crate) prefix: &'a str,
     pub(crate) target: &'a str,
-    /// Only an assertion has these.
-    pub(crate) assertion: Option<AssertionFacts<'a>>,
+    /// An assertion has its stored row, its labels, and whether it is hard.
+    pub(crate) assertion: Option<(&'a StoredAssertion<'a>, Labels, bool)>,
     /// Only a docstring has this.
     pub(crate) source: Option<&'a str>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct AssertionFacts<'a> {
-    pub(crate) assertion_type: &'a str,
-    pub(crate) committed_at: Option<&'a str>,
-    pub(crate) labels: Labels,
-    pub(crate) verbatim: Option<bool>,
-    pub(crate) hard: bool,
-    pub(crate) test_file: &'a str,
-    /// These are read only when the export has a use for them.
-    pub(crate) context_ids: &'a [&'a str],
-}
-
 /// The tables of one [`Source`], with what is needed to label their rows.
 pub(crate) struct Dataset {
-    pub(crate) tables: Tables,
+    source: Source,
+    /// Every table of the dataset, of this source or not.
+    files: Vec<TableFile>,
+    pub(crate) parts: Vec<SuitePart>,
     pub(crate) training: Training,
     /// Whether the manifest says that the dataset was built under the `paper` rules.
     pub(crate) has_paper_rules: bool,
@@ -60,75 +49,117 @@ pub(crate) struct Dataset {
 impl Dataset {
     /// Finds the tables. Until [`Self::read_training`] is called, no row repeats a training row.
     pub(crate) fn open(dir: &Path, source: Source) -> Result<Self> {
-        repoquarry_dataset::ensure_finished(dir)?;
+        let files = match TableFile::all_in(dir) {
+            Err(repoquarry_dataset::Error::NoTables { .. }) => Vec::new(),
+            found => found?,
+        };
         let no_tables = || Error::NoTables { dir: dir.to_owned(), part: source.name() };
-        let tables = Tables::find(dir, source)?.ok_or_else(no_tables)?;
+        let parts = parts_of(&files, source.kind())?.ok_or_else(no_tables)?;
         let settings = Manifest::read(dir)?.unwrap_or_default().settings;
+        let (has_paper_rules, caps) = (settings.rules == "paper", settings.cap.unwrap_or_default());
         Ok(Self {
-            tables,
+            source,
+            files,
+            parts,
             training: Training::default(),
-            has_paper_rules: settings.rules == "paper",
+            has_paper_rules,
             context: None,
-            caps: settings.cap.unwrap_or_default(),
+            caps,
         })
     }
 
     /// Reads the training rows that `verify` measures leakage against: those of `qna`, or those of
     /// the snapshots in a dataset that has no `qna`.
-    pub(crate) fn read_training(&mut self, dir: &Path, on_progress: OnProgress) -> Result<()> {
-        let qna = match self.tables.source {
+    pub(crate) fn read_training(&mut self, watcher: &dyn Watcher) -> Result<()> {
+        let qna = match self.source {
             Source::Qna => None,
-            Source::Snapshots => Tables::find(dir, Source::Qna)?,
+            Source::Snapshots => parts_of(&self.files, TableKind::Qna)?,
             Source::Docstrings => return Ok(()),
         };
-        self.training = Training::read(qna.as_ref().unwrap_or(&self.tables), on_progress)?;
+        self.training = Training::read(qna.as_ref().unwrap_or(&self.parts), watcher)?;
         Ok(())
+    }
+
+    /// The suites that get a file in an export, even an empty one.
+    pub(crate) fn suites(&self) -> impl Iterator<Item = Suite> {
+        Suite::ALL.into_iter().filter(|&suite| match suite {
+            Suite::IrVal | Suite::IrTest => self.source != Source::Docstrings,
+            Suite::OodTest => self.parts_of(suite).next().is_some(),
+            _ => true,
+        })
+    }
+
+    pub(crate) fn parts_of(&self, suite: Suite) -> impl Iterator<Item = &SuitePart> {
+        self.parts.iter().filter(move |part| part.suite == suite)
+    }
+
+    /// The SHA-256 of each table that is read, by its path from the dataset's folder.
+    pub(crate) fn digests(&self) -> Result<BTreeMap<String, String>> {
+        let is_read = |kind| {
+            kind == self.source.kind() || kind == TableKind::Definitions && self.context.is_some()
+        };
+        let files = self.files.iter().filter(|file| is_read(file.table.kind()));
+        files.map(|file| Ok((file.name.clone(), sha256_file(&file.path).at(&file.path)?))).collect()
     }
 
     /// Visits the rows of a part in order.
     pub(crate) fn for_each_example(
         &self,
-        part: &Part,
-        meter: &Meter,
+        part: &SuitePart,
         mut visit: impl FnMut(&Example) -> Result<()>,
     ) -> Result<()> {
-        if self.tables.source == Source::Docstrings {
-            return docstrings::for_each(&self.tables, part, meter, visit);
-        }
-        assertions::for_each(&self.tables, part, self.context.is_some(), meter, |row, stored| {
-            let labels = row.complete_labels(
-                &self.caps,
-                stored.target_role,
-                stored.trivial,
-                stored.copyable,
+        if self.source == Source::Docstrings {
+            return part.section.docstrings(
+                |&StoredDocstring {
+                     code,
+                     docstring,
+                     docstring_indented,
+                     repo_id,
+                     commit_sha,
+                     source,
+                     ..
+                 }| {
+                    // A table that another program wrote may have only the flat docstring.
+                    let target = docstring_indented.unwrap_or(docstring);
+                    // Without a line break, the code's last word would run into the docstring's first.
+                    let prefix = &[code, if code.ends_with('\n') { "" } else { "\n" }].concat();
+                    let id = RowId::of(&[code, target]);
+                    visit(&Example {
+                        id: id.as_str(),
+                        repo_id,
+                        commit_sha,
+                        prefix,
+                        target,
+                        assertion: None,
+                        source,
+                    })
+                },
             );
-            let repeats_training_row = part.suite != TRAIN && self.training.has(row);
-            let facts = AssertionFacts {
-                assertion_type: row.assertion_type,
-                committed_at: stored.committed_at,
-                labels,
-                verbatim: stored.verbatim,
-                hard: labels.is_hard(repeats_training_row),
-                test_file: row.test_file,
-                context_ids: &stored.context_ids,
-            };
-            let worked_out_id;
-            let id = match stored.id {
-                Some(id) => id,
-                None => {
-                    worked_out_id = row.id();
-                    worked_out_id.as_str()
-                }
-            };
+        }
+        let detail =
+            if self.context.is_some() { Detail::PromptsWithContext } else { Detail::Prompts };
+        part.section.assertions(detail, |row| {
+            let (labels, worked_out) =
+                (row.labels(&self.caps), row.id.is_none().then(|| row.unlabelled().id()));
+            let is_hard = labels.is_hard(part.suite != Suite::Train && self.training.has(row));
             visit(&Example {
-                id,
-                repo_id: Some(row.repo_id),
-                commit_sha: Some(row.commit_sha),
+                id: row.id.or(worked_out.as_ref().map(RowId::as_str)).unwrap_or_default(),
+                repo_id: Some(row.commit.repo_id),
+                commit_sha: Some(row.commit.sha),
                 prefix: row.prefix,
                 target: row.target,
-                assertion: Some(facts),
+                assertion: Some((row, labels, is_hard)),
                 source: None,
             })
         })
     }
+}
+
+/// Returns `None` if there is no table of that kind.
+fn parts_of(files: &[TableFile], kind: TableKind) -> Result<Option<Vec<SuitePart>>> {
+    let mut parts = None::<Vec<_>>;
+    for file in files.iter().filter(|file| file.table.kind() == kind) {
+        parts.get_or_insert_default().extend(SuitePart::all_of(&file.open()?, kind)?);
+    }
+    Ok(parts)
 }

@@ -6,12 +6,10 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
-use repoquarry_labels::Assertion;
+use repoquarry_dataset::{Detail, StoredAssertion, Suite, SuitePart};
+use repoquarry_progress::Watcher;
 
-use super::assertions;
-use super::tables::{TRAIN, Tables};
-use crate::progress::Meter;
-use crate::{OnProgress, Result, Stage};
+use crate::{Error, Result};
 
 #[derive(Default)]
 pub(crate) struct Training {
@@ -24,24 +22,30 @@ pub(crate) struct Training {
 type TargetCounts = BTreeMap<String, HashMap<Box<str>, u64>>;
 
 impl Training {
-    pub(super) fn read(tables: &Tables, on_progress: OnProgress) -> Result<Self> {
-        let meter = Meter::start(Stage::ReadingTraining, tables.rows_of(TRAIN), on_progress)?;
+    pub(super) fn read(parts: &[SuitePart], watcher: &dyn Watcher) -> Result<Self> {
+        let parts = Vec::from_iter(
+            parts.iter().filter(|it| it.suite == Suite::Train).map(|it| &it.section),
+        );
+        let reading =
+            watcher.start_counting("Reading training rows", parts.iter().map(|it| it.rows()).sum());
         let totals = Mutex::new((HashSet::default(), TargetCounts::new()));
-        Vec::from_iter(tables.parts_of(TRAIN)).into_par_iter().try_for_each(
-            |part| -> Result<()> {
-                let mut rows = Vec::new();
-                assertions::for_each(tables, part, false, &meter, |row, _| {
-                    rows.push((row.repeat_key(), row.assertion_type.to_owned(), row.target.into()));
-                    Ok(())
-                })?;
-                let (keys, counts) = &mut *totals.lock().unwrap_or_else(PoisonError::into_inner);
-                for (key, assertion_type, target) in rows {
-                    keys.insert(key);
-                    *counts.entry(assertion_type).or_default().entry(target).or_default() += 1;
-                }
+        parts.into_par_iter().try_for_each(|part| -> Result<()> {
+            let mut rows = Vec::new();
+            part.assertions::<Error>(Detail::Prompts, |row| {
+                rows.push((
+                    row.unlabelled().repeat_key(),
+                    row.assertion_type.to_owned(),
+                    row.target.into(),
+                ));
                 Ok(())
-            },
-        )?;
+            })?;
+            let (keys, counts) = &mut *totals.lock().unwrap_or_else(PoisonError::into_inner);
+            for (key, assertion_type, target) in rows {
+                keys.insert(key);
+                *counts.entry(assertion_type).or_default().entry(target).or_default() += 1;
+            }
+            Ok(reading.advance(part.rows())?)
+        })?;
         let (repeat_keys, counts) = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
         let commonest = counts.into_iter().filter_map(|(assertion_type, targets)| {
             let (_, target) =
@@ -52,7 +56,7 @@ impl Training {
     }
 
     /// Whether `row` repeats a training row, of any repository.
-    pub(super) fn has(&self, row: &Assertion) -> bool {
-        self.repeat_keys.contains(&row.repeat_key())
+    pub(super) fn has(&self, row: &StoredAssertion) -> bool {
+        self.repeat_keys.contains(&row.unlabelled().repeat_key())
     }
 }

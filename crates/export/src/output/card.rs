@@ -1,11 +1,11 @@
 //! The export's `README.md`, which makes its files the named splits of a Hugging Face dataset. It
 //! holds no text from the dataset or the user.
 
+use repoquarry_dataset::Suite;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::columns::{Column, columns};
 use super::harness;
-use crate::input::TRAIN;
 use crate::{Manifest, Source, SuiteSummary};
 
 pub(crate) fn card(manifest: &Manifest) -> String {
@@ -80,7 +80,7 @@ fn splits(manifest: &Manifest) -> String {
 }
 
 fn training(manifest: &Manifest) -> Option<String> {
-    manifest.suites_with_rows().find(|suite| suite.name == TRAIN)?;
+    manifest.suites_with_rows().find(|suite| suite.name == Suite::Train.name())?;
     let section = r#"## Training
 
 Set `max_length=None`. Otherwise TRL cuts the end off long rows, and the end is the completion.
@@ -96,7 +96,9 @@ SFTTrainer("MODEL", SFTConfig("tuned", max_length=None), train_dataset=rows).tra
 }
 
 fn evaluation(manifest: &Manifest) -> Option<String> {
-    let evaluated = Vec::from_iter(manifest.suites_with_rows().filter(|suite| suite.name != TRAIN));
+    let evaluated = Vec::from_iter(
+        manifest.suites_with_rows().filter(|suite| suite.name != Suite::Train.name()),
+    );
     let last = evaluated.last().filter(|_| manifest.settings.from != Source::Docstrings)?;
     let too_long: u64 = evaluated.iter().map(|suite| suite.over_generation_limit).sum();
     Some(format!(

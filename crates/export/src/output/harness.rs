@@ -1,9 +1,13 @@
 //! The tasks for lm-evaluation-harness. They hold no path and no text from the dataset.
 
-use crate::Settings;
-use crate::input::TRAIN;
+use std::collections::BTreeSet;
 
-pub(super) const FOLDER: &str = "lm_eval";
+use repoquarry_dataset::Suite;
+use repoquarry_languages::AnyLanguage;
+
+use crate::Settings;
+
+const FOLDER: &str = "lm_eval";
 const MODULE: &str = "lm_eval/repoquarry_tasks.py";
 
 /// How many tokens a model may generate, unless completions are limited.
@@ -11,43 +15,40 @@ const DEFAULT_GENERATION_LIMIT: usize = 256;
 /// A right answer may be laid out on more lines than the target, and must be seen to end.
 const GENERATION_MARGIN: usize = 32;
 
-/// A right answer may take several lines, so generation stops only where a new statement clearly
-/// starts. Some services take only the first four of these.
-const STOPS: [&str; 7] = [
-    "\n    assert ",
-    "\n        self.assert",
-    "\ndef ",
-    "\n    def ",
-    "\n        assert ",
-    "\nassert ",
-    "\nclass ",
-];
-
-/// The stop sequences of one suite. One that stands in a completion, inside a string of several
-/// lines, is not used, because no model could then give that answer.
-#[derive(Clone, Copy, Default)]
+/// The stop sequences of one suite, which are those of its rows' languages.
+#[derive(Default)]
 pub(crate) struct Stops {
-    is_in_completion: [bool; STOPS.len()],
+    languages: Vec<AnyLanguage>,
+    /// These stand in a completion, inside a string of several lines. With one of them in use, no
+    /// model could give that answer.
+    unusable: BTreeSet<&'static str>,
 }
 
 impl Stops {
     /// Makes sure that generation does not stop within this completion.
-    pub(crate) fn allow(&mut self, completion: &str) {
+    pub(crate) fn allow(&mut self, language: AnyLanguage, completion: &str) {
+        self.add(language);
         if completion.contains('\n') {
-            self.merge(Self { is_in_completion: STOPS.map(|stop| completion.contains(stop)) });
+            let all = AnyLanguage::ALL.iter().flat_map(|it| it.conventions().stops);
+            self.unusable.extend(all.filter(|&stop| completion.contains(stop)));
         }
     }
 
     pub(crate) fn merge(&mut self, other: Self) {
-        for (own, other) in self.is_in_completion.iter_mut().zip(other.is_in_completion) {
-            *own |= other;
+        other.languages.into_iter().for_each(|language| self.add(language));
+        self.unusable.extend(other.unusable);
+    }
+
+    fn add(&mut self, language: AnyLanguage) {
+        if !self.languages.contains(&language) {
+            self.languages.push(language);
         }
     }
 
     /// A JSON array, which is also YAML.
-    fn to_yaml(self) -> String {
-        let usable = STOPS.into_iter().zip(self.is_in_completion).filter(|(_, found)| !found);
-        serde_json::Value::from_iter(usable.map(|(stop, _)| stop)).to_string()
+    fn to_yaml(&self) -> String {
+        let stops = self.languages.iter().flat_map(|it| it.conventions().stops).copied();
+        serde_json::Value::from_iter(stops.filter(|stop| !self.unusable.contains(stop))).to_string()
     }
 }
 
@@ -58,15 +59,15 @@ pub(crate) fn generation_limit(settings: &Settings) -> usize {
 }
 
 /// The names of all the files that these suites can give.
-pub(super) fn file_names(suites: &[&str]) -> impl Iterator<Item = String> {
-    let evaluated = suites.iter().filter(|&&suite| suite != TRAIN);
-    evaluated.map(|suite| task_file(suite)).chain([MODULE.to_owned()])
+pub(super) fn file_names(suites: &[Suite]) -> impl Iterator<Item = String> {
+    let evaluated = suites.iter().filter(|&&suite| suite != Suite::Train);
+    evaluated.map(|suite| task_file(suite.name())).chain([MODULE.to_owned()])
 }
 
 /// The name and text of each file, for one task per suite.
 pub(crate) fn files(tasks: &[(&str, Stops)], settings: &Settings) -> Vec<(String, String)> {
     let mut files = Vec::from_iter(
-        tasks.iter().map(|&(suite, stops)| (task_file(suite), task(suite, stops, settings))),
+        tasks.iter().map(|(suite, stops)| (task_file(suite), task(suite, stops, settings))),
     );
     if !files.is_empty() {
         // A checkout may have CRLF line ends, which must not change the export's bytes.
@@ -79,7 +80,7 @@ fn task_file(suite: &str) -> String {
     format!("{FOLDER}/repoquarry_{suite}.yaml")
 }
 
-fn task(suite: &str, stops: Stops, settings: &Settings) -> String {
+fn task(suite: &str, stops: &Stops, settings: &Settings) -> String {
     let (rows_file, until) = (settings.format.file_of(suite), stops.to_yaml());
     let limit = generation_limit(settings);
     format!(

@@ -3,12 +3,11 @@
 mod card;
 mod columns;
 mod encoding;
-mod folder;
+pub(crate) mod folder;
 pub(crate) mod harness;
 mod row_group;
 
 pub(crate) use card::card;
 pub(crate) use columns::Pair;
 pub(crate) use encoding::{EncodedPart, Encoding};
-pub(crate) use folder::Folder;
 pub(crate) use harness::Stops;

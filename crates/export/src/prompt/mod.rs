@@ -1,28 +1,38 @@
 //! Makes a prompt and a completion from a prefix and a target.
 
 mod context;
-mod cut;
-mod tokenizer;
-mod words;
 
 use std::borrow::Cow;
 
 use foldhash::HashMap;
-use repoquarry_dataset::DefinitionRow;
+use repoquarry_dataset::{DefinitionRow, StoredAssertion};
+use repoquarry_tokens::{Counter, Tokenizer};
 
 use self::context::Blocks;
-use self::cut::tail_within;
-pub(crate) use self::tokenizer::ModelTokenizer;
-use self::words::WordCounts;
 use crate::Settings;
-use crate::input::AssertionFacts;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Makes prompts on one thread, and remembers the token counts of the words that it has seen.
 pub(crate) struct Prompter<'a> {
-    tokenizer: &'a ModelTokenizer,
-    words: WordCounts<'a>,
+    words: Counter<'a>,
+    joins_bracket: bool,
+}
+
+/// The tokenizer of the model that the prompts are for.
+pub(crate) struct Model {
+    tokenizer: Tokenizer,
+    joins_bracket: bool,
+}
+
+impl Model {
+    pub(crate) fn new(tokenizer: Tokenizer) -> Self {
+        Self { joins_bracket: tokenizer.joins_bracket(), tokenizer }
+    }
+
+    pub(crate) fn prompter(&self) -> Prompter<'_> {
+        Prompter { words: self.tokenizer.counter(), joins_bracket: self.joins_bracket }
+    }
 }
 
 /// A prefix and a target, divided again so that no token spans the division.
@@ -43,15 +53,11 @@ pub(crate) struct Prompt<'a> {
     pub(crate) has_context: bool,
 }
 
-impl<'a> Prompter<'a> {
-    pub(crate) fn new(tokenizer: &'a ModelTokenizer) -> Self {
-        Self { tokenizer, words: WordCounts::new(tokenizer) }
-    }
-
+impl Prompter<'_> {
     /// Moves the end of the prefix that the tokenizer would join to the next word. What moves
     /// depends only on the prefix, so that a prompt gives nothing away about its target.
     pub(crate) fn divide<'p>(&self, prefix: &'p str, target: &str) -> Divided<'p> {
-        let before_bracket = prefix.strip_suffix('(').filter(|_| self.tokenizer.joins_bracket);
+        let before_bracket = prefix.strip_suffix('(').filter(|_| self.joins_bracket);
         let text = before_bracket.unwrap_or(prefix).trim_end_matches(BLANKS);
         let moved = &prefix[text.len()..];
         Divided { text, moved, completion: [moved, target].concat() }
@@ -66,25 +72,25 @@ impl<'a> Prompter<'a> {
     pub(crate) fn prompt<'p>(
         &mut self,
         text: &'p str,
-        context: Option<(&Blocks, AssertionFacts)>,
+        context: Option<(&Blocks, &StoredAssertion)>,
         settings: &Settings,
     ) -> Prompt<'p> {
         let (budget, words) = (settings.prompt_tokens, &mut self.words);
         let (context, context_tokens) = context.map_or_else(Default::default, |(blocks, row)| {
             // No definition is worth the start of the assertion's own line.
             let own_line = text.rsplit('\n').next().unwrap_or(text);
-            let room = budget.saturating_sub(words.exact_count(own_line));
-            blocks.lay_out(row.context_ids, row.test_file, settings.context_tokens.min(room), words)
+            let room = budget.saturating_sub(words.count(own_line));
+            blocks.lay_out(row, settings.context_tokens.min(room), words)
         });
         let mut allowed = if context.is_empty() { 0 } else { budget - context_tokens };
         while allowed > 0
-            && let tail = tail_within(text, allowed, words)
+            && let tail = words.tail_within(text, allowed)
             && (tail.len() == text.len() || text[..text.len() - tail.len()].ends_with('\n'))
             && !tail.is_empty()
         {
             // Tokens can form differently where the two meet, so the whole is counted again.
             let whole = [&context, tail].concat();
-            match words.exact_count(&whole).saturating_sub(budget) {
+            match words.count(&whole).saturating_sub(budget) {
                 0 => {
                     return Prompt {
                         is_cut: tail.len() < text.len(),
@@ -95,12 +101,12 @@ impl<'a> Prompter<'a> {
                 excess => allowed = allowed.saturating_sub(excess),
             }
         }
-        let tail = tail_within(text, budget, words);
+        let tail = words.tail_within(text, budget);
         Prompt { text: tail.into(), is_cut: tail.len() < text.len(), has_context: false }
     }
 
     /// The number of tokens in `text`.
     pub(crate) fn count(&mut self, text: &str) -> usize {
-        self.words.exact_count(text)
+        self.words.count(text)
     }
 }

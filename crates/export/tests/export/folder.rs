@@ -4,7 +4,8 @@ use std::fs;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use repoquarry_export::{Error, Format, Manifest, Progress, Settings, Stage, export};
+use repoquarry_export::{Error, Format, Manifest, Settings, Suites, export};
+use repoquarry_progress::Event;
 
 use crate::fixture::{Bench, files_in, history, test_row};
 use crate::tokenizer::Kind;
@@ -60,9 +61,11 @@ fn cancelling_at_any_point_leaves_everything_as_it_was() {
         let before = files_in(bench.folder.path());
         for reports_allowed in 0.. {
             let reports = Mutex::new(Vec::new());
-            let on_progress = |progress: Progress| {
+            let on_progress = |event: Event<'_>| {
                 let mut reports = reports.lock().unwrap();
-                reports.push(progress);
+                if let Event::Progress { task, done, total } = event {
+                    reports.push((task.to_owned(), done, total));
+                }
                 if reports.len() > reports_allowed {
                     ControlFlow::Break(())
                 } else {
@@ -74,17 +77,41 @@ fn cancelling_at_any_point_leaves_everything_as_it_was() {
                 result => {
                     result.unwrap();
                     let reports = reports.into_inner().unwrap();
-                    let ends = reports
-                        .iter()
-                        .filter(|it| it.done == it.total)
-                        .map(|it| (it.stage, it.done));
-                    let wanted =
-                        [(Stage::ReadingTraining, 16), (Stage::Sampling, 32), (Stage::Writing, 48)];
+                    let ends = reports.iter().filter(|it| it.1 == it.2).map(|it| (&*it.0, it.1));
+                    let wanted = [
+                        ("Reading training rows", 16),
+                        ("Sampling rows", 32),
+                        ("Writing prompts", 48),
+                    ];
                     assert_eq!(Vec::from_iter(ends), wanted);
                     break;
                 }
             }
         }
+    }
+}
+
+#[test]
+fn what_a_killed_export_left_blocks_nothing_and_is_tidied_up() {
+    let bench = Bench::new(&history(2, true), Kind::Gpt2);
+    let as_jsonl = |settings: &mut Settings| settings.format = Format::Jsonl;
+    bench.export(as_jsonl).unwrap();
+    let new = files_in(&bench.out);
+    let names = Vec::from_iter(Manifest::read(&bench.out).unwrap().unwrap().files.into_keys());
+    let names = [names, vec![Manifest::FILE.to_owned()]].concat();
+    let texts = Vec::from_iter(names.iter().map(|name| fs::read(bench.out.join(name)).unwrap()));
+    // The kill comes while the files are staged, or after each number of them has been moved.
+    for moved in [None].into_iter().chain((0..names.len()).map(Some)) {
+        bench.export(|_| {}).unwrap();
+        let hidden = if moved.is_some() { ".repoquarry-exporting" } else { ".repoquarry-staging" };
+        fs::create_dir_all(bench.out.join(hidden).join("lm_eval")).unwrap();
+        for (at, (name, text)) in names.iter().zip(&texts).enumerate() {
+            let folder = if Some(at) < moved { "" } else { hidden };
+            fs::write(bench.out.join(folder).join(name), text).unwrap();
+        }
+        assert_eq!(Suites::open(&bench.out).is_ok(), moved.is_none());
+        bench.export(as_jsonl).unwrap();
+        assert!(files_in(&bench.out) == new && !bench.out.join(hidden).exists(), "{moved:?}");
     }
 }
 

@@ -126,7 +126,10 @@ fn the_authors_unsorted_tables_and_a_held_out_suite_are_read() {
 
     write_foreign(&qna.join("train.parquet"), &[["train", "train"], ["train", "dev"]]);
     let message = read(&bench.dataset).unwrap_err().to_string();
-    assert!(message.contains("train.parquet: in row 2") && message.contains("dev"), "{message}");
+    assert!(
+        message.contains(r#"train.parquet: the splits ("train", "dev") name no suite in row 2"#),
+        "{message}"
+    );
 }
 
 #[test]
@@ -136,7 +139,7 @@ fn a_damaged_export_is_an_error_that_names_the_row() {
     let path = bench.out.join("cr_test.jsonl");
     let text = fs::read_to_string(&path).unwrap();
     for (damaged, words) in
-        [(&text[..text.len() - 9], "in row 12"), (text.split_once('\n').unwrap().1, "has 11 rows")]
+        [(&text[..text.len() - 9], "line 12"), (text.split_once('\n').unwrap().1, "has 11 rows")]
     {
         fs::write(&path, damaged).unwrap();
         let message = read(&bench.out).unwrap_err().to_string();

@@ -1,6 +1,6 @@
 //! Writes the production diff of each kept commit, in git's unified format.
 //!
-//! *Production files* are the `.py`, `.md` and `.rst` files that are neither tests nor vendored. A
+//! *Production files* are the source, `.md` and `.rst` files that are neither tests nor vendored. A
 //! diff is made in two stages: `plan` chooses the files from their sizes, and `write` reads them.
 
 mod compare;
@@ -17,7 +17,7 @@ use crate::objects::{Objects, Reader};
 use crate::packs::Content;
 use crate::renames::{FileChange, detect_renames};
 use crate::rules::{Limits, Rules};
-use crate::tree::{Blob, Change};
+use crate::tree::{Blob, Change, path_text};
 
 const FILE_TOO_LARGE: &str = "left out of the diff: file over the size limit";
 const DIFF_TOO_LARGE: &str = "left out of the diff: diff over the size limit";
@@ -103,13 +103,24 @@ fn patch(reader: &Reader, file: &FileChange, rules: &Rules) -> Result<Vec<u8>> {
     };
     let [old, new] = contents(&file.change);
     let (new, old) = (read(new)?, read(old)?);
+    let language = rules.language_of(&path_text(&file.change.path));
+    let whole = [&old[..], &new[..]];
+    let [old, new] =
+        whole.map(|it| language.map_or(it.into(), |language| language.production_part(it)));
+    let is_renamed_or_new =
+        file.renamed.is_some() || file.change.old.is_none() || file.change.new.is_none();
+    // Only the file's tests changed.
+    if old == new && whole[0] != whole[1] && !is_renamed_or_new {
+        return Ok(Vec::new());
+    }
     let mut patch = header::summary(file).into_bytes();
     if is_binary(&old) || is_binary(&new) {
         patch.extend(header::binary_notice(file).bytes());
     } else if old != new {
         patch.extend(header::file_names(file).bytes());
         let concealed = rules.conceals_credentials.then(|| [&old, &new].map(|it| conceal(it)));
-        let [shown_old, shown_new] = concealed.as_ref().map_or([&*old, &*new], |it| it.each_ref());
+        let [shown_old, shown_new] =
+            concealed.as_ref().map_or([&*old, &*new], |[old, new]| [old, new]);
         hunks::write(&mut patch, [&old, &new], [shown_old, shown_new]);
     }
     patch.shrink_to_fit();

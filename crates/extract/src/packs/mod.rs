@@ -5,7 +5,6 @@
 //! mining reads each chain many times. Whatever is unusual or damaged here is left to gix.
 
 mod delta;
-mod recent;
 #[cfg(test)]
 mod tests;
 
@@ -19,12 +18,10 @@ use gix::odb::pack::Bundle;
 use gix::odb::pack::data::Entry;
 use gix::odb::pack::data::entry::Header;
 use libdeflater::Decompressor;
-
-use self::recent::Recent;
+use quick_cache::sync::Cache;
 
 /// Mining reads the versions of a file one after another, so larger caches gain nothing.
-const OBJECT_CACHE_BYTES: usize = 8 << 20;
-const DELTA_CACHE_BYTES: usize = 8 << 20;
+const CACHE_BYTES: u64 = 8 << 20;
 /// A damaged entry can claim any size, so nothing larger is made here.
 const MAX_OBJECT_BYTES: u64 = 16 << 20;
 /// Git never writes a longer chain, so one that goes on is a loop.
@@ -35,8 +32,17 @@ pub(crate) type Content = Arc<Vec<u8>>;
 
 pub(crate) struct Packs {
     bundles: Vec<Bundle>,
-    objects: Recent<(Kind, Content)>,
-    deltas: Recent<Content>,
+    objects: Cache<Place, (Kind, Content), Bytes>,
+    deltas: Cache<Place, ((), Content), Bytes>,
+}
+
+#[derive(Clone)]
+struct Bytes;
+
+impl<T> quick_cache::Weighter<Place, (T, Content)> for Bytes {
+    fn weight(&self, _: &Place, (_, content): &(T, Content)) -> u64 {
+        128 + content.len() as u64
+    }
 }
 
 /// The number of a pack, and an offset in it.
@@ -52,15 +58,15 @@ impl Packs {
         bundles.sort_by_key(|bundle| std::cmp::Reverse(bundle.index.num_objects()));
         Self {
             bundles,
-            objects: Recent::new(OBJECT_CACHE_BYTES),
-            deltas: Recent::new(DELTA_CACHE_BYTES),
+            objects: Cache::with_weighter(2000, CACHE_BYTES, Bytes),
+            deltas: Cache::with_weighter(20_000, CACHE_BYTES, Bytes),
         }
     }
 
     pub(crate) fn read(&self, id: ObjectId) -> Option<(Kind, Content)> {
         let (mut place, mut chain) = (self.find(id)?, Vec::new());
         let (kind, mut content) = loop {
-            if let Some(known) = self.objects.get(place) {
+            if let Some(known) = self.objects.get(&place) {
                 break known;
             }
             let entry = self.entry(place)?;
@@ -103,15 +109,15 @@ impl Packs {
         let object = (kind, Arc::new(content));
         // No commit is read often enough to be worth its room.
         if kind != Kind::Commit {
-            self.objects.insert(place, object.clone(), object.1.len());
+            self.objects.insert(place, object.clone());
         }
         object
     }
 
     fn delta(&self, place: Place, entry: &Entry) -> Option<Content> {
-        self.deltas.get(place).or_else(|| {
+        self.deltas.get(&place).map(|(_, delta)| delta).or_else(|| {
             let delta = Arc::new(self.inflate(place, entry)?);
-            self.deltas.insert(place, delta.clone(), delta.len());
+            self.deltas.insert(place, ((), delta.clone()));
             Some(delta)
         })
     }

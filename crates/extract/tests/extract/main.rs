@@ -6,6 +6,7 @@ mod damage;
 mod diffs;
 mod fixture;
 mod histories;
+mod languages;
 mod limits;
 mod novelty;
 mod random;

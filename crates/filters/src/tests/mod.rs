@@ -1,7 +1,6 @@
 mod duplicates;
 mod english;
 mod steps;
-mod tokenizer;
 
 const DOCSTRING: &str = "Adds two numbers together.
 

@@ -146,3 +146,20 @@ fn contradictory_settings_are_refused() {
         assert!(validate(json).unwrap_err().to_string().starts_with(message));
     }
 }
+
+#[test]
+fn token_bounds_are_inclusive_and_on_the_indented_docstring() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let by_character =
+        r#"{"model": {"type": "BPE", "vocab": {"?": 0}, "merges": [], "unk_token": "?"}}"#;
+    std::fs::write(&file, by_character).unwrap();
+    let (docstring, count) = (super::DOCSTRING, super::DOCSTRING.len());
+    let reason = |min_tokens, max_tokens| {
+        let settings = Settings { min_tokens, max_tokens, ..Settings::default() };
+        let filter = Filter::new(settings, Some(Tokenizer::load(&file).unwrap()));
+        filter.judge(&super::function(docstring, "return a"), docstring, false).outcome.err()
+    };
+    assert_eq!(reason(count, count), None);
+    assert_eq!(reason(count + 1, 999), Some(Reason::TooFewTokens));
+    assert_eq!(reason(0, count - 1), Some(Reason::TooManyTokens));
+}

@@ -1,6 +1,6 @@
 use std::fs;
 
-use repoquarry_imports::{is_table, table_files};
+use repoquarry_records::{is_table, table_files};
 
 #[test]
 fn a_folder_gives_its_tables_in_order() {

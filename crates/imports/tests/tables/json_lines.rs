@@ -1,4 +1,5 @@
-use repoquarry_imports::{Columns, MAX_ROW_BYTES};
+use repoquarry_imports::Columns;
+use repoquarry_records::MAX_ROW_BYTES;
 
 use crate::{assert_fails, gzip, pairs, rows, rows_with};
 
@@ -26,7 +27,7 @@ fn odd_rows_cost_only_themselves() {
         "",
         r#"{"code": null, "docstring": 7, "extra": {"code": "no"}}"#,
         r#"{"code": "\ud800", "docstring": "d"}"#,
-        r#"{" Code": "c", "DOCSTRING": "d", "tokens": ["\udc00"]}"#,
+        r#"{" Code": "c", "DOCSTRING": "d", "tokens": ["\udc00", -Infinity], "NaN": NaN}"#,
         "  ",
     ];
     assert_eq!(
@@ -74,7 +75,7 @@ fn every_gzip_member_is_read_and_checked() {
 fn a_broken_file_is_named_with_its_line_and_cause() {
     let after_a_row = |line: &[u8]| [LINE.as_bytes(), b"\n", line].concat();
     assert_fails("a.jsonl", after_a_row(b"{\"code\": \"de"), "line 3: the line is cut short");
-    assert_fails("a.jsonl", after_a_row(b"{\"code\": NaN}"), "line 3: invalid JSON");
+    assert_fails("a.jsonl", after_a_row(b"{\"code\": None}"), "line 3: invalid JSON");
     assert_fails("a.jsonl", after_a_row(b"{} {}"), "line 3: invalid JSON");
     assert_fails("a.jsonl", after_a_row(b"[1]"), "line 3: the line is not a JSON object");
     assert_fails(
@@ -88,14 +89,11 @@ fn a_broken_file_is_named_with_its_line_and_cause() {
 }
 
 #[test]
-fn utf16_is_refused_by_name_in_both_text_formats() {
+fn utf16_with_a_byte_order_mark_is_read_in_both_text_formats() {
     for (name, text) in [("a.jsonl", LINE), ("a.csv", "code,docstring\nc,d\n")] {
-        for mark in ["", "\u{feff}"] {
-            for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-                let bytes: Vec<u8> =
-                    format!("{mark}{text}").encode_utf16().flat_map(to_bytes).collect();
-                assert_fails(name, bytes, "UTF-16; save the file as UTF-8");
-            }
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let bytes = Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes));
+            assert_eq!(pairs(name, bytes), [["c", "d"]]);
         }
     }
 }

@@ -53,7 +53,7 @@ fn a_broken_file_is_named_with_its_cause() {
         ("code", Arc::new(Int32Array::from(vec![1]))),
         ("docstring", strings(&["d"])),
     ]);
-    assert_fails("a.parquet", &bytes, "column \"code\" holds Int32, not text");
+    assert_fails("a.parquet", &bytes, "column \"code\" holds int32, not text");
     assert_fails("a.parquet", &bytes[..bytes.len() - 1], "cut short");
     assert_fails(
         "a.parquet",
@@ -64,11 +64,11 @@ fn a_broken_file_is_named_with_its_cause() {
 
 #[test]
 fn a_row_over_the_limit_is_refused_by_its_number() {
-    let large = "x".repeat(repoquarry_imports::MAX_ROW_BYTES as usize);
+    let large = "x".repeat(repoquarry_records::MAX_ROW_BYTES as usize);
     let bytes =
         parquet(vec![("code", strings(&["c", &large])), ("docstring", strings(&["d", "e"]))]);
     let message = rows("a.parquet", bytes).unwrap_err().to_string();
-    assert!(message.contains("row 2 is over the limit of 64 MiB"), "{message}");
+    assert!(message.contains("row 2: the row is over the limit of 64 MiB"), "{message}");
 }
 
 #[test]

@@ -4,8 +4,8 @@
 use std::path::Path;
 
 use repoquarry_fetch::Hub;
-use repoquarry_imports::{is_table, table_files};
 use repoquarry_recipe::BenchmarkSource;
+use repoquarry_records::{is_table, table_files};
 
 use super::resolver::{Mode, Resolver};
 use crate::benchmark::LoadedBenchmark;

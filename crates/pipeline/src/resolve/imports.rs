@@ -61,7 +61,7 @@ impl Resolver<'_> {
     fn import(&self, import: &ImportSource) -> Result<FoundFiles, Stop> {
         let pins = self.environment.old_lock.imports.get(&import.label);
         let list = |path: &Path| {
-            let mut files = repoquarry_imports::table_files(path).map_err(Stop::because)?;
+            let mut files = repoquarry_records::table_files(path).map_err(Stop::because)?;
             // A folder to import may hold this build's own output.
             let out = &self.environment.config.out;
             files.retain(|file| !file.starts_with(out) || path.starts_with(out));
@@ -92,6 +92,6 @@ fn source_of(import: &ImportSource, root: &Path, (path, sha256): &(PathBuf, Stri
 /// CodeSearchNet has a folder for each of six languages, and one that repeats them all.
 fn is_wanted(dataset: &str, path: &str) -> bool {
     let is_other = |folder| ["all", "go", "java", "javascript", "php", "ruby"].contains(&folder);
-    repoquarry_imports::is_table(path)
+    repoquarry_records::is_table(path)
         && !(dataset.ends_with("code_search_net") && path.split('/').any(is_other))
 }

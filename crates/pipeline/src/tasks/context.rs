@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use repoquarry_context::{Context as RowContext, Definition, Resolver};
 use repoquarry_extract::{ContextFinder, KeptCommit, TestFile};
+use repoquarry_language::{Context as RowContext, Definition};
+use repoquarry_languages::AnyLanguage;
 use serde::{Deserialize, Serialize};
 
 use super::anchor::{Anchor, anchor_of};
@@ -102,7 +103,9 @@ impl Kind for AnchorContext {
 }
 
 fn with_resolver(inputs: Inputs, setup: &Setup) -> Option<Inputs> {
-    setup.settings.context.then(|| inputs.with("resolver", (Resolver::VERSION, libraries::CONTEXT)))
+    let versions =
+        Vec::from_iter(AnyLanguage::ALL.iter().map(|it| it.conventions().resolver_version));
+    setup.settings.context.then(|| inputs.with("resolvers", (versions, libraries::CONTEXT)))
 }
 
 /// The number of each definition that a task has met, by a digest of the definition.

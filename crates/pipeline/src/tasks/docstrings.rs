@@ -3,13 +3,13 @@
 use rayon::prelude::*;
 use repoquarry_extract::File;
 use repoquarry_filters::Verdict;
-use repoquarry_python::{Documented, decode, documented_functions};
+use repoquarry_language::Documented;
 use repoquarry_recipe::Part;
 use repoquarry_screen::conceal_credentials;
 use serde::{Deserialize, Serialize};
 
 use super::kind::{Kind, Need, Summary, Workbench};
-use super::mine::{NO_PYTHON, python_files};
+use super::mine::{no_source_files, source_files};
 use crate::cache::{Inputs, Writer, libraries};
 use crate::setup::Setup;
 use crate::source::Source;
@@ -77,7 +77,7 @@ pub(super) fn filter_inputs(kind: &dyn Kind, setup: &Setup) -> Option<Inputs> {
 fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
     let (settings, filter) = (&bench.setup.settings, bench.tools.filter(bench.setup)?);
     let (repository, commit) = bench.open_repository()?;
-    let files = python_files(&repository, commit, bench.rules)?;
+    let files = source_files(&repository, commit, bench.rules)?;
     let other_tests = settings.docstrings.drop_tests.then(|| bench.tests_by_content());
     let rules = bench.rules.clone().with_tests(other_tests.transpose()?.unwrap_or_default());
     let judge_file = |file: &File| {
@@ -100,8 +100,11 @@ fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, S
             function_name: Some(function.name.to_owned()),
             lineno: function.line.try_into().ok(),
         };
-        Ok(match decode(&bytes) {
-            Ok(text) => Ok(documented_functions(&text).into_par_iter().map(judge).collect()),
+        let language = rules.language_of(file.path()).unwrap_or_default();
+        Ok(match language.decode(&bytes) {
+            Ok(text) => {
+                Ok(language.documented_functions(&text).into_par_iter().map(judge).collect())
+            }
             Err(error) => Err(format!("it {error}")),
         })
     };
@@ -123,7 +126,8 @@ fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, S
             }
         }
     }
-    let lack = if files.is_empty() { NO_PYTHON } else { "none of its functions has a docstring" };
+    let lack =
+        if files.is_empty() { &no_source_files() } else { "none of its functions has a docstring" };
     summary.why_empty = (summary.candidates == 0).then(|| lack.to_owned());
     Ok(summary)
 }

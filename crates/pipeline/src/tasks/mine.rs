@@ -1,6 +1,7 @@
 //! Mines a repository's history for new assertions, from where an earlier run stopped if it can.
 
 use repoquarry_extract::{Checkpoint, File, KeptCommit, Repository, Rules, Sink};
+use repoquarry_languages::AnyLanguage;
 use repoquarry_progress::{Activity, Watcher};
 
 use super::kind::{Kind, Need, Summary, Workbench};
@@ -59,9 +60,9 @@ impl Kind for Mine {
 }
 
 fn why_no_assertions(repository: &Repository, tip: &str, rules: &Rules) -> Result<String, Stop> {
-    let files = python_files(repository, tip, rules)?;
+    let files = source_files(repository, tip, rules)?;
     let reason = match files.iter().any(|file| rules.is_test(file.path())) {
-        _ if files.is_empty() => NO_PYTHON,
+        _ if files.is_empty() => &no_source_files(),
         true => "its test files never held an assertion that could be read",
         false => {
             "none of its Python files is a test by its path; set test_paths or tests_by_content"
@@ -70,24 +71,31 @@ fn why_no_assertions(repository: &Repository, tip: &str, rules: &Rules) -> Resul
     Ok(reason.to_owned())
 }
 
-pub(super) const NO_PYTHON: &str = "it has no Python files, and only Python is read";
+pub(super) fn no_source_files() -> String {
+    let names =
+        Vec::from_iter(AnyLanguage::ALL.iter().map(|it| it.conventions().name)).join(" or ");
+    format!("it has no {names} files, and only {names} is read")
+}
 
-/// The Python files of a commit that are not vendored.
-pub(super) fn python_files(
+/// The source files of a commit that are not vendored.
+pub(super) fn source_files(
     repository: &Repository,
     commit: &str,
     rules: &Rules,
 ) -> Result<Vec<File>, Stop> {
     Ok(repository.files(commit, |path| match path.strip_suffix('/') {
         Some(folder) => !rules.is_vendored(folder),
-        None => File::is_python(path),
+        None => rules.language_of(path).is_some(),
     })?)
 }
 
 /// Names what decides a mined history, for mining and for the tasks that read its result.
 pub(super) fn history_inputs(kind: &dyn Kind, setup: &Setup, source: &Source) -> Option<Inputs> {
     let (repository, extract) = (source.repository()?, &setup.settings.extract);
+    let scanners =
+        Vec::from_iter(AnyLanguage::ALL.iter().map(|it| it.conventions().scanner_version));
     let inputs = Inputs::new(kind.name(), Checkpoint::VERSION, libraries::MINING)
+        .with("scanners", scanners)
         .with("commit", repository.commit.as_ref()?)
         .with("shallow history", &repository.shallow)
         .with("rules", extract.rules)

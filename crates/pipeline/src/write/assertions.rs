@@ -10,7 +10,7 @@ use repoquarry_extract::KeptCommit;
 use repoquarry_progress::Watcher;
 use repoquarry_recipe::{Part, Settings};
 use repoquarry_screen::Screens;
-use repoquarry_smartcap::{Difficulty, cap_commit};
+use repoquarry_smartcap::cap_commit;
 use repoquarry_splits::{Chronology, CrossRepoSplit};
 
 use super::context::{Definitions, Ids};
@@ -180,7 +180,7 @@ impl<'a> Writer<'a> {
         for row in rows {
             if is_copied {
                 let mut row = row.clone();
-                row.difficulty = Some(Difficulty::of(&row.assertion_type, &row.target));
+                row.difficulty = Some(row.language.difficulty(&row.assertion_type, &row.target));
                 self.push(copy, row)?;
             }
             self.push(table, row)?;

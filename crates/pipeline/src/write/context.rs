@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::iter::repeat_n;
 use std::sync::Arc;
 
-use repoquarry_context::Definition;
 use repoquarry_dataset::{DefinitionRow, QnaRow};
+use repoquarry_language::Definition;
 use repoquarry_screen::Screens;
 
 use super::screening;

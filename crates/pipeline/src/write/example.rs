@@ -1,6 +1,7 @@
 //! Chooses the row that a dataset's card shows: the first that is short, typical and free of secrets.
 
-use repoquarry_dataset::{DocstringRow, Example, QnaRow, find_credentials};
+use repoquarry_dataset::{DocstringRow, Example, QnaRow};
+use repoquarry_screen::find_credentials;
 
 const MAX_BYTES: usize = 600;
 
@@ -8,8 +9,9 @@ pub(super) fn of_assertion(row: &QnaRow) -> Option<Example> {
     let is_typical = row.trivial == Some(false) && row.target_role?.name() == "expected";
     let prefix = Some(&*row.prefix).filter(|_| is_typical)?;
     let tail = &prefix[prefix.ceil_char_boundary(prefix.len().saturating_sub(MAX_BYTES))..];
-    let def = tail.rfind(&format!("def {}(", row.test_function))?;
-    let input = &tail[tail[..def].rfind('\n').map_or(0, |at| at + 1)..];
+    let header = tail
+        .rfind(&[row.language.conventions().function_keyword, &row.test_function, "("].concat())?;
+    let input = &tail[tail[..header].rfind('\n').map_or(0, |at| at + 1)..];
     // What gives a secret away may stand anywhere in the file.
     find_credentials(row.prefix.source()).next().is_none().then_some(())?;
     example(format!("{}, {}", row.repo_id, row.test_file), input, &row.target, false)

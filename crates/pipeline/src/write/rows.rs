@@ -5,6 +5,7 @@ use std::sync::Arc;
 use half::f16;
 use repoquarry_dataset::{CommitRow, Prefix, QnaRow, SharedText, committed_at};
 use repoquarry_extract::{KeptCommit, TestFile};
+use repoquarry_languages::{AnyLanguage, Slot};
 
 use crate::tasks::Vectors;
 
@@ -12,12 +13,15 @@ use crate::tasks::Vectors;
 pub(super) fn assertion_rows(files: Vec<TestFile>, shared: &QnaRow) -> Vec<QnaRow> {
     let mut rows = Vec::with_capacity(files.iter().map(|file| file.rows.len()).sum());
     for file in files {
+        let language = AnyLanguage::of_path(&file.path).unwrap_or_default();
         let (path, text) = (Arc::<str>::from(file.path), SharedText::from(file.text));
         rows.extend(file.rows.into_iter().map(|found| {
             let mut row = shared.clone();
             (row.test_file, row.lineno, row.col_offset) =
                 (path.clone(), found.line as i32, found.column as i32);
             (row.assertion_type, row.test_function) = (found.kind, found.function);
+            (row.language, row.target_role) = (language, Some(found.reading.role));
+            row.slot = Some(Slot::new(language, found.reading.place));
             row.prefix = Prefix::new(text.clone(), found.prefix_len);
             (row.target, row.old_target) = (found.target, found.old_target);
             row

@@ -1,9 +1,6 @@
-//! The one way into a table: every row passes the screens here, and each finding is counted.
-
-use std::ops::Range;
+//! Passes rows through the screens for credentials and benchmarks, and counts each finding.
 
 use repoquarry_dataset::{DocstringRow, QnaRow};
-use repoquarry_python::Outline;
 use repoquarry_screen::{CREDENTIAL, Finding, Row, Screens};
 
 use super::written::{Written, count};
@@ -22,14 +19,16 @@ pub(super) fn assertions(
     let mut texts = Vec::with_capacity(rows.len());
     for of_file in rows.chunk_by(|a, b| std::ptr::eq(a.prefix.source(), b.prefix.source())) {
         let file = of_file[0].prefix.source();
-        let outline = decontaminates.then(|| Outline::new(file.to_owned()));
+        let offsets = || Vec::from_iter(of_file.iter().map(|row| row.prefix.len()));
+        let functions =
+            decontaminates.then(|| of_file[0].language.definitions_around(file, &offsets()));
+        let mut functions = functions.into_iter().flatten();
         texts.extend(of_file.iter().map(|row| Row::Assertion {
             file,
             prefix_len: row.prefix.len(),
             target: &row.target,
             old_target: row.old_target.as_deref(),
-            trained_function:
-                outline.as_ref().and_then(|it| file.get(around(it, row.prefix.len())?)),
+            trained_function: functions.next().and_then(|range| file.get(range?)),
         }));
     }
     let dropped_for = screens.apply(texts, tally(table, written));
@@ -37,13 +36,6 @@ pub(super) fn assertions(
     let mut dropped_for = dropped_for.into_iter();
     rows.retain(|_| dropped_for.next() == Some(None));
     rows
-}
-
-/// The outermost function around an offset or, outside any function, the statement there.
-fn around(outline: &Outline, offset: usize) -> Option<Range<usize>> {
-    let item = outline.item_before(offset)?;
-    let last = item.header_lines().chain(item.body_lines()).next_back()?;
-    Some(item.header_lines().next()?.start..last.start + last.text.len())
 }
 
 /// A commit cannot be dropped, because rows refer to it, so its diff is masked instead.

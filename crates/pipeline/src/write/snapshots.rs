@@ -3,7 +3,6 @@
 use std::mem::take;
 
 use repoquarry_dataset::{Counts, QnaRow};
-use repoquarry_python::structured_prefix;
 use repoquarry_recipe::Settings;
 use repoquarry_smartcap::{Difficulty, select_balanced};
 
@@ -36,9 +35,11 @@ pub(super) fn restructure(
 ) -> Vec<QnaRow> {
     let caps = &settings.snapshot_cap;
     let restructure = |mut row: QnaRow| {
-        let Some(prefix) =
-            structured_prefix(row.prefix.source(), row.prefix.len(), caps.prefix_lines)
-        else {
+        let Some(prefix) = row.language.structured_prefix(
+            row.prefix.source(),
+            row.prefix.len(),
+            caps.prefix_lines,
+        ) else {
             count(dropped, "snapshot_outside_function", 1);
             return None;
         };
@@ -53,5 +54,5 @@ pub(super) fn restructure(
 }
 
 fn difficulty(row: &QnaRow) -> Difficulty {
-    Difficulty::of(&row.assertion_type, &row.target)
+    row.language.difficulty(&row.assertion_type, &row.target)
 }

@@ -1,5 +1,7 @@
 //! Lists the functions of a file that have a docstring.
 
+use repoquarry_language::Documented;
+
 use super::docstring::Docstring;
 use crate::lexer::{Line, LineKind, logical_lines, whole_lines};
 use crate::outline::function_end;
@@ -7,20 +9,6 @@ use crate::outline::function_end;
 /// CPython allows no deeper nesting. Without a limit the output could grow quadratically, because
 /// each function's code includes the functions inside it.
 const MAX_DEPTH: usize = 100;
-
-/// A function or method that has a docstring.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Documented<'a> {
-    /// Its own name, without its class's.
-    pub name: &'a str,
-    /// The line of its `def`, counted from 1.
-    pub line: u32,
-    /// Its source text in whole lines, from its first decorator to its last statement.
-    pub code: &'a str,
-    /// The value of the literal, with escapes evaluated and indentation kept.
-    pub docstring: String,
-}
 
 /// Every documented function, nested ones too, in text as [`decode`](crate::decode) gives it.
 ///

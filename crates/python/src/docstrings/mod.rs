@@ -14,5 +14,5 @@ mod tests;
 mod validate;
 
 pub(crate) use docstring::Docstring;
-pub use find::{Documented, documented_functions};
+pub use find::documented_functions;
 pub use strip::{StripError, Stripped, has_body, strip};

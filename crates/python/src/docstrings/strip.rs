@@ -6,10 +6,10 @@ use std::ops::Range;
 use super::docstring::Docstring;
 use super::margins::{Margins, margins};
 use super::validate::validate;
+use crate::Fault;
 use crate::blocks::check_nesting;
 use crate::lexer::{Line, LineKind, logical_lines};
 use crate::pieces::{Piece, pieces};
-use crate::problem::Fault;
 
 /// A function that stands alone as valid Python 3.
 #[derive(Clone, Debug, PartialEq, Eq)]

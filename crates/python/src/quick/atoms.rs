@@ -1,7 +1,7 @@
 //! The names, literals and collections that the quick parser knows.
 
-use super::tokens::{Class, Token};
 use super::{Parsed, Parser};
+use crate::lexemes::{Class, Lexeme};
 use crate::pieces::is_keyword;
 
 impl Parser<'_> {
@@ -9,10 +9,10 @@ impl Parser<'_> {
         match (self.token.class, self.token.text) {
             (Class::Number, _) => self.leaf("integer"),
             (Class::String, _) => self.strings(),
-            (Class::Symbol, "(") => self.round_brackets(),
-            (Class::Symbol, "[") => self.list(),
-            (Class::Symbol, "{") => self.dictionary_or_set(),
-            (Class::Symbol, "...") => self.leaf("ellipsis"),
+            (_, "(") => self.round_brackets(),
+            (_, "[") => self.list(),
+            (_, "{") => self.dictionary_or_set(),
+            (_, "...") => self.leaf("ellipsis"),
             (_, "True") => self.leaf("true"),
             (_, "False") => self.leaf("false"),
             (_, "None") => self.leaf("none"),
@@ -23,7 +23,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn name(&mut self) -> Parsed {
-        let Token { class, text, .. } = self.token;
+        let Lexeme { class, text, .. } = self.token;
         let is_reserved = is_keyword(text) || matches!(text, "async" | "await" | "exec" | "print");
         (class == Class::Word && !is_reserved).then(|| self.leaf("identifier"))?
     }

@@ -1,8 +1,8 @@
 //! The operators, calls and subscripts that the quick parser knows.
 
-use super::tokens::Class;
 use super::{Parsed, Parser, Start};
 use crate::kind::Kind;
+use crate::lexemes::Class;
 use crate::tree::Label;
 
 /// How tightly each operator binds, from the loosest. This is the order of tree-sitter's grammar,

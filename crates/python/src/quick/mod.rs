@@ -9,7 +9,7 @@ mod expressions;
 mod statements;
 mod tokens;
 
-use self::tokens::{Class, Token};
+use crate::lexemes::{Class, Lexeme};
 use crate::tree::{Builder, Label, Mark, Tree};
 
 /// A longer line might be over the limit on parser steps, which only tree-sitter can tell.
@@ -27,7 +27,7 @@ pub(crate) fn parse(module: &str) -> Option<Tree<'_>> {
     }
     let mut parser = Parser {
         source: module,
-        token: Token { class: Class::Symbol, text: "", start: 0 },
+        token: Lexeme { class: Class::Operator, text: "", start: 0 },
         taken_end: 0,
         open_brackets: 0,
         depth: 0,
@@ -44,7 +44,7 @@ pub(crate) fn parse(module: &str) -> Option<Tree<'_>> {
 struct Parser<'a> {
     source: &'a str,
     /// The next token, which has not been taken yet.
-    token: Token<'a>,
+    token: Lexeme<'a>,
     /// Where the token before it ended.
     taken_end: usize,
     open_brackets: usize,
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
     }
 
     fn add_token(&mut self) {
-        let Token { text, start, .. } = self.token;
+        let Lexeme { text, start, .. } = self.token;
         self.tree.close(self.tree.mark(), Label::new(text, false), start..start + text.len());
     }
 

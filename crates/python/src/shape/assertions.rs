@@ -13,16 +13,10 @@ use crate::tree::Node;
 /// nothing about the enclosing function or the position in the file.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct LineAssertion {
-    pub kind: String,
-    pub is_paper_form: bool,
     /// This and `target_start` count bytes from the start of the line.
     pub start: usize,
     pub target_start: usize,
-    pub target: String,
-    /// The digest of the assertion's shape.
-    pub shape: u128,
-    /// The digest of the shape without the target.
-    pub frame: u128,
+    pub form: Arc<repoquarry_language::Form>,
 }
 
 /// An assertion whose children are being visited. Its offsets point into `Walk::written`.
@@ -53,15 +47,19 @@ impl Walk<'_, '_> {
         let star = usize::from(self.text(node).starts_with('*'));
         let first_token =
             next_token(self.source, node.byte_range().start + star..self.source.len());
-        self.shapes.assertions.push(Arc::new(LineAssertion {
+        let text = form.target_text(self.source);
+        self.shapes.assertions.push(LineAssertion {
             start: first_token.saturating_sub(self.offset),
             target_start: form.target_bytes.start.saturating_sub(self.offset),
-            target: form.target_text(self.source),
-            shape: xxh3_128(part(start, subject_end)),
-            frame: xxh3_128(&frame),
-            is_paper_form: form.is_paper_form,
-            kind: form.kind,
-        }));
+            form: Arc::new(repoquarry_language::Form {
+                kind: form.kind(),
+                is_paper_form: form.is_paper_form,
+                reading: form.reading(self.source, &text),
+                target: text,
+                shape: xxh3_128(part(start, subject_end)),
+                frame: xxh3_128(&frame),
+            }),
+        });
         // Replace the shape with its digest, so that nested assertions are not hashed again at
         // every level.
         let whole = xxh3_128(&self.written[start..]);

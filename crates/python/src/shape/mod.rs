@@ -9,8 +9,6 @@ mod assertions;
 mod strings;
 mod tuples;
 
-use std::sync::Arc;
-
 use xxhash_rust::xxh3::xxh3_128;
 
 pub(crate) use self::assertions::LineAssertion;
@@ -38,7 +36,7 @@ pub(crate) struct Shapes {
     /// The digest of each simple statement on the line, including those after a header's colon.
     pub statements: Vec<u128>,
     /// The assertions, in source order.
-    pub assertions: Vec<Arc<LineAssertion>>,
+    pub assertions: Vec<LineAssertion>,
 }
 
 /// Walks a tree of `source`. Offsets in the result are counted from `offset`, where the line
@@ -97,7 +95,7 @@ struct Walk<'a, 'tree> {
     shapes: Shapes,
 }
 
-impl<'a, 'tree> Walk<'a, 'tree> {
+impl<'a: 'tree, 'tree> Walk<'a, 'tree> {
     fn text(&self, node: Node<'_>) -> &'a str {
         self.source.get(node.byte_range()).unwrap_or_default()
     }

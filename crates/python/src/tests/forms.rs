@@ -58,7 +58,7 @@ fn calls_are_found_after_a_star_and_in_a_format() {
         ("f'{a:{pytest.approx(b)}}'", 6),
     ] {
         let found: Vec<_> =
-            scan(source).assertions.iter().map(|a| (a.column(), a.target().to_owned())).collect();
+            scan(source).assertions.iter().map(|a| (a.column, a.target().to_owned())).collect();
         assert_eq!(found, [(column, "b)".to_owned())], "{source}");
     }
 }
@@ -80,7 +80,7 @@ fn look_alikes_give_no_row() {
 
 #[test]
 fn the_paper_counts_fewer_forms() {
-    let counted = |source| scan(source).assertions[0].is_paper_form();
+    let counted = |source| scan(source).assertions[0].form.is_paper_form;
     assert!(counted("self.assertRaises(E)") && counted("self.assertWarns(E, f)"));
     assert!(!counted("self.assertWarns(E)") && !counted("self.assertEquals(a, b)"));
     assert!(!counted("pytest.warns(E)") && counted("pytest.approx(1)"));
@@ -109,7 +109,7 @@ fn old_and_new_syntax_give_rows() {
 
 #[test]
 fn identity_ignores_layout_and_nothing_else() {
-    let identity = |test: &str| scan(&format!("def t():\n  {test}")).assertions[0].identity();
+    let identity = |test: &str| scan(&format!("def t():\n  {test}")).assertions[0].identity;
     for (a, b) in [
         ("assert a == 'x'", "assert (a) == u\"\\x78\", 'why'"),
         ("assert a == 'xy'", "assert (a ==  # c\n 'x' 'y')"),
@@ -158,8 +158,7 @@ fn identity_ignores_layout_and_nothing_else() {
 
 #[test]
 fn bodies_ignore_redundant_brackets() {
-    let body =
-        |line: &str| scan(&format!("def t():\n {line}\n assert x")).assertions[0].function_body();
+    let body = |line: &str| scan(&format!("def t():\n {line}\n assert x")).assertions[0].body;
     let case = |pattern| body(&format!("match a, b:\n  case {pattern} if c: pass"));
     assert_eq!(body("f(a), b"), body("(f(a), b)"));
     assert_ne!(body("f(a),"), body("f(a)"));
@@ -181,6 +180,6 @@ fn frames_and_bodies_follow_the_function() {
     assert_eq!(found[0].frame(), found[1].frame());
     assert_ne!(found[1].frame(), found[2].frame());
     assert_ne!(found[0].frame(), found[3].frame());
-    assert_eq!(found[0].function_body(), found[3].function_body());
-    assert_ne!(found[0].function_body(), found[6].function_body());
+    assert_eq!(found[0].body, found[3].body);
+    assert_ne!(found[0].body, found[6].body);
 }

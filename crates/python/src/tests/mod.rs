@@ -1,6 +1,8 @@
+mod above;
 mod edits;
 mod forms;
 mod quick;
+mod readings;
 mod rewritten;
 mod text;
 
@@ -14,7 +16,7 @@ fn scan(source: &str) -> Scan {
 fn rows(source: &str) -> Vec<String> {
     let row = |a: &crate::Assertion| {
         let line = source[..a.target_start()].rsplit('\n').next().unwrap().trim_start();
-        format!("{}|{}|{line}|{}", a.function(), a.kind(), a.target())
+        format!("{}|{}|{line}|{}", a.function(), a.form.kind, a.target())
     };
     scan(source).assertions.iter().map(row).collect()
 }

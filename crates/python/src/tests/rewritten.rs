@@ -26,7 +26,7 @@ fn assertions_on_a_rewritten_line_keep_their_positions_and_text() {
         ("assert a == b.async(c)", 0, "b.async(c)"),
     ] {
         let found = &scan(line).assertions[0];
-        assert_eq!((found.column(), found.target()), (column, target), "{line}");
+        assert_eq!((found.column, found.target()), (column, target), "{line}");
         assert!(line[found.target_start()..].starts_with(target), "{line}");
     }
 }

@@ -22,7 +22,7 @@ fn saved_variants_give_the_same_rows() {
     let latin = clean.replace("utf-8", "latin").chars().map(|c| c as u8).collect();
     let texts =
         [clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{feff}{clean}")];
-    assert_eq!(scan(clean).assertions[0].column(), 14);
+    assert_eq!(scan(clean).assertions[0].column, 14);
     for bytes in texts.map(String::into_bytes).into_iter().chain([latin]) {
         assert_eq!(scan(&decode(&bytes).unwrap()), scan(clean));
     }
@@ -33,7 +33,7 @@ fn places_are_counted_as_cpython_counts_them() {
     let source =
         "\x0C\n# a\u{2028}b\nt = '''\n'''\ns = \"é\"; assert s == \"é\"\nf(1,\n  assert_x(2))";
     let found = scan(source).assertions;
-    assert_eq!(found.iter().map(|a| (a.line(), a.column())).collect::<Vec<_>>(), [(5, 10), (7, 2)]);
+    assert_eq!(found.iter().map(|a| (a.line(), a.column)).collect::<Vec<_>>(), [(5, 10), (7, 2)]);
     assert!(source[..found[0].target_start()].ends_with("assert s == "));
 }
 
@@ -52,7 +52,7 @@ fn assertions_keep_their_identities_through_a_conflict() {
     let before = scanner.scan(&clean).assertions;
     let during = scanner.scan(&file("<<<<<<< ours\n assert 2\n=======\n assert 4\n>>>>>>> theirs"));
     assert_eq!((during.assertions.len(), during.problems.len()), (1, 1));
-    assert_eq!(during.assertions[0].identity(), before[2].identity());
+    assert_eq!(during.assertions[0].identity, before[2].identity);
     assert_eq!(scanner.scan(&clean).assertions, before);
 }
 

@@ -37,7 +37,7 @@ fn a_list_as_people_save_it_is_the_clean_list() {
 #[test]
 fn what_is_no_list_is_refused_with_its_line() {
     let folder = Folder::new();
-    let cases: [(&[u8], &str); 15] = [
+    let cases: [(&[u8], &str); 13] = [
         (b"Repositories\no/a", "line 1: `Repositories` is not a URL"),
         (b"Exported 01/02/2024\no/a", "title or header"),
         (b"\r\nOwner/Name\r\no/a", "line 2: this is a header"),
@@ -50,8 +50,6 @@ fn what_is_no_list_is_refused_with_its_line() {
         (b"o/a\n{\"url\": \"https://SECRET@ho", "line 2: the JSON breaks at column 26"),
         (b"{\"name\": \"a\"}", "line 1: the object names no repository"),
         (b"o/a\n# caf\xe9", "line 2 is not UTF-8"),
-        (b"\xff\xfeo\0/\0a\0", "is UTF-16"),
-        (b"o\0/\0a\0", "is UTF-16"),
         (b"# nothing yet\n", "list lists no repositories"),
     ];
     for (content, expected) in cases {

@@ -1,6 +1,5 @@
 //! The crate as its users call it.
 
-mod above;
 mod exact;
 mod paper;
 mod properties;

@@ -1,5 +1,5 @@
 use fastrand::Rng;
-use repoquarry_score::{Scores, Slot, exact_match, target_above};
+use repoquarry_score::{Scores, Slot, exact_match};
 
 #[rustfmt::skip]
 const PIECES: [&str; 40] = [
@@ -26,7 +26,10 @@ fn any_text_is_scored_within_bounds() {
             [scores.bleu, scores.edit_similarity].iter().all(|score| (0.0..=1.0).contains(score))
         );
         assert!(exact_match(slot, &target, &target), "{target:?}");
-        assert_ne!(target_above(kind, &prefix).as_deref(), Some(""));
+        assert_ne!(
+            repoquarry_languages::AnyLanguage::default().target_above(kind, &prefix).as_deref(),
+            Some("")
+        );
     }
 }
 

@@ -8,6 +8,7 @@ mod tests;
 mod tokens;
 
 use foldhash::HashMap;
+use repoquarry_language::Conventions;
 
 use self::tokens::{Token, tokens};
 use crate::row::{Finding, Row, Screen, Verdict};
@@ -19,6 +20,7 @@ pub const CONTAMINATED: &str = "contaminated";
 #[derive(Debug)]
 pub struct Benchmark {
     name: String,
+    language: &'static Conventions,
     match_tokens: usize,
     ids: Vec<String>,
     /// The digest of each window, with the first item that has it.
@@ -30,15 +32,15 @@ impl Benchmark {
     pub const DEFAULT_MATCH_TOKENS: usize = 20;
 
     /// Starts an empty benchmark, in which `match_tokens` tokens in a row make a match.
-    pub fn new(name: &str, match_tokens: usize) -> Self {
+    pub fn new(name: &str, language: &'static Conventions, match_tokens: usize) -> Self {
         let (ids, windows) = Default::default();
-        Self { name: name.to_owned(), match_tokens: match_tokens.max(1), ids, windows }
+        Self { name: name.to_owned(), language, match_tokens: match_tokens.max(1), ids, windows }
     }
 
     /// Adds an item. Returns whether any of its texts is long and varied enough to be found.
     pub fn add<'a>(&mut self, id: &str, texts: impl IntoIterator<Item = &'a str>) -> bool {
         let mut can_match = false;
-        for tokens in texts.into_iter().map(tokens) {
+        for tokens in texts.into_iter().map(|text| tokens(text, self.language)) {
             for (window, digest) in windows(&tokens, self.match_tokens) {
                 if is_varied(window) {
                     self.windows.entry(digest).or_insert(self.ids.len());
@@ -57,7 +59,7 @@ impl Benchmark {
 
     /// The id of the item that has the most windows in common with `text`, if any has one.
     pub fn find(&self, text: &str) -> Option<&str> {
-        let tokens = tokens(text);
+        let tokens = tokens(text, self.language);
         let hits = windows(&tokens, self.match_tokens).filter_map(|it| self.windows.get(&it.1));
         let mut items = Vec::from_iter(hits.copied());
         items.sort_unstable();

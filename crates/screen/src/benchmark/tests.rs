@@ -1,3 +1,5 @@
+use repoquarry_languages::AnyLanguage;
+
 use super::*;
 
 const SOLUTION: &str = "\
@@ -8,7 +10,11 @@ const SOLUTION: &str = "\
 ";
 
 fn benchmark(text: &str) -> (Benchmark, bool) {
-    let mut benchmark = Benchmark::new("bench", Benchmark::DEFAULT_MATCH_TOKENS);
+    let mut benchmark = Benchmark::new(
+        "bench",
+        AnyLanguage::default().conventions(),
+        Benchmark::DEFAULT_MATCH_TOKENS,
+    );
     benchmark.add("first", ["return a + b"]);
     let can_match = benchmark.add("second", [text]);
     (benchmark, can_match)
@@ -26,7 +32,11 @@ fn reformatting_and_renaming_do_not_hide_a_copy() {
 	]
 	return (max(spans, key = len) + \
 		"end")"#;
-    let digests = |text| Vec::from_iter(tokens(text).iter().map(|token| token.digest));
+    let digests = |text| {
+        Vec::from_iter(
+            tokens(text, AnyLanguage::default().conventions()).iter().map(|token| token.digest),
+        )
+    };
     assert!(digests(copy).ends_with(&digests(SOLUTION)));
     assert_eq!(benchmark(SOLUTION).0.find(copy), Some("second"));
 }

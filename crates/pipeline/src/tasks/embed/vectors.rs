@@ -6,7 +6,6 @@ use std::collections::{HashMap, HashSet};
 use half::f16;
 use repoquarry_embed::{BACKEND, Model, Windows, pool_repository};
 use repoquarry_extract::{File, KeptCommit, Repository, RuleSet};
-use repoquarry_python::decode;
 use repoquarry_recipe::{Part, WindowSettings};
 use repoquarry_screen::mask_credentials;
 
@@ -160,20 +159,22 @@ impl Embedder<'_> {
     }
 
     fn files(&self, commit: &KeptCommit) -> Result<Vec<File>, Stop> {
-        Ok(self
-            .repository
-            .files(&commit.sha, |path| path.ends_with('/') || File::is_python(path))?)
+        Ok(self.repository.files(&commit.sha, |path| {
+            path.ends_with('/') || self.bench.rules.language_of(path).is_some()
+        })?)
     }
 
     /// Returns a file's text, or why it has no vector.
     fn text(&self, file: &File) -> Result<Result<String, String>, Stop> {
         let max_bytes = self.bench.setup.settings.embedding.max_file_bytes;
-        let bytes = self.repository.read(file, max_bytes)?;
+        let language = self.bench.rules.language_of(file.path()).unwrap_or_default();
+        let whole = self.repository.read(file, max_bytes)?;
+        let bytes = whole.as_deref().map(|it| language.production_part(it));
         if let Some(bytes) = bytes.as_ref().filter(|_| self.follows_paper) {
             let valid = String::from_iter(bytes.utf8_chunks().map(|chunk| chunk.valid()));
             return Ok(Ok(valid.replace("\r\n", "\n").replace('\r', "\n")));
         }
-        Ok(match bytes.as_deref().map(decode) {
+        Ok(match bytes.as_deref().map(|it| language.decode(it)) {
             Some(Ok(text)) => Ok(text.into_owned()),
             Some(Err(error)) => Err(format!("not embedded: it {error}")),
             None => Err("not embedded: over the size limit".to_owned()),

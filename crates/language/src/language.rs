@@ -1,0 +1,112 @@
+//! The one trait behind which all knowledge of a language stands.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use repoquarry_smartcap::Difficulty;
+
+use crate::{Answer, DecodeError, Documented, Reading, Resolver, Scanner};
+
+/// The facts about a language that are plain data.
+#[derive(Debug)]
+pub struct Conventions {
+    /// Its name in messages.
+    pub name: &'static str,
+    /// The extensions of its source files, without the dot. Case does not count.
+    pub extensions: &'static [&'static str],
+    /// What starts a comment that runs to the end of the line.
+    pub comment: &'static str,
+    /// What stands just before a function's name in its header.
+    pub function_keyword: &'static str,
+    /// The keywords and built-in functions that can stand before a `(`, sorted.
+    pub fixed_names: &'static [&'static str],
+    /// Texts that clearly start a new statement, at which a model may stop. The best come first.
+    pub stops: &'static [&'static str],
+    /// Raise this when the scanner's results change. It is part of the cache's keys.
+    pub scanner_version: u32,
+    /// Raise this when the resolver's results change.
+    pub resolver_version: u32,
+}
+
+/// What a file gives. It can be both a test and production code, or neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FileRole {
+    /// Its assertions give rows.
+    pub is_test: bool,
+    /// Its changes appear in diffs.
+    pub is_production: bool,
+}
+
+/// A programming language whose tests give rows.
+pub trait Language: Sync {
+    /// Its plain facts.
+    fn conventions(&self) -> &'static Conventions;
+
+    /// Whether a path, of a file of any kind, is where this language keeps tests.
+    fn is_test_path(&self, path: &str) -> bool;
+
+    /// Whether a file outside the test paths holds tests, as the published Code2LoRA run judged it.
+    fn looks_like_test(&self, _source: &str) -> bool {
+        false
+    }
+
+    /// The role of one of its files. A language whose tests stand among the code overrides this.
+    fn classify(&self, is_test_path: bool) -> FileRole {
+        FileRole { is_test: is_test_path, is_production: !is_test_path }
+    }
+
+    /// What diffs and embeddings may show of a file. A file that has both roles loses its tests.
+    fn production_part<'a>(&self, file: &'a [u8]) -> Cow<'a, [u8]> {
+        file.into()
+    }
+
+    /// A file's text, without a byte order mark and with every line end a `\n`.
+    fn decode<'a>(&self, file: &'a [u8]) -> Result<Cow<'a, str>, DecodeError>;
+
+    /// Makes what finds its assertions.
+    fn scanner(&self) -> Box<dyn Scanner>;
+
+    /// Makes what finds the context of its rows.
+    fn resolver(&self) -> Option<Box<dyn Resolver>> {
+        None
+    }
+
+    /// The functions of a file that have a docstring.
+    fn documented_functions<'a>(&self, _source: &'a str) -> Vec<Documented<'a>> {
+        Vec::new()
+    }
+
+    /// For each offset, the outermost function around it or, outside any, the statement there.
+    fn definitions_around(&self, source: &str, offsets: &[usize]) -> Vec<Option<Range<usize>>>;
+
+    /// The last `max_lines` of what the test at an offset depends on, and of the test up to there.
+    /// It is `None` outside any function.
+    fn structured_prefix(&self, source: &str, offset: usize, max_lines: usize) -> Option<String>;
+
+    /// The kind of expression that a target is.
+    fn difficulty(&self, assertion_type: &str, target: &str) -> Difficulty;
+
+    /// What the scanner would have said of a row that was stored without it. It is a guess where
+    /// the prefix does not end inside such an assertion.
+    fn recover(&self, assertion_type: &str, prefix: &str, target: &str) -> Reading;
+
+    /// Every way to read the end of a prefix, likeliest first. A comment can give rise to a second.
+    /// `verify` holds a row's role and slot to these, if there are any.
+    fn readings<'a>(
+        &self,
+        _assertion_type: &'a str,
+        _prefix: &'a str,
+        _target: &'a str,
+    ) -> Box<dyn Iterator<Item = Reading> + 'a> {
+        Box::new(std::iter::empty())
+    }
+
+    /// The target of the last assertion that stands whole in `prefix`, as a prediction for the
+    /// assertion of this type that the prefix ends in.
+    fn target_above(&self, _assertion_type: &str, _prefix: &str) -> Option<String> {
+        None
+    }
+
+    /// Whether a prediction, read up to where the target would end, has the target's syntax.
+    fn matches(&self, prediction: Answer<'_>, target: Answer<'_>) -> bool;
+}

@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+mod cut;
+mod error;
+mod load;
+#[cfg(test)]
+mod tests;
+mod tokenizer;
+mod words;
+
+pub use error::Error;
+pub use tokenizer::Tokenizer;
+pub use words::Counter;
