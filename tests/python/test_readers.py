@@ -37,6 +37,7 @@ QNA = COMMIT | {
     "trivial": "bool",
     "verbatim": "bool",
     "copyable": "bool",
+    "slot": "string",
 }
 COUNTS = COMMIT | {
     "commit_timestamp": "string",

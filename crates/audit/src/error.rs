@@ -11,7 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[allow(missing_docs, reason = "each message explains its fields")]
 pub enum Error {
     /// The dataset lacks the part that was asked for.
-    #[error("{} has no {config} tables; build it with `{config}` in --only", dir.display())]
+    #[error("{dir} has no {config} tables; build it with `{config}` in --only")]
     NotBuilt { dir: PathBuf, config: &'static str },
     /// A selection asks for docstrings and for something that only assertions have.
     #[error("docstrings have no suites or snapshots; ask for one or the other")]

@@ -25,7 +25,7 @@ pub use error::{Error, Result};
 pub use last_commits::{LastCommit, last_commits};
 pub use leakage::Leakage;
 pub use lengths::Quantiles;
-pub use report::{Finding, Review, report, review, review_tallied};
+pub use report::{Finding, Review, review};
 pub use sample::Sample;
 pub use show::{Selection, show};
 pub use stats::{ContextStats, FileStats, Stats, SuiteStats};

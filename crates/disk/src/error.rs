@@ -7,7 +7,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A file or folder cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot use {}: {cause}; check its permissions and the free space", path.display())]
+#[error("cannot use {path}: {cause}; check its permissions and the free space")]
 pub struct Error {
     /// The file or folder.
     pub path: PathBuf,

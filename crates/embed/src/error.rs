@@ -8,80 +8,43 @@ use crate::BACKEND;
 /// Why a model could not be loaded or run.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
 pub enum Error {
     /// The tokenizer cannot be loaded, or cannot encode a text.
     #[error(transparent)]
     Tokenizer(#[from] repoquarry_tokens::Error),
     /// A file of the model is absent or cannot be read.
     #[error(
-        "cannot read {}: {cause}; a model folder needs config.json, tokenizer.json and \
-         model.safetensors (or model.safetensors.index.json and its shards)",
-        path.display()
+        "cannot read {path}: {cause}; a model folder needs config.json, tokenizer.json and \
+         model.safetensors (or model.safetensors.index.json and its shards)"
     )]
-    Read {
-        /// The file.
-        path: PathBuf,
-        /// What the operating system said.
-        cause: io::Error,
-    },
+    Read { path: PathBuf, cause: io::Error },
     /// A file of the model is damaged, or disagrees with another.
     #[error(
-        "{} is not usable: {cause}; download the model again, with every file from one revision",
-        path.display()
+        "{path} is not usable: {cause}; download the model again, with every file from one revision"
     )]
-    Malformed {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
-    },
+    Malformed { path: PathBuf, cause: String },
     /// The model needs an architecture or an option that is not implemented.
-    #[error(
-        "{} sets {setting}, which is not supported; choose a model with {supported}",
-        path.display()
-    )]
-    Unsupported {
-        /// The model's `config.json`.
-        path: PathBuf,
-        /// The setting and its value.
-        setting: String,
-        /// The values that are supported.
-        supported: &'static str,
-    },
+    #[error("{path} sets {setting}, which is not supported; choose a model with {supported}")]
+    Unsupported { path: PathBuf, setting: String, supported: &'static str },
     /// The window sizes contradict each other.
     #[error(
         "cannot cut windows of {tokens} tokens with an overlap of {overlap} and a minimum of \
          {min_tokens}; make the window larger than the overlap and no smaller than the minimum"
     )]
-    Windows {
-        /// The size asked for.
-        tokens: usize,
-        /// The overlap asked for.
-        overlap: usize,
-        /// The minimum asked for.
-        min_tokens: usize,
-    },
+    Windows { tokens: usize, overlap: usize, min_tokens: usize },
     /// The GPU that this build is for could not be opened, or has no room for the model.
     #[error(
         "cannot use the {BACKEND} device: {cause}; check its driver and free memory, or build without \
          the `{BACKEND}` feature to run on the CPU"
     )]
-    Device {
-        /// What the driver said.
-        cause: String,
-    },
+    Device { cause: String },
     /// The neural network failed while it ran.
     #[error(
-        "the model in {} failed on {BACKEND}: {cause}; if memory ran out, choose smaller windows \
-         or a smaller model",
-        folder.display()
+        "the model in {folder} failed on {BACKEND}: {cause}; if memory ran out, choose smaller windows \
+         or a smaller model"
     )]
-    Inference {
-        /// The model's folder.
-        folder: PathBuf,
-        /// What candle said.
-        cause: String,
-    },
+    Inference { folder: PathBuf, cause: String },
 }
 
 impl Error {

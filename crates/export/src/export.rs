@@ -175,7 +175,7 @@ impl Writer<'_> {
             Ok(encoder.push(&pair).at(self.out)?)
         })?;
         writing.advance(part.section.rows())?;
-        let named = left_out.into_iter().map(|(reason, rows)| (reason.name().to_owned(), rows));
+        let named = left_out.into_iter().map(|(reason, rows)| (reason.to_string(), rows));
         tally.summary.left_out = named.collect();
         Ok((encoder.finish().at(self.out)?, tally))
     }

@@ -11,7 +11,8 @@ use crate::prompt::Model;
 use crate::{Error, Result, Settings};
 
 /// Why a row is left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Reason {
     NotHard,
     BeforeSince,
@@ -19,19 +20,6 @@ pub(crate) enum Reason {
     OverPerCommit,
     OverPerRepo,
     EmptyPrompt,
-}
-
-impl Reason {
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::NotHard => "not_hard",
-            Self::BeforeSince => "before_since",
-            Self::LongCompletion => "long_completion",
-            Self::OverPerCommit => "over_per_commit",
-            Self::OverPerRepo => "over_per_repo",
-            Self::EmptyPrompt => "empty_prompt",
-        }
-    }
 }
 
 /// Applies the filters, which judge each row on its own.

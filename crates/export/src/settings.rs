@@ -1,7 +1,5 @@
 //! What to export, and in what form.
 
-use std::str::FromStr;
-
 use jiff::civil::Date;
 use repoquarry_dataset::TableKind;
 use serde::{Deserialize, Serialize};
@@ -96,8 +94,21 @@ impl Settings {
 }
 
 /// The tables of a dataset that an export is made from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Source {
     /// The assertions of each commit.
@@ -117,30 +128,24 @@ impl Source {
             Self::Docstrings => TableKind::Docstrings,
         }
     }
-    /// Its name as a value of `--from`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Qna => "qna",
-            Self::Snapshots => "snapshots",
-            Self::Docstrings => "docstrings",
-        }
-    }
-}
-
-impl FromStr for Source {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let known = [Self::Qna, Self::Snapshots, Self::Docstrings];
-        let unknown =
-            || Error::setting("--from", format!("{name:?} is not qna, snapshots or docstrings"));
-        known.into_iter().find(|source| source.name() == name).ok_or_else(unknown)
-    }
 }
 
 /// The format of the files that hold an export's rows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
     /// Parquet, compressed with zstd.
@@ -153,24 +158,7 @@ pub enum Format {
 impl Format {
     pub(crate) const ALL: [Self; 2] = [Self::Parquet, Self::Jsonl];
 
-    /// Its name as a value of `--format`, which is also its files' extension.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Parquet => "parquet",
-            Self::Jsonl => "jsonl",
-        }
-    }
-
     pub(crate) fn file_of(self, suite: &str) -> String {
-        format!("{suite}.{}", self.name())
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let unknown = || Error::setting("--format", format!("{name:?} is not parquet or jsonl"));
-        Self::ALL.into_iter().find(|format| format.name() == name).ok_or_else(unknown)
+        format!("{suite}.{self}")
     }
 }

@@ -11,8 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[allow(missing_docs, reason = "each variant's message documents it")]
 pub enum Error {
     #[error(
-        "{} is not a git repository ({cause}); give the top of a work tree, or a bare repository",
-        path.display()
+        "{path} is not a git repository ({cause}); give the top of a work tree, or a bare repository"
     )]
     NotARepository { path: PathBuf, cause: String },
     #[error(

@@ -8,53 +8,26 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why something could not be fetched. No field holds a credential.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
 pub enum Error {
     /// The local cache cannot be read or written.
-    #[error("cannot use {}: {cause}; check the cache's permissions and free space", path.display())]
-    Cache {
-        /// The file or folder.
-        path: PathBuf,
-        /// What the operating system or libgit2 said.
-        cause: String,
-    },
+    #[error("cannot use {path}: {cause}; check the cache's permissions and free space")]
+    Cache { path: PathBuf, cause: String },
     /// The server gave no usable answer. A later attempt may work.
     #[error("cannot reach {what}: {cause}; check the network and the proxy, then run again")]
-    Unreachable {
-        /// The repository.
-        what: String,
-        /// The last failure.
-        cause: String,
-    },
+    Unreachable { what: String, cause: String },
     /// The server answered, but not with what was asked for. Asking again will not help.
     #[error("cannot fetch {what}: {cause}; {remedy}")]
-    Failed {
-        /// The repository.
-        what: String,
-        /// What went wrong.
-        cause: String,
-        /// What to do about it.
-        remedy: &'static str,
-    },
+    Failed { what: String, cause: String, remedy: &'static str },
     /// The repository exists, but the revision does not.
     #[error("{what} has no branch, tag or commit {revision:?}; check its spelling and case")]
-    NoSuchRevision {
-        /// The repository.
-        what: String,
-        /// The revision asked for.
-        revision: String,
-    },
+    NoSuchRevision { what: String, revision: String },
     /// The network may not be used, and the hub cache lacks a file.
     #[error(
-        "{what} is not complete in {}, and downloads are off; run once without --offline and \
-         HF_HUB_OFFLINE, or give a local path",
-        cache.display()
+        "{what} is not complete in {cache}, and downloads are off; run once without --offline and \
+         HF_HUB_OFFLINE, or give a local path"
     )]
-    NotCached {
-        /// The repository and revision.
-        what: String,
-        /// The hub cache.
-        cache: PathBuf,
-    },
+    NotCached { what: String, cache: PathBuf },
     /// The caller asked to stop.
     #[error("the fetch was cancelled")]
     Cancelled,

@@ -5,7 +5,21 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// Why a row was dropped. [`Reason::ALL`] has the order of the steps.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
@@ -27,6 +41,8 @@ pub enum Reason {
     BrokenCode,
     /// Step 5: the code has syntax that only Python 2 accepts.
     Python2,
+    /// Step 5: the code is nested too deeply, or is too large, to be checked.
+    TooComplex,
     /// The function does nothing, and `drop_stubs` is set.
     Stub,
     /// Step 6: the docstring is in another language.
@@ -41,53 +57,15 @@ pub enum Reason {
     DuplicateAfterCleaning,
     /// A kept pair is nearly the same, and `drop_near_duplicates` is set.
     NearDuplicate,
-    /// Step 5: the code is nested too deeply, or is too large, to be checked.
-    TooComplex,
 }
 
 impl Reason {
     /// Every reason, in the order of the steps.
-    pub const ALL: &[Self] = &[
-        Self::OtherLanguage,
-        Self::TestFile,
-        Self::NotGoogleStyle,
-        Self::Duplicate,
-        Self::Empty,
-        Self::TooShort,
-        Self::TooLong,
-        Self::BrokenCode,
-        Self::Python2,
-        Self::TooComplex,
-        Self::Stub,
-        Self::NotEnglish,
-        Self::Markup,
-        Self::TooFewTokens,
-        Self::TooManyTokens,
-        Self::DuplicateAfterCleaning,
-        Self::NearDuplicate,
-    ];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// The name under which the reason appears in statistics and in the table of rejected rows.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::OtherLanguage => "other_language",
-            Self::TestFile => "test_file",
-            Self::NotGoogleStyle => "not_google_style",
-            Self::Duplicate => "duplicate",
-            Self::Empty => "empty",
-            Self::TooShort => "too_short",
-            Self::TooLong => "too_long",
-            Self::BrokenCode => "broken_code",
-            Self::Python2 => "python2",
-            Self::TooComplex => "too_complex",
-            Self::Stub => "stub",
-            Self::NotEnglish => "not_english",
-            Self::Markup => "markup",
-            Self::TooFewTokens => "too_few_tokens",
-            Self::TooManyTokens => "too_many_tokens",
-            Self::DuplicateAfterCleaning => "duplicate_after_cleaning",
-            Self::NearDuplicate => "near_duplicate",
-        }
+        self.into()
     }
 }
 

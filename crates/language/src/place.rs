@@ -16,7 +16,19 @@ pub struct Place {
 }
 
 /// The part of an assertion that a target is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Part {
     /// The whole test of a statement.
     Test,
@@ -34,19 +46,11 @@ pub enum Part {
 
 impl Part {
     /// Every part.
-    pub const ALL: &[Self] =
-        &[Self::Test, Self::Operand, Self::Argument, Self::Two, Self::Keywords, Self::Last];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// Its name in the column `slot`.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Test => "test",
-            Self::Operand => "operand",
-            Self::Argument => "argument",
-            Self::Two => "two",
-            Self::Keywords => "keywords",
-            Self::Last => "last",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }
 

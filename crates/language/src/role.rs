@@ -3,7 +3,21 @@
 use serde::{Deserialize, Serialize};
 
 /// What a target is to its assertion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Role {
     /// The value that the code under test should give.
     Expected,
@@ -19,18 +33,11 @@ pub enum Role {
 
 impl Role {
     /// Every role.
-    pub const ALL: &[Self] =
-        &[Self::Expected, Self::Exception, Self::Container, Self::Condition, Self::Actual];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// Its name in the `target_role` column.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Expected => "expected",
-            Self::Exception => "exception",
-            Self::Container => "container",
-            Self::Condition => "condition",
-            Self::Actual => "actual",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 
     /// The role that has this name.

@@ -11,7 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[allow(missing_docs, reason = "each variant's message explains it")]
 pub enum Error {
     /// A recipe, list or lock file is unreadable or wrong. The cause ends with the remedy.
-    #[error("{}: {cause}", path.display())]
+    #[error("{path}: {cause}")]
     Input { path: PathBuf, cause: String },
     /// The options are wrong, or contradict the recipe.
     #[error("{0}")]
@@ -21,7 +21,7 @@ pub enum Error {
         path.display(), differences.join("\n  ")
     )]
     Locked { path: PathBuf, differences: Vec<String> },
-    #[error("{} is not from repoquarry and is in the way; move it, or choose another --out", path.display())]
+    #[error("{path} is not from repoquarry and is in the way; move it, or choose another --out")]
     Occupied { path: PathBuf },
     #[error(transparent)]
     Disk(#[from] repoquarry_disk::Error),

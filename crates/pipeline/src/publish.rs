@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use repoquarry_audit::{Finding, Review, Tally, review_tallied};
+use repoquarry_audit::{Finding, Review, Tally, review};
 use repoquarry_dataset::{Manifest, Table, card};
 use repoquarry_progress::Event;
 use repoquarry_publish::Publication;
@@ -29,7 +29,7 @@ pub(crate) fn publish(
     let describe = || {
         watcher.hear(Event::Stage { name: "describe", tasks: 1 });
         let _activity = watcher.start("describe".to_owned());
-        review(&|table| publication.locate(manifest, table), manifest, segments)
+        review_segments(&|table| publication.locate(manifest, table), manifest, segments)
     };
     // The findings are cached, so that a build with nothing to do need not read the tables for them.
     let inputs = Inputs::new("findings", FINDINGS_VERSION, libraries::WRITING)
@@ -59,7 +59,7 @@ pub(crate) fn publish(
 }
 
 /// The tallies of the segments spare the report from reading the assertions back.
-fn review(
+fn review_segments(
     locate: &dyn Fn(Table) -> Option<PathBuf>,
     manifest: &Manifest,
     segments: Option<Vec<WrittenSegment>>,
@@ -68,10 +68,10 @@ fn review(
         let mut missing = segments.len();
         let read = |segment: &WrittenSegment| segment.records::<Tally>().ok()?.next()?.ok();
         let mut tallies = segments.iter().map_while(read).inspect(|_| missing -= 1);
-        let review = review_tallied(locate, manifest, Some(&mut tallies))?;
+        let review = review(locate, manifest, Some(&mut tallies))?;
         if missing == 0 {
             return Ok(review);
         }
     }
-    Ok(review_tallied(locate, manifest, None)?)
+    Ok(review(locate, manifest, None)?)
 }

@@ -8,7 +8,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "each variant's message explains it")]
 pub enum Error {
-    #[error("{} is not from repoquarry and is in the way; move it, or choose another folder", path.display())]
+    #[error("{path} is not from repoquarry and is in the way; move it, or choose another folder")]
     Occupied { path: PathBuf },
     #[error(transparent)]
     Disk(#[from] repoquarry_disk::Error),

@@ -8,6 +8,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why an array could not be submitted or waited for.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
 pub enum Error {
     /// One of Slurm's commands is missing or failed. The message ends with a remedy.
     #[error("{0}")]
@@ -16,13 +17,8 @@ pub enum Error {
     #[error("a Slurm setting holds a NUL character; remove it")]
     NulInSetting,
     /// The batch script could not be saved.
-    #[error("cannot write {}: {cause}", path.display())]
-    Write {
-        /// The script's file.
-        path: PathBuf,
-        /// What the operating system said.
-        cause: io::Error,
-    },
+    #[error("cannot write {path}: {cause}")]
+    Write { path: PathBuf, cause: io::Error },
     /// The watcher asked to stop waiting. The jobs stay in the queue.
     #[error("the wait for Slurm was cancelled")]
     Cancelled,

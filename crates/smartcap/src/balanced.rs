@@ -59,7 +59,7 @@ pub fn select_balanced<R: Candidate>(
     });
     let mut function_rows = HashMap::<_, usize>::new();
     let mut file_targets = HashMap::<_, HashSet<_>>::new();
-    let mut rows_by_difficulty = Difficulty::ALL.map(|_| Vec::new());
+    let mut rows_by_difficulty = vec![Vec::new(); Difficulty::ALL.len()];
     for index in Random::new(seed, &[repo_id]).shuffled(usable) {
         let row = &rows[index];
         let taken = function_rows.entry((row.file(), row.function())).or_default();

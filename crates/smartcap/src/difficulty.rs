@@ -3,7 +3,21 @@
 use serde::{Deserialize, Serialize};
 
 /// The kind of expression that a target is, which is a rough measure of how hard it is to predict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Difficulty {
     /// `True` or `False`.
@@ -26,28 +40,10 @@ pub enum Difficulty {
 
 impl Difficulty {
     /// Every difficulty, in order.
-    pub const ALL: [Self; 8] = [
-        Self::BoolLiteral,
-        Self::NoneLiteral,
-        Self::StringLiteral,
-        Self::NumericLiteral,
-        Self::Collection,
-        Self::FuncCall,
-        Self::Variable,
-        Self::ComplexExpr,
-    ];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// The difficulty's name, as it is written in a dataset.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::BoolLiteral => "bool_literal",
-            Self::NoneLiteral => "none_literal",
-            Self::StringLiteral => "string_literal",
-            Self::NumericLiteral => "numeric_literal",
-            Self::Collection => "collection",
-            Self::FuncCall => "func_call",
-            Self::Variable => "variable",
-            Self::ComplexExpr => "complex_expr",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }

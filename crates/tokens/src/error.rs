@@ -8,32 +8,17 @@ const LAYOUTS: &str = "tokenizer.json, or vocab.json with merges.txt";
 /// Why a tokenizer cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
 pub enum Error {
     /// A folder holds no tokenizer.
-    #[error("{} holds no tokenizer; name a folder with {LAYOUTS}", path.display())]
-    NoTokenizer {
-        /// The folder.
-        path: PathBuf,
-    },
+    #[error("{path} holds no tokenizer; name a folder with {LAYOUTS}")]
+    NoTokenizer { path: PathBuf },
     /// A file of the tokenizer is absent or cannot be read.
-    #[error("cannot read {}: {cause}; a tokenizer is {LAYOUTS}", path.display())]
-    Read {
-        /// The file.
-        path: PathBuf,
-        /// What the operating system said.
-        cause: io::Error,
-    },
+    #[error("cannot read {path}: {cause}; a tokenizer is {LAYOUTS}")]
+    Read { path: PathBuf, cause: io::Error },
     /// A file of the tokenizer is damaged, or disagrees with the other.
-    #[error(
-        "{} is not usable: {cause}; get the tokenizer again ({LAYOUTS} from one revision)",
-        path.display()
-    )]
-    Malformed {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
-    },
+    #[error("{path} is not usable: {cause}; get the tokenizer again ({LAYOUTS} from one revision)")]
+    Malformed { path: PathBuf, cause: String },
 }
 
 impl Error {

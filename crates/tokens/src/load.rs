@@ -61,7 +61,7 @@ fn read(path: &Path) -> Result<String, Error> {
 
 fn load_single_file(path: &Path) -> Result<tokenizers::Tokenizer, Error> {
     let malformed = |error| Error::malformed(path, error);
-    let mut tokenizer = tokenizers::Tokenizer::from_bytes(read(path)?).map_err(malformed)?;
+    let mut tokenizer = read(path)?.parse::<tokenizers::Tokenizer>().map_err(malformed)?;
     tokenizer.with_padding(None).with_truncation(None).map_err(malformed)?;
     if let ModelWrapper::BPE(model) = tokenizer.get_model()
         && model.dropout.is_some_and(|rate| rate > 0.0)

@@ -17,29 +17,15 @@ use crate::tally::{SAMPLES_PER_GROUP, Tally};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Review {
-    /// The page that [`report`] gives.
+    /// One HTML page with plots and sample rows. It needs no network.
     pub report: String,
     /// The findings at the top of that page, warnings first.
     pub findings: Vec<Finding>,
 }
 
-/// The report of a dataset, as one HTML page that needs no network. The same tables and manifest
-/// give the same bytes.
-///
-/// `locate` gives the file of each table that was built: `|table| table.find(dir)` for a finished
-/// dataset.
-pub fn report(locate: &dyn Fn(Table) -> Option<PathBuf>, manifest: &Manifest) -> Result<String> {
-    Ok(review(locate, manifest)?.report)
-}
-
-/// Works like [`report`], and returns the findings too.
-pub fn review(locate: &dyn Fn(Table) -> Option<PathBuf>, manifest: &Manifest) -> Result<Review> {
-    review_tallied(locate, manifest, None)
-}
-
-/// Gives what [`review`] does. `tallies` spare it reading the assertions, and must hold each row of
-/// `qna` once or, if there is no `qna`, each row of the snapshots.
-pub fn review_tallied(
+/// Writes the report of the dataset whose tables `locate` finds. `tallies` spare it reading the
+/// assertions, and must hold each row of `qna` once or, if there is no `qna`, each of the snapshots.
+pub fn review(
     locate: &dyn Fn(Table) -> Option<PathBuf>,
     manifest: &Manifest,
     tallies: Option<&mut dyn Iterator<Item = Tally>>,

@@ -59,7 +59,7 @@ impl SnapshotCapCheck {
         }
         count(&mut self.rows_by_repository, repo_id);
 
-        // The Code2LoRA scripts leave `test_file` empty here, so their rows cannot be number.
+        // The Code2LoRA scripts leave `test_file` empty here, so their rows cannot be counted by file.
         if row.test_file.is_empty() && !self.has_manifest {
             return Ok(());
         }

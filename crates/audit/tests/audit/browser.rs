@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use repoquarry_audit::report;
+use repoquarry_audit::review;
 use repoquarry_dataset::{Failure, Manifest};
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ const HOSTILE: &str = "</script><!--<script><img src=x onerror=alert(1)> **[a](b
 
 fn page_of(dir: impl AsRef<Path>) -> String {
     let manifest = Manifest::read(&dir).unwrap().unwrap();
-    report(&|table| table.find(&dir), &manifest).unwrap()
+    review(&|table| table.find(&dir), &manifest, None).unwrap().report
 }
 
 fn data_of(page: &str) -> Value {

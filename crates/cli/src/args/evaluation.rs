@@ -33,10 +33,10 @@ pub(crate) struct ExportArgs {
     context_tokens: usize,
     /// The tables to export
     #[arg(long, value_name = "TABLES", default_value = "qna")]
-    #[arg(value_parser = one_of::<Source>(&["qna", "snapshots", "docstrings"]))]
+    #[arg(value_parser = one_of::<Source, _>(&["qna", "snapshots", "docstrings"]))]
     from: Source,
     /// The format of the suites' files
-    #[arg(long, default_value = "parquet", value_parser = one_of::<Format>(&["parquet", "jsonl"]))]
+    #[arg(long, default_value = "parquet", value_parser = one_of::<Format, _>(&["parquet", "jsonl"]))]
     format: Format,
     /// Use only a tokenizer that is on disk already
     #[arg(long)]
@@ -79,9 +79,10 @@ impl ExportArgs {
     }
 }
 
-fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+fn one_of<T, E>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
 where
-    T: std::str::FromStr<Err = repoquarry_export::Error> + Clone + Send + Sync + 'static,
+    T: std::str::FromStr<Err = E> + Clone + Send + Sync + 'static,
+    E: std::error::Error + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }

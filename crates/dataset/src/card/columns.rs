@@ -22,6 +22,7 @@ const ASSERTIONS: Meanings = &[
     ("trivial", "Whether the target is too short to learn from"),
     ("verbatim", "Whether `prefix + target` is how the file starts"),
     ("copyable", "Whether the completed line already stands earlier in the prefix"),
+    ("slot", "The place in the assertion that the target fills, which tells `score` where a prediction ends"),
 ];
 #[rustfmt::skip]
 const SNAPSHOTS: Meanings = &[

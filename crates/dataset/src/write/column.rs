@@ -15,6 +15,8 @@ use crate::{Prefix, SharedText};
 pub enum Column<R> {
     Text(&'static str, fn(&R) -> &str),
     NullableText(&'static str, fn(&R) -> Option<&str>),
+    /// A short text that the row holds in another form.
+    Formatted(&'static str, fn(&R) -> Option<String>),
     Integer(&'static str, fn(&R) -> i32),
     NullableInteger(&'static str, fn(&R) -> Option<i32>),
     NullableBoolean(&'static str, fn(&R) -> Option<bool>),
@@ -29,7 +31,9 @@ impl<R> Column<R> {
     pub(super) fn declared(&self) -> Field {
         match *self {
             Self::Text(name, _) => Field::new(name, DataType::Utf8, false),
-            Self::NullableText(name, _) => Field::new(name, DataType::Utf8, true),
+            Self::NullableText(name, _) | Self::Formatted(name, _) => {
+                Field::new(name, DataType::Utf8, true)
+            }
             Self::Integer(name, _) => Field::new(name, DataType::Int32, false),
             Self::NullableInteger(name, _) => Field::new(name, DataType::Int32, true),
             Self::NullableBoolean(name, _) => Field::new(name, DataType::Boolean, true),
@@ -54,7 +58,10 @@ impl<R> Column<R> {
             + match self {
                 Self::Text(_, get) | Self::LargeText(_, get, _) => get(row).len(),
                 Self::NullableText(_, get) => get(row).map_or(0, str::len),
-                Self::Integer(..) | Self::NullableInteger(..) | Self::NullableBoolean(..) => 0,
+                Self::Integer(..)
+                | Self::NullableInteger(..)
+                | Self::NullableBoolean(..)
+                | Self::Formatted(..) => 0,
                 Self::Embedding(_, get) => get(row).map_or(0, size_of_val),
                 Self::TextList(_, get) => get(row).iter().map(|text| text.len()).sum(),
             }
@@ -64,6 +71,7 @@ impl<R> Column<R> {
         Ok(match self {
             Self::Text(_, get) => Arc::new(StringArray::from_iter_values(rows.iter().map(get))),
             Self::NullableText(_, get) => Arc::new(StringArray::from_iter(rows.iter().map(get))),
+            Self::Formatted(_, get) => Arc::new(StringArray::from_iter(rows.iter().map(get))),
             Self::Integer(_, get) => Arc::new(Int32Array::from_iter_values(rows.iter().map(get))),
             Self::NullableInteger(_, get) => Arc::new(Int32Array::from_iter(rows.iter().map(get))),
             Self::NullableBoolean(_, get) => {

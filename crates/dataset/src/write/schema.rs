@@ -8,8 +8,8 @@ use repoquarry_smartcap::Difficulty;
 use repoquarry_splits::CrossRepoSplit;
 
 use super::column::Column::{
-    self, Embedding, Integer, LargeText, NullableBoolean, NullableInteger, NullableText, Text,
-    TextList,
+    self, Embedding, Formatted, Integer, LargeText, NullableBoolean, NullableInteger, NullableText,
+    Text, TextList,
 };
 use crate::{CommitRow, DefinitionRow, DocstringRow, Prefix, QnaRow, Table, TableKind};
 
@@ -96,6 +96,7 @@ impl Columns for QnaRow {
                 row.context_ids.as_deref().unwrap_or_default()
             }));
         }
+        columns.push(Formatted("slot", |row| row.slot.map(|slot| slot.to_string())));
         Some(columns)
     }
 

@@ -58,20 +58,15 @@ impl<R: Row> TableWriter<R> {
         Self::create_with(folder, table, Extras { embeddings, context: false })
     }
 
-    /// Creates an assertion table that also has the column `context_ids`.
-    pub fn create_with_context(folder: &Path, table: Table) -> Result<Self> {
-        Self::create_with(folder, table, Extras { embeddings: false, context: true })
-    }
-
     /// Creates one part of a table at `path`, for [`join_parts`](crate::join_parts).
-    #[doc(hidden)]
     pub fn create_part(path: &Path, table: Table, extras: Extras) -> Result<Self> {
         Self::start(path.to_owned(), table, extras, |path| {
             buffered(path).map(HashingWriter::counting)
         })
     }
 
-    fn create_with(folder: &Path, table: Table, extras: Extras) -> Result<Self> {
+    /// Creates a table that may have any of the optional columns.
+    pub fn create_with(folder: &Path, table: Table, extras: Extras) -> Result<Self> {
         Self::start(folder.join(table.path()), table, extras, |path| {
             fs::create_dir_all(folder.join(table.kind().folder()))?;
             buffered(path).map(HashingWriter::new)
@@ -136,7 +131,6 @@ impl<R: Row> TableWriter<R> {
     }
 
     /// Completes a file from [`create_part`](Self::create_part), without syncing it.
-    #[doc(hidden)]
     pub fn finish_part(mut self) -> Result<TablePart> {
         Ok(self.complete()?.1)
     }

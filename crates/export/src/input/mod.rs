@@ -53,7 +53,7 @@ impl Dataset {
             Err(repoquarry_dataset::Error::NoTables { .. }) => Vec::new(),
             found => found?,
         };
-        let no_tables = || Error::NoTables { dir: dir.to_owned(), part: source.name() };
+        let no_tables = || Error::NoTables { dir: dir.to_owned(), part: source.into() };
         let parts = parts_of(&files, source.kind())?.ok_or_else(no_tables)?;
         let settings = Manifest::read(dir)?.unwrap_or_default().settings;
         let (has_paper_rules, caps) = (settings.rules == "paper", settings.cap.unwrap_or_default());

@@ -27,7 +27,12 @@ fn bench(kind: Kind, stored: usize) -> Bench {
     definitions.finish().unwrap();
 
     let table = Table::Qna(test_row("", "").cross_repo_split);
-    let mut rows = TableWriter::create_with_context(&bench.dataset, table).unwrap();
+    let mut rows = TableWriter::create_with(
+        &bench.dataset,
+        table,
+        repoquarry_dataset::Extras { embeddings: false, context: true },
+    )
+    .unwrap();
     for number in 0..ROWS {
         let mut row = test_row(&(text(90) + "=="), "1");
         row.test_file = "t\n.py".into();

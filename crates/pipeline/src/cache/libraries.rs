@@ -9,9 +9,12 @@ pub(crate) type Libraries = &'static [(&'static str, &'static str)];
 
 /// Decoding and parsing test files, and writing diffs.
 pub(crate) const MINING: Libraries = &[
-    ("repoquarry-extract", "0.1.1"),
-    ("repoquarry-python", "0.1.1"),
-    ("repoquarry-screen", "0.1.0"),
+    ("repoquarry-extract", "0.2.0"),
+    ("repoquarry-language", "0.1.0"),
+    ("repoquarry-languages", "0.1.0"),
+    ("repoquarry-python", "0.2.0"),
+    ("repoquarry-screen", "0.2.0"),
+    ("repoquarry-text", "0.1.0"),
     ("encoding_rs", "0.8.44"),
     ("gix-imara-diff", "0.3.4"),
     ("globset", "0.4.22"),
@@ -22,10 +25,14 @@ pub(crate) const MINING: Libraries = &[
 
 /// Finding, stripping and judging documented functions.
 pub(crate) const DOCSTRINGS: Libraries = &[
-    ("repoquarry-extract", "0.1.1"),
-    ("repoquarry-filters", "0.1.1"),
-    ("repoquarry-python", "0.1.1"),
-    ("repoquarry-screen", "0.1.0"),
+    ("repoquarry-extract", "0.2.0"),
+    ("repoquarry-filters", "0.2.0"),
+    ("repoquarry-language", "0.1.0"),
+    ("repoquarry-languages", "0.1.0"),
+    ("repoquarry-python", "0.2.0"),
+    ("repoquarry-screen", "0.2.0"),
+    ("repoquarry-text", "0.1.0"),
+    ("repoquarry-tokens", "0.1.0"),
     ("encoding_rs", "0.8.44"),
     ("globset", "0.4.22"),
     ("regex", "1.13.2"),
@@ -38,11 +45,13 @@ pub(crate) const DOCSTRINGS: Libraries = &[
 ];
 
 /// Finding the definitions that a test uses.
-pub(crate) const CONTEXT: Libraries = &[("repoquarry-context", "0.1.0")];
+pub(crate) const CONTEXT: Libraries = &[("repoquarry-context", "0.2.0")];
 
 /// Reading the rows of an import.
 pub(crate) const TABLE_READERS: Libraries = &[
-    ("repoquarry-imports", "0.1.1"),
+    ("repoquarry-imports", "0.2.0"),
+    ("repoquarry-records", "0.1.0"),
+    ("repoquarry-text", "0.1.0"),
     ("csv", "1.4.0"),
     ("csv-core", "0.1.13"),
     ("parquet", "60.2.0"),
@@ -50,12 +59,13 @@ pub(crate) const TABLE_READERS: Libraries = &[
 ];
 
 /// Identifying licences.
-pub(crate) const LICENSES: Libraries = &[("repoquarry-screen", "0.1.0"), ("spdx", "0.13.8")];
+pub(crate) const LICENSES: Libraries = &[("repoquarry-screen", "0.2.0"), ("spdx", "0.13.8")];
 
 /// Loading a tokenizer or model, and making vectors.
 pub(crate) const EMBEDDING: Libraries = &[
-    ("repoquarry-embed", "0.1.1"),
-    ("repoquarry-screen", "0.1.0"),
+    ("repoquarry-embed", "0.2.0"),
+    ("repoquarry-screen", "0.2.0"),
+    ("repoquarry-tokens", "0.1.0"),
     ("candle-core", "0.11.1"),
     ("candle-nn", "0.11.1"),
     ("gemm", "0.19.0"),
@@ -66,14 +76,17 @@ pub(crate) const EMBEDDING: Libraries = &[
 
 /// Capping, labelling, screening and encoding the tables.
 pub(crate) const WRITING: Libraries = &[
-    ("repoquarry-audit", "0.1.1"),
-    ("repoquarry-dataset", "0.1.1"),
-    ("repoquarry-filters", "0.1.1"),
-    ("repoquarry-labels", "0.1.0"),
-    ("repoquarry-python", "0.1.1"),
-    ("repoquarry-screen", "0.1.0"),
-    ("repoquarry-smartcap", "0.1.1"),
-    ("repoquarry-splits", "0.1.1"),
+    ("repoquarry-audit", "0.2.0"),
+    ("repoquarry-dataset", "0.2.0"),
+    ("repoquarry-filters", "0.2.0"),
+    ("repoquarry-labels", "0.2.0"),
+    ("repoquarry-language", "0.1.0"),
+    ("repoquarry-languages", "0.1.0"),
+    ("repoquarry-python", "0.2.0"),
+    ("repoquarry-screen", "0.2.0"),
+    ("repoquarry-smartcap", "0.2.0"),
+    ("repoquarry-splits", "0.2.0"),
+    ("repoquarry-text", "0.1.0"),
     ("parquet", "60.2.0"),
     ("zstd-sys", "2.2.1+zstd.1.6.0"),
 ];
