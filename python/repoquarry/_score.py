@@ -37,7 +37,7 @@ def score(
             `id` to the model's raw continuation, or else a file or folder of predictions. Files
             may also be given without names.
         partial: Scores only the rows that have a prediction. Otherwise the rest count as wrong.
-        seed: The seed of the bootstrap that gives the intervals.
+        seed: The seed of the sample of rows that the page shows.
         rows: A file for each row's scores, as JSON Lines.
         html: A file for a page with the scores, and with rows on which the runs disagree.
         quiet: Shows no progress.

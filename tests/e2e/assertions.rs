@@ -182,6 +182,6 @@ fn only_writes_the_parts_asked_for_and_removes_the_others() {
         assert_eq!(sandbox.build(&format!("a b c --only {only}")).tables, expected, "{only}");
     }
     let alone = sandbox.build("a b c --only docstrings");
-    assert_eq!(alone.select("docstrings", "cross_repo_split"), ["null"; 12]);
+    assert_eq!(alone.select("docstrings/train", "cross_repo_split"), ["null"; 5]);
     assert!(!sandbox.path("dataset/qna").exists());
 }

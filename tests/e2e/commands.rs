@@ -36,7 +36,7 @@ fn init_writes_a_recipe_that_fills_every_split_offline() {
     let sandbox = Sandbox::new();
     sandbox.run("init").exits(0);
     let dataset = sandbox.dataset("dataset", sandbox.run("build-dataset --offline").exits(0));
-    assert_eq!(dataset.tables.0.len(), 17);
+    assert_eq!(dataset.tables.0.len(), 19);
     assert!(dataset.manifest["files"].as_array().unwrap().iter().all(|file| file["rows"] != 0));
     assert!(dataset.funnel("github-repos").contains("too_few_tokens"));
 

@@ -39,6 +39,70 @@ fn scores(sandbox: &Sandbox, arguments: &str) -> Value {
 }
 
 #[test]
+fn a_table_that_is_not_the_manifests_is_refused_by_name() {
+    let sandbox = exported();
+    sandbox.write("run.jsonl", predictions(&sandbox, "cr_test", |it| json!(it)));
+    let cases = [
+        ("dataset/qna/cr_train.parquet", "export dataset other --tokenizer sample"),
+        ("dataset/qna/cr_val.parquet", "score dataset run.jsonl"),
+        ("bench/cr_test.parquet", "score bench run.jsonl"),
+    ];
+    for (table, command) in cases {
+        let whole = std::fs::read(sandbox.path(table)).unwrap();
+        let mut damaged = whole.clone();
+        damaged[whole.len() / 3] ^= 1;
+        sandbox.write(table, damaged);
+        sandbox.run(command).exits(1).says(&format!("{table} is damaged"));
+        sandbox.remove(table);
+        sandbox.run(command).exits(1).says(&format!("{table} is missing"));
+        sandbox.write(table, whole);
+        sandbox.run(command).exits(0);
+    }
+}
+
+#[test]
+fn scores_replace_only_earlier_scores() {
+    let sandbox = exported();
+    let text =
+        predictions(&sandbox, "cr_test", |it| json!(it)).replace("{\"id", "{\"run\":\"a\",\"id");
+    ["base.jsonl", "tuned.jsonl", "notes.html"].iter().for_each(|name| sandbox.write(name, &text));
+    for (flag, name) in
+        [("--html", "base.jsonl"), ("--rows", "base.jsonl"), ("--html", "notes.html")]
+    {
+        sandbox.run(&format!("score bench {flag} {name} tuned.jsonl")).exits(2).says(name);
+        assert_eq!(sandbox.read(name), text);
+    }
+    for _ in 0..2 {
+        sandbox.run("score bench tuned.jsonl --html page.html --rows rows.jsonl").exits(0);
+    }
+    sandbox.run("score bench tuned.jsonl --html rows.jsonl").exits(2);
+    sandbox.run("score bench tuned.jsonl --html new --rows new").exits(2).says("the same file");
+}
+
+#[test]
+fn no_baseline_gets_a_hard_row_right_and_the_report_counts_the_same_rows() {
+    let sandbox = Sandbox::new();
+    let test = |name: &str, values: &[&str]| {
+        let lines = values
+            .iter()
+            .enumerate()
+            .map(|(n, value)| format!("    assert {name}({n}) == {value}\n"));
+        format!("def test_{name}():\n{}", String::from_iter(lines))
+    };
+    sandbox.repo("a").commit(&[("test_a.py", test("a", &["'usual'", "'other'", "'usual'"]))]);
+    let repeat = "def test_a(self):\n    self.assertEqual(\n        a(1),\n        'other')\n";
+    let held_out = test("b", &["\"usual\"", "[1, 2]", "[1,2]", "result", "None"]) + repeat;
+    sandbox.repo("b").commit(&[("test_b.py", held_out)]);
+    sandbox.recipe("repos = ['a', 'b']\npins = { a = 'train', b = 'cr_test' }");
+    sandbox.build("").run.says("(1 of 6) are hard");
+    sandbox.run("export dataset bench --tokenizer sample --hard").exits(0);
+    assert_eq!(
+        select(&read_rows(&sandbox.path("bench/cr_test.parquet")), "completion"),
+        [" [1, 2]"]
+    );
+}
+
+#[test]
 fn every_row_is_labelled() {
     let sandbox = Sandbox::new();
     sandbox.repo("a").commit(&[("test_a.py", TESTS)]);
@@ -130,7 +194,7 @@ fn runs_score_the_same_on_a_dataset_and_on_its_export() {
 
     let [wrong, right] = [0, 1].map(|run| &result["runs"][run]["suites"]["cr_test"]);
     assert_eq!([&wrong["exact_match"]["mean"], &right["exact_match"]["mean"]], [0.0, 1.0]);
-    assert_eq!(right["difference"]["exact_match"]["low"], 1.0);
+    assert_eq!(right["difference"]["exact_match"]["mean"], 1.0);
     assert_eq!(right["rows"], sandbox.read("rows.jsonl").lines().count() / 2);
     let table = sandbox.run("score bench wrong.jsonl tuned=right.jsonl").exits(0);
     table.says("tuned").says("commonest_target").says("target_above").never_says("ir_val");

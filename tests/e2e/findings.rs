@@ -95,5 +95,5 @@ fn the_page_of_scores_shows_the_rows_on_which_runs_disagree() {
     sandbox
         .run("score dataset good.jsonl --html dataset/report.html")
         .exits(2)
-        .says("is a file of");
+        .says("is there already");
 }

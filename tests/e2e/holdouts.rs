@@ -50,15 +50,22 @@ fn a_young_repository_is_ood_test_from_the_build_to_the_score() {
 }
 
 #[test]
-fn docstrings_of_held_out_repositories_are_measured_and_split_apart() {
+fn docstrings_of_held_out_repositories_go_to_the_files_of_their_splits() {
     let sandbox = ages();
     sandbox.recipe(HOLDOUT);
     let dataset = sandbox.build("");
     let splits = dataset.select("docstrings", "cross_repo_split");
     let held_out = splits.iter().filter(|split| *split != "train").count();
     assert_eq!(json_of(&sandbox, "verify dataset")["held_out_docstrings"], held_out);
-    dataset.run.says("Held-out docstrings");
-    assert!(dataset.text("README.md").contains(&format!("**{held_out} of the {}", splits.len())));
+    for split in ["train", "cr_val", "cr_test", "ood_test"] {
+        let wanted = vec![split; splits.iter().filter(|it| *it == split).count()];
+        assert_eq!(dataset.select(&format!("docstrings/{split}"), "cross_repo_split"), wanted);
+    }
+    // Without histories, the lock file still knows which repositories are held out.
+    assert_eq!(
+        sandbox.build("--only docstrings").rows("docstrings/train").len(),
+        splits.len() - held_out
+    );
 
     sandbox.run("export dataset pairs --tokenizer sample --from docstrings").exits(0);
     assert_eq!(read_rows(&sandbox.path("pairs/train.parquet")).len(), splits.len() - held_out);
@@ -70,10 +77,7 @@ fn a_recorded_split_stays_until_a_pin_moves_it() {
     let sandbox = ages();
     sandbox.recipe("repos = ['a', 'b', 'old', 'young']");
     let before = sandbox.build("");
-    assert_eq!(
-        (&before.manifest["format_version"], &sandbox.lock()["version"]),
-        (&json!(1), &json!(1))
-    );
+    assert_eq!(sandbox.lock()["version"], 1);
     let after = sandbox.build("--holdout-after 1990-01-01");
     after.run.says("young began after holdout_after, but stays in");
     assert_eq!(after.splits(), before.splits());

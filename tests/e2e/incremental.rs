@@ -58,7 +58,7 @@ fn a_setting_runs_only_the_tasks_that_read_it() {
         ("seed = 9", "write assertions, describe"),
         ("docstrings.drop_near_duplicates = true", "write docstrings, describe"),
         (
-            "drop_credentials = true\nonly = 'qna'",
+            "drop_credentials = false\nonly = 'qna'",
             "mine a, mine b, mine c, assign splits, write assertions, describe",
         ),
         ("allow_licenses = 'unknown'", "describe"),

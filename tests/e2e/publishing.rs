@@ -105,17 +105,17 @@ fn credentials_are_counted_and_can_be_dropped() {
         rows.filter(|row| row.values().any(|value| value.contains(&token))).count()
     };
 
-    sandbox.recipe("repos = 'a'\nkeep_rejected = true");
+    sandbox.recipe("repos = 'a'\nkeep_rejected = true\ndrop_credentials = false");
     let kept = sandbox.build("");
     kept.run.says("Credentials: What looks like a live token").never_says(&token);
     assert_eq!(kept.manifest["credentials"], counts);
     let rows = kept.rows("qna").len();
     assert!(rows_with_it(&kept) >= 8);
 
-    sandbox.recipe("repos = 'a'\nkeep_rejected = true\ndrop_credentials = true");
+    sandbox.recipe("repos = 'a'\nkeep_rejected = true");
     let dropped = sandbox.build("");
     assert_eq!(dropped.manifest["credentials"], counts);
-    assert_eq!((dropped.rows("qna").len(), rows_with_it(&dropped)), (rows - 4, 0));
+    assert_eq!((dropped.rows("qna").len(), rows_with_it(&dropped)), (rows - 2, 0));
     assert!(dropped.funnel("github-repos").contains("credential 1"));
     assert_eq!(files_with(&dropped.path, &token), [] as [PathBuf; 0]);
 }

@@ -56,7 +56,15 @@ fn each_recipe_and_lock_give_the_same_rows_in_place_of_the_old_dataset() {
         for path in Tables::of(&release.join("dataset")).0.into_keys() {
             assert!(tables.contains_key(&path), "{}", path.display());
             let [old, new] = [&release, &sandbox.root].map(|it| it.join("dataset").join(&path));
-            let (old, new) = (read_rows(&old), read_rows(&new));
+            let (mut old, mut new) = (read_rows(&old), read_rows(&new));
+            // Up to 0.1.1, `docstrings/train` held the pairs of every split.
+            if path.starts_with("docstrings") {
+                let all = tables.keys().filter(|it| it.starts_with("docstrings"));
+                new = all.flat_map(|it| read_rows(&sandbox.path("dataset").join(it))).collect();
+                [&mut old, &mut new]
+                    .into_iter()
+                    .for_each(|rows| rows.sort_by_key(|row| row["code"].clone()));
+            }
             // Later versions may add columns, and compress in another way.
             let columns = old.iter().take(1).flat_map(|row| row.keys().cloned());
             let columns = Vec::from_iter(columns).join(" ");

@@ -12,7 +12,7 @@ fn a_repository_without_commits_or_tests_gives_a_valid_dataset_and_a_note() {
     for (name, note) in [("empty", "empty: no commits"), ("untested", "untested: no assertions")] {
         let dataset = sandbox.build(name);
         dataset.run.says(note);
-        assert_eq!((dataset.tables.0.len(), dataset.rows("").len()), (17, 0));
+        assert_eq!((dataset.tables.0.len(), dataset.rows("").len()), (19, 0));
         assert!(!dataset.text("README.md").contains("data_files"));
     }
 }

@@ -55,8 +55,36 @@ fn a_key_is_removed_wherever_its_first_line_is_cut_off() {
         let tables = ["qna", "commits", "snapshots/qna", "context"].into_iter();
         tables.filter(|it| dataset.rows(it).iter().flat_map(|row| row.values()).any(holds)).count()
     };
-    assert_eq!(tables_with_key(""), 4);
-    assert_eq!(tables_with_key("drop_credentials = true"), 0);
+    assert_eq!(tables_with_key("drop_credentials = false"), 4);
+    assert_eq!(tables_with_key(""), 0);
+}
+
+#[test]
+fn a_masked_row_keeps_its_id_and_labels_and_only_an_assertion_with_a_secret_is_dropped() {
+    let (sandbox, token) = (Sandbox::new(), format!("ghp_{}", secret(36)));
+    let test = format!(
+        "def test_a():\n    with pytest.raises(KeyError):\n        log_in('{token}')\n    \
+         assert name() == 'éa'\n    assert is_known('{token}') == 'yes'\n    assert last() == 'z1'\n"
+    );
+    sandbox.repo("a").commit(&[("test_a.py", test)]);
+    let columns = "id target_role verbatim copyable prefix suffix";
+    let mut wanted = sandbox.build("a --keep-credentials").select("qna", columns);
+    wanted.remove(2);
+    let dataset = sandbox.build("a");
+    let masked = wanted.iter().map(|row| row.replace(&token, &"*".repeat(token.len())));
+    assert_eq!(dataset.select("qna", columns), Vec::from_iter(masked));
+    assert!(wanted.iter().all(|row| row.contains(&token)));
+    sandbox.run("verify dataset").exits(0);
+}
+
+#[test]
+fn the_card_names_the_licences_of_its_sources_and_the_build_those_without_a_url() {
+    let sandbox = Sandbox::with(&[("a", 1), ("b", 1)]);
+    sandbox.repo("a").commit(&[("LICENSE", MIT)]);
+    assert!(sandbox.build("a").text("README.md").starts_with("---\nlicense:\n- mit\ntask"));
+    let dataset = sandbox.build("a b");
+    assert!(dataset.text("README.md").starts_with("---\nlicense:\n- mit\n- unknown\ntask"));
+    dataset.run.says("No URL is known for a and b");
 }
 
 #[test]

@@ -38,6 +38,7 @@ QNA = COMMIT | {
     "verbatim": "bool",
     "copyable": "bool",
     "slot": "string",
+    "suffix": "string",
 }
 COUNTS = COMMIT | {
     "commit_timestamp": "string",

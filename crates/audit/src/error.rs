@@ -5,7 +5,7 @@ use std::path::PathBuf;
 /// The result of reading a dataset.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a dataset could not be read. [`verify`](crate::verify) reports damage as faults instead.
+/// Why a dataset could not be read. `verify` reports damage as faults instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use repoquarry_dataset::{Spill, Suite};
+use repoquarry_dataset::{Detail, Spill, Suite, Table, TableFile};
+use repoquarry_labels::TargetCounts;
 use repoquarry_text::{number, number_and_share, write_table};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::Result;
+use crate::{Error, Result};
 
-/// The rows of one evaluation suite that repeat a training row: the same `test_function`, last
-/// line of `prefix`, and `target`. A row can count in both figures.
+/// The rows of one evaluation suite that repeat a training row: they have the same `test_function` and
+/// make the same claim. A row can count in both figures.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Leakage {
@@ -27,15 +28,15 @@ pub struct Leakage {
 
 /// Collects a 64-bit key for each row, on disk when there are many.
 pub(crate) struct LeakageMeter {
-    /// Each row's key, its suite's position in [`Suite::ALL`], its repository's number, and whether
-    /// it is hard unless it repeats a training row.
-    /// Sorting them puts a key's training rows before its evaluation rows.
-    rows: Spill<(u64, u8, u32, bool)>,
+    /// Each row's key, its suite's position in [`Suite::ALL`], its repository's number, and the key
+    /// of its target if it may be hard. Sorting them puts a key's training rows before its others.
+    rows: Spill<(u64, u8, u32, Option<u64>)>,
+    pub training_targets: TargetCounts,
 }
 
 impl LeakageMeter {
     pub(crate) fn new() -> Self {
-        Self { rows: Spill::new() }
+        Self { rows: Spill::new(), training_targets: TargetCounts::default() }
     }
 
     /// `key` is the row's `repeat_key`.
@@ -44,15 +45,36 @@ impl LeakageMeter {
         suite: Suite,
         repository: usize,
         key: u64,
-        may_be_hard: bool,
+        target: Option<u64>,
     ) -> Result<()> {
-        Ok(self.rows.push(key, &(key, suite as u8, repository as u32, may_be_hard))?)
+        Ok(self.rows.push(key, &(key, suite as u8, repository as u32, target))?)
+    }
+
+    /// Adds the training rows of the snapshots, if there are any, to those of `qna`.
+    pub(crate) fn add_snapshot(
+        &mut self,
+        files: &[TableFile],
+        mut number_of: impl FnMut(&str) -> usize,
+    ) -> Result<()> {
+        let Some(file) = files.iter().find(|it| it.table == Table::SnapshotQna(Suite::Train))
+        else {
+            return Ok(());
+        };
+        file.rows()?.assertions::<Error>(Detail::Prompts, |row| {
+            self.add(
+                Suite::Train,
+                number_of(row.commit.repo_id),
+                row.unlabelled().repeat_key(),
+                None,
+            )
+        })
     }
 
     /// The leakage of each evaluation suite that has rows, and the hard rows of every suite.
     pub(crate) fn finish(self) -> Result<(Vec<Leakage>, [u64; Suite::ALL.len()])> {
         let mut hard_rows = [0; Suite::ALL.len()];
-        let mut suites = BTreeMap::new();
+        let (mut suites, commonest) = (BTreeMap::new(), self.training_targets.commonest_keys());
+        let may_be_hard = |target: Option<u64>| target.is_some_and(|it| !commonest.contains(&it));
         for bucket in self.rows.into_buckets() {
             let mut bucket = bucket?;
             bucket.sort_unstable();
@@ -60,9 +82,10 @@ impl LeakageMeter {
                 let (training, evaluation) =
                     alike.split_at(alike.partition_point(|row| row.1 == Suite::Train as u8));
                 hard_rows[Suite::Train as usize] +=
-                    training.iter().filter(|row| row.3).count() as u64;
-                for &(_, suite, repository, may_be_hard) in evaluation {
-                    hard_rows[usize::from(suite)] += u64::from(may_be_hard && training.is_empty());
+                    training.iter().filter(|row| may_be_hard(row.3)).count() as u64;
+                for &(_, suite, repository, target) in evaluation {
+                    hard_rows[usize::from(suite)] +=
+                        u64::from(may_be_hard(target) && training.is_empty());
                     let suite = Suite::ALL[usize::from(suite)];
                     let leakage = suites.entry(suite).or_insert(Leakage {
                         suite,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use repoquarry_dataset::{Detail, Suite, Table, TableFile, TableKind};
+use repoquarry_dataset::{Detail, Suite, TableFile, TableKind};
 use repoquarry_text::escape_line_keeping_tabs;
 
 use crate::context::Definitions;
@@ -56,7 +56,7 @@ pub fn show(dir: &Path, selection: &Selection) -> Result<Vec<Sample>> {
         repo_id == Some(wanted)
     };
     for file in &files {
-        if file.table == Table::Docstrings {
+        if file.table.kind() == TableKind::Docstrings {
             file.rows()?.docstrings::<Error>(|row| {
                 if is_wanted(row.repo_id) {
                     sampler.offer(|| Sample::of_docstring(row));

@@ -90,10 +90,13 @@ impl Summary {
             None => counted(TableKind::has_assertions)
                 .try_for_each(|file| read_assertions(file, method, &mut absorb))?,
         }
-        for file in files.iter().filter(|file| file.table == Table::Docstrings) {
+        for file in files.iter().filter(|file| file.table.kind() == TableKind::Docstrings) {
             summary.read_docstrings(file, &mut gallery)?;
         }
 
+        if !from_snapshots {
+            leakage.add_snapshot(files, |id| summary.histories.number_of(id))?;
+        }
         let (leakage, hard_rows) = leakage.finish()?;
         let has_ood = files.iter().any(|file| file.table.holds(Suite::OodTest));
         let suites = Suite::ALL.iter().filter(|&&suite| has_ood || suite != Suite::OodTest);
@@ -157,8 +160,8 @@ impl Summary {
             if let Some(year) = year {
                 *self.years.entry(year).or_default().entry(suite).or_default() += rows.len() as u64;
             }
-            for (key, may_be_hard) in rows {
-                leakage.add(suite, repository, key, may_be_hard)?;
+            for (key, target) in rows {
+                leakage.add(suite, repository, key, target)?;
             }
         }
         for (counts, more) in [
@@ -169,6 +172,7 @@ impl Summary {
         }
         self.prefix_bytes.absorb(tally.prefix_bytes);
         self.target_characters.absorb(tally.target_characters);
+        leakage.training_targets.absorb(tally.training_targets);
         gallery.absorb(tally.gallery);
         Ok(())
     }

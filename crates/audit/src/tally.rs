@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use repoquarry_dataset::{QnaRow, StoredAssertion, Suite};
+use repoquarry_labels::TargetCounts;
 use repoquarry_smartcap::Caps;
 use repoquarry_splits::{CrossRepoSplit, InRepoSplit};
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,7 @@ pub struct Tally {
     pub(crate) target_roles: BTreeMap<String, u64>,
     pub(crate) prefix_bytes: Lengths,
     pub(crate) target_characters: Lengths,
+    pub(crate) training_targets: TargetCounts,
     pub(crate) gallery: Gallery,
 }
 
@@ -33,8 +35,8 @@ pub(crate) struct Run {
     pub(crate) commit: Commit,
     pub(crate) year: Option<u16>,
     pub(crate) labels: LabelCounts,
-    /// Each row's `repeat_key`, and whether it is hard unless it repeats a training row.
-    pub(crate) rows: Vec<(u64, bool)>,
+    /// Each row's `repeat_key`, and its `target_key` if it is hard unless training gives it away.
+    pub(crate) rows: Vec<(u64, Option<u64>)>,
 }
 
 /// How many rows have each label.
@@ -66,6 +68,7 @@ impl Tally {
             target_roles: BTreeMap::new(),
             prefix_bytes: Lengths::default(),
             target_characters: Lengths::default(),
+            training_targets: TargetCounts::default(),
             gallery: Gallery::new(samples_per_group, seed),
         }
     }
@@ -91,7 +94,11 @@ impl Tally {
         count(&mut self.target_roles, labels.target_role.name());
         self.prefix_bytes.add(row.prefix.len() as u64);
         self.target_characters.add(row.target.chars().count() as u64);
-        self.gallery.offer_assertion(Suite::of(cross_repo, in_repo), row);
+        let suite = Suite::of(cross_repo, in_repo);
+        self.gallery.offer_assertion(suite, row);
+        if suite == Suite::Train {
+            self.training_targets.add(row.assertion_type, row.target);
+        }
 
         let year = key.committed_at.and_then(|date| date.get(..4)?.parse().ok());
         let is_new =
@@ -107,7 +114,8 @@ impl Tally {
             copyable: labels.copyable.into(),
             with_context: row.context_ids.iter().any(|ids| !ids.is_empty()).into(),
         });
-        run.rows.push((row.unlabelled().repeat_key(), labels.is_hard(false)));
+        let row = row.unlabelled();
+        run.rows.push((row.repeat_key(), labels.is_hard(false).then(|| row.target_key())));
     }
 
     /// Drops the whole prefixes that it holds. Call this before storing it.

@@ -2,7 +2,8 @@
 
 /// Each reason, or the start of one, with its meaning.
 #[rustfmt::skip]
-const MEANINGS: [(&str, &str); 32] = [
+const MEANINGS: [(&str, &str); 33] = [
+    ("rewritten", "It only says again what an assertion that its commit removed had said."),
     ("trivial_target", "The target is too short to learn from, such as `1` or `True)`."),
     ("over_cap", "Its file or commit already gave as many training rows as the cap allows."),
     ("snapshot_outside_function", "A snapshot's training rows must be inside a test function."),

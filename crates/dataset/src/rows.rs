@@ -1,5 +1,6 @@
 //! The rows of each table. Every field is named as its column.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use half::f16;
@@ -68,6 +69,12 @@ pub struct QnaRow {
     pub context_ids: Option<Arc<[Arc<str>]>>,
     /// The place that a prediction fills.
     pub slot: Option<Slot>,
+    /// The code that is checked, if it stands after the target.
+    pub suffix: Option<String>,
+    /// Where the assertion stands in the file that the prefix is a view of. It is not a column.
+    pub span: Range<usize>,
+    /// Where the suffix starts in that file. It is not a column.
+    pub suffix_start: usize,
     /// The language of the file. It is not a column.
     pub language: AnyLanguage,
 }

@@ -19,7 +19,7 @@ pub enum Table {
     /// The commits of the snapshot assertions, without diffs.
     SnapshotCommits(Suite),
     /// Code and docstring pairs, as [`DocstringRow`](crate::DocstringRow)s.
-    Docstrings,
+    Docstrings(CrossRepoSplit),
     /// The pairs that were dropped, with the reason.
     RejectedDocstrings,
     /// The code under test, as [`DefinitionRow`](crate::DefinitionRow)s.
@@ -76,7 +76,8 @@ impl Table {
             .chain(CrossRepoSplit::ALL.map(Self::Commits))
             .chain(Suite::ALL.map(Self::SnapshotQna))
             .chain(Suite::ALL.map(Self::SnapshotCommits))
-            .chain([Self::Docstrings, Self::RejectedDocstrings, Self::Definitions])
+            .chain(CrossRepoSplit::ALL.map(Self::Docstrings))
+            .chain([Self::RejectedDocstrings, Self::Definitions])
     }
 
     /// The table of this kind that a suite's rows go to. Some kinds have only one table.
@@ -86,7 +87,7 @@ impl Table {
             TableKind::Commits => Self::Commits(suite.repository_split()),
             TableKind::SnapshotQna => Self::SnapshotQna(suite),
             TableKind::SnapshotCommits => Self::SnapshotCommits(suite),
-            TableKind::Docstrings => Self::Docstrings,
+            TableKind::Docstrings => Self::Docstrings(suite.repository_split()),
             TableKind::RejectedDocstrings => Self::RejectedDocstrings,
             TableKind::Definitions => Self::Definitions,
         }
@@ -99,7 +100,7 @@ impl Table {
             Self::Commits(_) => TableKind::Commits,
             Self::SnapshotQna(_) => TableKind::SnapshotQna,
             Self::SnapshotCommits(_) => TableKind::SnapshotCommits,
-            Self::Docstrings => TableKind::Docstrings,
+            Self::Docstrings(_) => TableKind::Docstrings,
             Self::RejectedDocstrings => TableKind::RejectedDocstrings,
             Self::Definitions => TableKind::Definitions,
         }
@@ -113,7 +114,13 @@ impl Table {
 
     /// The split of the repositories in it, or `None` for a table that mixes them.
     pub fn repository_split(self) -> Option<CrossRepoSplit> {
-        Suite::ALL.iter().find(|&&suite| self.holds(suite)).map(|it| it.repository_split())
+        match self {
+            Self::Qna(split) | Self::Commits(split) | Self::Docstrings(split) => Some(split),
+            Self::SnapshotQna(suite) | Self::SnapshotCommits(suite) => {
+                Some(suite.repository_split())
+            }
+            Self::RejectedDocstrings | Self::Definitions => None,
+        }
     }
 
     /// Its path from the dataset's folder, with `/` between parts.
@@ -132,9 +139,9 @@ impl Table {
     pub(crate) fn stem(self) -> &'static str {
         match self {
             Self::Qna(CrossRepoSplit::Train) | Self::Commits(CrossRepoSplit::Train) => "cr_train",
-            Self::Qna(split) | Self::Commits(split) => split.name(),
+            Self::Qna(split) | Self::Commits(split) | Self::Docstrings(split) => split.name(),
             Self::SnapshotQna(suite) | Self::SnapshotCommits(suite) => suite.name(),
-            Self::Docstrings | Self::RejectedDocstrings => "train",
+            Self::RejectedDocstrings => "train",
             Self::Definitions => "definitions",
         }
     }

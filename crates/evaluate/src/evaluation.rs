@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use repoquarry_disk::At;
 use repoquarry_progress::{Callback, Event, Watcher};
 use repoquarry_score::{Report, RunReport, Scoreboard, Scores};
 use repoquarry_text::counted;
@@ -14,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::marking::Marks;
 use crate::options::Options;
+use crate::output::Output;
 use crate::predictions::Part;
 use crate::rows::{BASELINES, Rows};
 use crate::{Run, page, rows_file};
@@ -36,25 +36,36 @@ pub struct Evaluation {
 ///
 /// `observer` hears of progress often, from any of the pool's threads. When it
 /// returns `Break`, the work stops with [`Error::Cancelled`].
-pub fn evaluate(
+pub fn evaluate<'a>(
     folder: impl AsRef<Path>,
     runs: &[Run],
-    options: &Options,
+    options: &'a Options,
     observer: impl Fn(Event<'_>) -> ControlFlow<()> + Sync,
 ) -> Result<Evaluation> {
     let watcher: &dyn Watcher = &Callback::new(&observer);
     let names = distinct_names(runs)?;
     let mut notes = Vec::new();
     let parts = runs.iter().map(|run| Part::all_of(run, &mut notes)).collect::<Result<Vec<_>>>()?;
-    for path in options.rows_file.iter().chain(&options.html_file) {
-        refuse_to_overwrite(path, folder.as_ref(), &parts)?;
+    let create = |path: &'a Option<PathBuf>, flag, is_earlier_one| {
+        path.as_deref().map(|path| Output::create(path, flag, is_earlier_one)).transpose()
+    };
+    let mut rows_file = create(&options.rows_file, "--rows", rows_file::is_earlier_one)?;
+    let mut html_file = create(&options.html_file, "--html", page::is_earlier_one)?;
+    if let [Some(first), Some(second)] =
+        [&rows_file, &html_file].map(|it| it.as_ref()?.destination.as_ref())
+        && first == second
+    {
+        return Err(Error::Usage("--rows and --html name the same file; give each its own".into()));
     }
 
     let mut rows = Rows::open(folder.as_ref(), watcher)?;
     let (mut marks, may_be_shown) = (Vec::new(), page::may_be_shown(&rows));
     let keeps_text = |id: &str| options.html_file.is_some() && may_be_shown(id);
     for (name, parts) in names.iter().zip(&parts) {
-        let run = Marks::of(name, parts, &mut rows, &keeps_text, watcher)?;
+        let run = Marks::of(name, parts, &mut rows, &keeps_text, watcher);
+        // A rebuild explains any other error.
+        rows.suites.ensure_unchanged()?;
+        let run = run?;
         notes.extend(run.notes(name));
         marks.push(run);
     }
@@ -68,7 +79,7 @@ pub fn evaluate(
     )?;
     let report = board.report(options.seed);
     notes.extend(notes_on_rows(&rows, &report));
-    if let Some(path) = &options.rows_file {
+    if let Some(file) = &mut rows_file {
         let scored = |run: &RunReport, marks: &Marks| {
             let is_scored = |place: &usize| match options.partial {
                 true => marks.get(*place).is_some(),
@@ -81,14 +92,15 @@ pub fn evaluate(
             .iter()
             .zip(&marks)
             .map(|(run, marks)| (&*run.name, marks, scored(run, marks)));
-        rows_file::write(path, &rows, runs, watcher)?;
+        rows_file::write(file, &rows, runs, watcher)?;
+    }
+    let evaluation = Evaluation { report, notes };
+    if let Some(file) = &mut html_file {
+        file.write(page::page(&evaluation, &rows, &marks)?.as_bytes())?;
+        rows.suites.ensure_unchanged()?;
     }
     watcher.ensure_not_cancelled()?;
-    let evaluation = Evaluation { report, notes };
-    if let Some(path) = &options.html_file {
-        let page = page::page(&evaluation, &rows, &marks)?;
-        std::fs::write(path, page).at(path)?;
-    }
+    rows_file.into_iter().chain(html_file).try_for_each(Output::finish)?;
     Ok(evaluation)
 }
 
@@ -104,26 +116,6 @@ fn distinct_names(runs: &[Run]) -> Result<Vec<&str>> {
         ))),
         None => Ok(names),
     }
-}
-
-fn refuse_to_overwrite(output: &Path, folder: &Path, parts: &[Vec<Part<'_>>]) -> Result<()> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let mut inputs = parts.iter().flatten().filter_map(Part::path);
-    if inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-        return Err(Error::Usage(format!(
-            "{} is among the predictions; write to a file outside them",
-            output.display()
-        )));
-    }
-    let is_inside = folder.canonicalize().is_ok_and(|folder| target.starts_with(folder));
-    if is_inside && !rows_file::is_earlier_one(&target) && !page::is_earlier_one(&target) {
-        return Err(Error::Usage(format!(
-            "{} is a file of {}; write to a new file",
-            output.display(),
-            folder.display()
-        )));
-    }
-    Ok(())
 }
 
 /// Puts the rows of each suite that has a prediction on the board, with their baselines.

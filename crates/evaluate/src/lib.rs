@@ -4,6 +4,7 @@ mod error;
 mod evaluation;
 mod marking;
 mod options;
+mod output;
 mod page;
 mod predictions;
 mod rows;

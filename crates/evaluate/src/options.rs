@@ -8,7 +8,7 @@ use std::path::PathBuf;
 pub struct Options {
     /// Whether to score only the rows that have a prediction. Otherwise the rest count as wrong.
     pub partial: bool,
-    /// The bootstrap's seed, 3407 by default.
+    /// The seed of the rows that the page shows, 3407 by default.
     pub seed: u64,
     /// A file to write each scored row's metrics to, as JSON Lines.
     pub rows_file: Option<PathBuf>,

@@ -1,17 +1,13 @@
 //! Writes each scored row's metrics as JSON Lines.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::path::Path;
-
 use rayon::prelude::*;
-use repoquarry_disk::At;
 use repoquarry_progress::Watcher;
 use repoquarry_score::Scores;
 use serde::Serialize;
 
 use crate::error::Result;
 use crate::marking::Marks;
+use crate::output::Output;
 use crate::rows::Rows;
 
 const BATCH_ROWS: usize = 1 << 14;
@@ -31,13 +27,11 @@ struct Line<'a> {
 /// Writes the runs in their order. Each comes with the places of the rows that were scored for it,
 /// which are sorted by suite and id, because threads read the rows in no fixed order.
 pub(crate) fn write<'a>(
-    path: &Path,
+    file: &mut Output<'_>,
     rows: &Rows,
     runs: impl Iterator<Item = (&'a str, &'a Marks, Vec<usize>)>,
     watcher: &dyn Watcher,
 ) -> Result<()> {
-    // The lines are gathered elsewhere first, so that a cancellation leaves an earlier file whole.
-    let mut file = tempfile::tempfile().at(path)?;
     let writing = watcher.start("Writing rows");
     for (run, marks, mut places) in runs {
         places.par_sort_unstable_by_key(|place| {
@@ -63,17 +57,19 @@ pub(crate) fn write<'a>(
         };
         for batch in places.chunks(BATCH_ROWS) {
             let texts: Vec<_> = batch.par_iter().fold(Vec::new, add_line).collect();
-            texts.iter().try_for_each(|text| file.write_all(text)).at(path)?;
+            texts.iter().try_for_each(|text| file.write(text))?;
             writing.advance(batch.len() as u64)?;
         }
     }
-    file.rewind().at(path)?;
-    Ok(io::copy(&mut file, &mut File::create(path).at(path)?).map(drop).at(path)?)
+    Ok(())
 }
 
-/// Whether `path` starts as the files that [`write`] makes do.
-pub(crate) fn is_earlier_one(path: &Path) -> bool {
-    let mut start = [0; 7];
-    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && start == *b"{\"run\":"
+/// Whether a file that starts with this text is one that [`write()`] made.
+pub(crate) fn is_earlier_one(start: &str) -> bool {
+    let first = serde_json::from_str::<serde_json::Value>(start.lines().next().unwrap_or_default());
+    let keys = ["run", "id", "exact_match", "paper_exact_match", "edit_similarity", "bleu"];
+    first.is_ok_and(|line| {
+        let is_ours = |key: &String| keys.contains(&&**key) || key == "missing";
+        line.as_object().is_some_and(|it| it.len() >= keys.len() && it.keys().all(is_ours))
+    })
 }

@@ -10,7 +10,7 @@ use crate::Evaluation;
 
 const WIDTH: usize = 100;
 /// Longer names lose their middle.
-const MAX_NAME: usize = 24;
+const MAX_NAME: usize = 22;
 const MAX_LABEL: usize = 34;
 /// The repositories that are shown, largest first.
 const MAX_REPOSITORIES: usize = 15;
@@ -43,7 +43,11 @@ impl fmt::Display for Evaluation {
         let baselines = Vec::from_iter(baselines).join(" and ");
         paragraph(
             out,
-            &format!("Scores are in percent. {baselines} are baselines that need no model."),
+            &format!(
+                "Scores are in percent. `by repo` is the mean of the repositories' exact matches. `paper`, \
+                 `edit` and `BLEU` are the paper's exact match, edit similarity and BLEU. {baselines} are \
+                 baselines that need no model."
+            ),
         )?;
         self.notes.iter().try_for_each(|note| paragraph(out, note))
     }
@@ -70,11 +74,12 @@ fn write_suite(
     paragraph(
         out,
         match widest.metrics.resampled {
-            Resampled::Repositories(_) => "Intervals come from drawing repositories.",
+            Resampled::Repositories(_) => {
+                "Intervals are for the population that these repositories stand for."
+            }
             Resampled::Commits(1) => "There are no intervals, because all rows are of one commit.",
             Resampled::Commits(_) => {
-                "With under five repositories, intervals come from drawing commits, and say nothing \
-                 about other repositories."
+                "Intervals are over commits, and hold for this repository alone."
             }
         },
     )?;
@@ -112,8 +117,8 @@ fn write_scores(
     lines: Vec<(&str, u64, &Metrics, Option<HardRows>)>,
     signed: bool,
 ) -> fmt::Result {
-    const HEADINGS: [&str; 7] =
-        ["rows", "exact", "95% interval", "repo mean", "paper exact", "edit sim", "BLEU"];
+    const HEADINGS: [&str; 8] =
+        ["rows", "exact", "95% interval", "by repo", "95% interval", "paper", "edit", "BLEU"];
     let headings = |title: &str, count: usize| {
         Vec::from_iter([title].iter().chain(&HEADINGS[..count]).map(|text| (*text).to_owned()))
     };
@@ -122,13 +127,23 @@ fn write_scores(
         false => format!("{:.1}", 100.0 * share),
     };
     let cells = |name: &str, rows, resampled, exact: Estimate| {
-        let interval = match resampled {
-            Resampled::Commits(1) => "-".to_owned(),
-            _ => format!("{} to {}", percent(exact.low), percent(exact.high)),
-        };
-        vec![name.to_owned(), number(rows), percent(exact.mean), interval, percent(exact.repo_mean)]
+        let interval =
+            |ends: Option<(f64, f64)>| match ends.filter(|_| resampled != Resampled::Commits(1)) {
+                Some((low, high)) => format!("{} to {}", percent(low), percent(high)),
+                None => "-".to_owned(),
+            };
+        let [by_row, by_repo] =
+            [Some((exact.low, exact.high)), exact.repo_low.zip(exact.repo_high)].map(interval);
+        vec![
+            name.to_owned(),
+            number(rows),
+            percent(exact.mean),
+            by_row,
+            percent(exact.repo_mean),
+            by_repo,
+        ]
     };
-    let (mut all, mut hard) = (vec![headings(titles[0], 7)], vec![headings(titles[1], 4)]);
+    let (mut all, mut hard) = (vec![headings(titles[0], 8)], vec![headings(titles[1], 5)]);
     for (name, rows, metrics, hard_rows) in lines {
         let mut line = cells(name, rows, metrics.resampled, metrics.exact_match);
         let paper = [metrics.paper_exact_match, metrics.edit_similarity, metrics.bleu];

@@ -27,6 +27,12 @@ pub enum Error {
          export to another folder"
     )]
     InTheWay { path: PathBuf },
+    #[error(
+        "{path} {cause}, as the manifest beside it shows; copy it again, or build or export again"
+    )]
+    NotAsListed { path: PathBuf, cause: &'static str },
+    #[error("{dir} changed while it was read; run the command again once it is written")]
+    Changed { dir: PathBuf },
     #[error("the export was cancelled, and nothing was written")]
     Cancelled,
     #[error(transparent)]

@@ -42,8 +42,9 @@ pub fn export(
                      does not show that a model cannot have seen it; build with --rules strict";
         return Err(Error::setting("--since", cause));
     }
-    let context =
-        (settings.context_tokens > 0).then(|| ContextTable::open(dataset_dir)).transpose()?;
+    let context = (settings.context_tokens > 0)
+        .then(|| ContextTable::open(&mut dataset.folder))
+        .transpose()?;
     let model = Model::new(Tokenizer::load(tokenizer_path)?);
     let suites = Vec::from_iter(dataset.suites());
     let planned = folder::file_names(&suites, &[settings.format], settings.from);
@@ -54,13 +55,15 @@ pub fn export(
     dataset.context = context;
     let encoding = Encoding::new(settings, files.staging()).at(out)?;
     let writer = Writer { dataset: &dataset, model, settings, sample, encoding, out };
-    let mut written = writer.write_suites(&suites, watcher)?;
+    let written = writer.write_suites(&suites, watcher);
+    dataset.folder.ensure_unchanged()?;
+    let mut written = written?;
 
     let mut manifest = Manifest::new(settings);
     for path in Tokenizer::files(tokenizer_path)? {
         manifest.tokenizer_sha256.push(sha256_file(&path).at(&path)?);
     }
-    manifest.dataset_sha256 = dataset.digests()?;
+    manifest.dataset_sha256.clone_from(&dataset.folder.digests);
     manifest.commonest_targets.clone_from(&dataset.training.commonest_targets);
     let mut tasks = Vec::new();
     for suite in suites {

@@ -25,7 +25,7 @@ pub struct Manifest {
     pub settings: Settings,
     /// The SHA-256 of each of the tokenizer's files.
     pub tokenizer_sha256: Vec<String>,
-    /// The SHA-256 of each of the dataset's tables that were exported, by its path in the dataset.
+    /// The SHA-256 of each of the dataset's tables that were read, by its path in the dataset.
     pub dataset_sha256: BTreeMap<String, String>,
     /// Each suite that has a file, in order.
     pub suites: Vec<SuiteSummary>,

@@ -1,7 +1,6 @@
 //! Reads the rows of an export again.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use repoquarry_labels::Role;
@@ -16,23 +15,16 @@ const COLUMNS: [&str; 10] = [
     "committed_at", "target_above", "hard",
 ];
 
-/// Visits the rows of one file from all threads. It is an error if the file does not have the
-/// number of rows that the manifest lists.
+/// Visits the rows of one file from all threads.
 pub(crate) fn for_each_batch<E: From<Error> + Send>(
     path: &Path,
-    listed_rows: u64,
     visit: impl Fn(Vec<LabelledRow>) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
-    let found = AtomicU64::new(0);
     let parts = Records::open(path, Wanted::Only(&COLUMNS)).map_err(Error::from)?.split();
     parts.into_par_iter().flat_map(ParallelBridge::par_bridge).try_for_each(|block| {
         let block = block.map_err(Error::from)?;
-        found.fetch_add(block.len() as u64, Ordering::Relaxed);
         visit(block.records().map(|record| labelled_row(path, &record?)).collect::<Result<_>>()?)
-    })?;
-    let found = found.into_inner();
-    let cause = format!("it has {found} rows, but the export's manifest lists {listed_rows}");
-    if found == listed_rows { Ok(()) } else { Err(Error::malformed(path, cause).into()) }
+    })
 }
 
 /// Visits the id, prompt and completion of each row of one file.

@@ -9,7 +9,7 @@ use repoquarry_labels::Role;
 use repoquarry_languages::Slot;
 use repoquarry_progress::Watcher;
 
-use crate::input::{Dataset, Example};
+use crate::input::{Dataset, Example, ensure_digest};
 use crate::{Error, Manifest, Result, Source, stored};
 
 /// What scoring needs to know about one assertion.
@@ -59,6 +59,10 @@ impl Suites {
             if manifest.settings.from == Source::Docstrings {
                 return Err(Error::NotAssertions { dir: dir.to_owned() });
             }
+            // The training rows are the bulk of an export, and are checked only if they are read.
+            for suite in manifest.suites_with_rows().filter(|it| it.name != Suite::Train.name()) {
+                checked_file(dir, &manifest, &suite.name)?;
+            }
             return Ok(Self(Folder::Export(dir.to_owned(), manifest)));
         }
         let mut dataset = match Dataset::open(dir, Source::Qna) {
@@ -69,6 +73,19 @@ impl Suites {
         };
         dataset.read_training(watcher)?;
         Ok(Self(Folder::Dataset(dataset)))
+    }
+
+    /// Fails if the folder was written again since it was opened, so that its rows may be of two builds.
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        match &self.0 {
+            Folder::Dataset(dataset) => dataset.folder.ensure_unchanged(),
+            Folder::Export(dir, manifest)
+                if Manifest::read(dir).is_ok_and(|it| it.as_ref() == Some(manifest)) =>
+            {
+                Ok(())
+            }
+            Folder::Export(dir, _) => Err(Error::Changed { dir: dir.clone() }),
+        }
     }
 
     /// Whether the folder is an export, where a prediction continues `prompt` and not `prefix`.
@@ -101,8 +118,11 @@ impl Suites {
         let dataset = match &self.0 {
             _ if self.rows_of(suite) == 0 => return Ok(()),
             Folder::Export(dir, manifest) => {
-                let path = dir.join(manifest.settings.format.file_of(suite.name()));
-                return stored::for_each_batch(&path, self.rows_of(suite), visit);
+                let path = match suite {
+                    Suite::Train => checked_file(dir, manifest, suite.name())?,
+                    _ => dir.join(manifest.settings.format.file_of(suite.name())),
+                };
+                return stored::for_each_batch(&path, visit);
             }
             Folder::Dataset(dataset) => dataset,
         };
@@ -147,6 +167,13 @@ impl Suites {
             }
         }
     }
+}
+
+/// The file of a suite of an export, if it is as it was written.
+fn checked_file(dir: &Path, manifest: &Manifest, suite: &str) -> Result<PathBuf> {
+    let name = manifest.settings.format.file_of(suite);
+    let path = dir.join(&name);
+    ensure_digest(&path, manifest.files.get(&name)).map(|_| path)
 }
 
 /// Returns `None` for a docstring.

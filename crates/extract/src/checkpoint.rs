@@ -34,7 +34,7 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// This number changes whenever a rule or a serialised form does. Include it in the key of any
     /// cache of results.
-    pub const VERSION: u32 = 5;
+    pub const VERSION: u32 = 6;
 
     /// The commits without parents that the history starts from. Forks share one.
     pub fn roots(&self) -> impl Iterator<Item = &str> {
@@ -44,6 +44,11 @@ impl Checkpoint {
     /// The oldest committer date in the history, merged branches included, in seconds since 1970.
     pub fn oldest_commit(&self) -> Option<i64> {
         self.oldest_commit
+    }
+
+    /// How many assertions gave no row because they only rewrote one that their commit removed.
+    pub fn rewrites(&self) -> u64 {
+        self.seen.rewrites
     }
 
     /// The files and definitions that mining has skipped so far.

@@ -1,5 +1,7 @@
 //! The results of mining. A *row* is one new assertion, and a commit is *kept* if it has a row.
 
+use std::ops::Range;
+
 use repoquarry_language::{Assertion, Reading};
 use serde::{Deserialize, Serialize};
 
@@ -51,12 +53,18 @@ pub struct Row {
     pub target: String,
     /// The previous target, if this assertion replaces one that differed only in its target.
     pub old_target: Option<String>,
+    /// Where the whole assertion stands in the file's text.
+    pub span: Range<usize>,
+    /// Where the code that it checks stands, if that is after the target.
+    pub suffix: Option<Range<usize>>,
 }
 
 impl Row {
     /// Creates a row without an `old_target`.
-    pub(crate) fn new(assertion: &Assertion) -> Self {
+    pub(crate) fn new(assertion: &Assertion, source: &str) -> Self {
         Self {
+            span: assertion.span(),
+            suffix: assertion.cut_suffix(source),
             line: assertion.line(),
             column: assertion.column,
             kind: assertion.form.kind.clone(),

@@ -14,6 +14,7 @@ mod objects;
 mod packs;
 mod renames;
 mod repository;
+mod rewrites;
 mod rules;
 mod scanning;
 mod similarity;

@@ -119,7 +119,7 @@ impl Miner<'_> {
     fn mine_window<S: Sink>(
         &mut self,
         window: Vec<CommitChanges>,
-        scanned: Vec<(TestVersion, String)>,
+        scanned: Vec<TestVersion>,
         ready: &mut Vec<KeptCommit>,
         sink: &mut S,
     ) -> Result<(), S::Error> {
@@ -138,7 +138,7 @@ impl Miner<'_> {
     fn find_kept_commits(
         &mut self,
         window: Vec<CommitChanges>,
-        scanned: Vec<(TestVersion, String)>,
+        scanned: Vec<TestVersion>,
     ) -> Result<Vec<(KeptCommit, Vec<Change>)>> {
         let mut scanned = scanned.into_iter();
         let mut found = Vec::new();
@@ -160,34 +160,33 @@ impl Miner<'_> {
         Ok(found)
     }
 
-    /// The test files of one commit that have new assertions. `new` holds the scanned version and
-    /// the text of each changed test file.
+    /// The test files of one commit that have new assertions. `new` holds the scanned version of
+    /// each changed test file.
     fn new_rows(
         &mut self,
         changes: &CommitChanges,
-        new: Vec<(TestVersion, String)>,
+        new: Vec<TestVersion>,
     ) -> Result<Vec<TestFile>> {
         let tests = || changes.tests.iter().map(|(file, _)| file);
         let mut old = Vec::with_capacity(new.len());
         for file in tests() {
             // A file that is not in `current` last changed before the checkpoint.
             let cached = self.current.remove(file.old_path());
-            let read =
-                |reader: &_| Ok(self.scanning.read(reader, file.old_path(), file.change.old)?.0);
+            let read = |reader: &_| self.scanning.read(reader, file.old_path(), file.change.old);
             old.push(
                 cached.map_or_else(|| self.scanning.objects.with_reader(read), Ok::<_, Error>)?,
             );
         }
         let edits =
-            tests().zip(&old).zip(&new).map(|((file, old), (new, _))| TestEdit { file, old, new });
+            tests().zip(&old).zip(&new).map(|((file, old), new)| TestEdit { file, old, new });
         let rows = self.state.seen.new_rows(self.scanning.rules.set, &edits.collect::<Vec<_>>());
 
         let (mut files, sha) = (Vec::new(), changes.commit.id.to_string());
-        for ((file, (version, text)), rows) in tests().zip(new).zip(rows) {
+        for ((file, version), rows) in tests().zip(new).zip(rows) {
             let path = path_text(&file.change.path);
             version.report(&mut self.state.skipped, &sha, &path);
             if !rows.is_empty() {
-                files.push(TestFile { path: path.into_owned(), text, rows });
+                files.push(TestFile { path: path.into_owned(), text: version.text.clone(), rows });
             }
             if file.change.new.is_some() {
                 self.current.insert(file.change.path.clone(), version);

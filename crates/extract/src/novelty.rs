@@ -1,8 +1,8 @@
 //! Decides which assertions of a commit are new, and which of those replace an older one.
 //!
 //! Under the `strict` rules an assertion is new if neither its identity nor the body of its function
-//! was in any earlier commit. Under the `paper` rules it is new if its *key*, a digest of its kind,
-//! prefix and target, was not in the previous version of its file.
+//! was in any earlier commit, and it is no rewrite. Under the `paper` rules it is new if its *key*, a
+//! digest of its kind, prefix and target, was not in the previous version of its file.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kept::Row;
 use crate::renames::FileChange;
+use crate::rewrites::remove_rewrites;
 use crate::rules::RuleSet;
 use crate::test_version::TestVersion;
 
@@ -28,6 +29,8 @@ pub(crate) struct TestEdit<'a> {
 pub(crate) struct SeenAssertions {
     identities: HashSet<u128>,
     bodies: HashSet<u128>,
+    /// How many assertions would have been new, if they were not rewrites.
+    pub rewrites: u64,
     /// Under the `paper` rules, the keys that each broken file had before it broke. Without them,
     /// fixing a syntax error would make old assertions look new.
     before_breaking: BTreeMap<Vec<u8>, HashSet<u128>>,
@@ -65,7 +68,8 @@ impl SeenAssertions {
             }
             new
         };
-        let new = edits.iter().map(|edit| new_in(edit.new)).collect();
+        let mut new = Vec::from_iter(edits.iter().map(|edit| new_in(edit.new)));
+        self.rewrites += remove_rewrites(edits, &mut new);
         self.identities.extend(identities);
         self.bodies.extend(bodies);
         new
@@ -107,7 +111,7 @@ fn rows(edit: &TestEdit<'_>, new: &[usize]) -> Vec<Row> {
         new.next_if_eq(&&index)?;
         Some(Row {
             old_target: replaced.flatten().map(|it| edit.old.quotable_target(it)),
-            ..Row::new(assertion)
+            ..Row::new(assertion, &edit.new.text)
         })
     };
     after.iter().enumerate().filter_map(row).collect()

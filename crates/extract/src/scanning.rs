@@ -24,13 +24,13 @@ impl<'a> Scanning<'a> {
         Self { objects, rules, scanners: rules.languages.iter().map(|it| it.scanner()).collect() }
     }
 
-    /// Scans one version of a test file, and returns its decoded text too.
+    /// Scans one version of a test file.
     pub(crate) fn read(
         &self,
         reader: &Reader,
         path: &[u8],
         blob: Option<Blob>,
-    ) -> Result<(TestVersion, String)> {
+    ) -> Result<TestVersion> {
         let mut languages = self.rules.languages.iter().zip(&self.scanners);
         match blob.zip(languages.find(|(language, _)| language.owns(&path_text(path)))) {
             Some((blob, (&language, scanner))) => {
@@ -39,8 +39,8 @@ impl<'a> Scanning<'a> {
             None => Ok(Default::default()),
         }
     }
-    /// The scanned new version and the text of every changed test file in the window, in order.
-    pub(crate) fn scan(&self, window: &[CommitChanges]) -> Result<Vec<(TestVersion, String)>> {
+    /// The scanned new version of every changed test file in the window, in order.
+    pub(crate) fn scan(&self, window: &[CommitChanges]) -> Result<Vec<TestVersion>> {
         let mut files: Vec<_> =
             window.iter().flat_map(|commit| &commit.tests).enumerate().collect();
         // Read the versions of each file from new to old, because packs store their deltas that

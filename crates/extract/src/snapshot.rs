@@ -29,11 +29,12 @@ impl Repository {
         let versions =
             self.objects.map(&tests, |reader, test| scanning.read(reader, &test.path, test.new))?;
         let mut files = Vec::new();
-        for (test, (version, text)) in tests.iter().zip(versions) {
+        for (test, version) in tests.iter().zip(versions) {
             let path = path_text(&test.path).into_owned();
             version.report(skipped, commit, &path);
-            let rows: Vec<_> = version.assertions.iter().map(Row::new).collect();
-            files.extend((!rows.is_empty()).then_some(TestFile { path, text, rows }));
+            let rows: Vec<_> =
+                version.assertions.iter().map(|it| Row::new(it, &version.text)).collect();
+            files.extend((!rows.is_empty()).then_some(TestFile { path, text: version.text, rows }));
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)

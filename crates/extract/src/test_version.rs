@@ -1,5 +1,7 @@
 //! Reads, decodes and scans one version of a test file.
 
+use std::sync::OnceLock;
+
 use repoquarry_language::{Assertion, Scanner};
 use repoquarry_languages::AnyLanguage;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
@@ -13,28 +15,30 @@ use crate::tree::Blob;
 /// The assertions of one version of a test file.
 #[derive(Default)]
 pub(crate) struct TestVersion {
+    pub language: AnyLanguage,
+    /// Its decoded text.
+    pub text: String,
     /// The assertions whose forms the rule set counts.
     pub assertions: Vec<Assertion>,
     /// Under the `paper` rules, a digest of each assertion's kind, prefix and target.
     pub keys: Vec<u128>,
     /// The reason for each thing that was left out, with its line unless the whole file was.
     pub skipped: Vec<(Option<u32>, String)>,
-    /// Its text with the credentials overwritten, if it has any and the rules ask for that.
-    concealed: Option<Vec<u8>>,
+    /// If the rules ask for it, its text with the credentials overwritten, made when it is needed.
+    concealed: Option<OnceLock<Vec<u8>>>,
 }
 
 impl TestVersion {
-    /// Scans a blob, and returns its decoded text too.
     pub(crate) fn read(
         reader: &Reader,
         language: AnyLanguage,
         scanner: &dyn Scanner,
         rules: &Rules,
         blob: Blob,
-    ) -> Result<(Self, String)> {
+    ) -> Result<Self> {
         let unusable = |reason: &str| {
             let skipped = vec![(None, format!("file skipped: {reason}"))];
-            Ok((Self { skipped, ..Self::default() }, String::new()))
+            Ok(Self { language, skipped, ..Self::default() })
         };
         if reader.size(blob.id)? > rules.limits.file_bytes {
             return unusable("over the size limit");
@@ -56,20 +60,24 @@ impl TestVersion {
         let skipped = scan.problems.iter();
         let skipped =
             skipped.map(|it| (Some(it.line), format!("definition skipped: {}", it.fault)));
-        let concealed = rules.conceals_credentials.then(|| crate::diff::conceal(text.as_bytes()));
-        let concealed = concealed.filter(|concealed| concealed != text.as_bytes());
-        Ok((Self { assertions, keys, skipped: skipped.collect(), concealed }, text))
+        let concealed = rules.conceals_credentials.then(OnceLock::new);
+        Ok(Self { language, text, assertions, keys, skipped: skipped.collect(), concealed })
     }
 
     /// A target as a later version's row may quote it. By then the rest of this file is gone, and
     /// with it whatever shows that the target is a secret.
     pub(crate) fn quotable_target(&self, assertion: &Assertion) -> String {
-        let target = assertion.target();
-        let rest = self.concealed.as_ref().and_then(|text| text.get(assertion.target_start()..));
-        let concealed =
-            String::from_utf8_lossy(rest.map_or(&[][..], |it| &it[..target.len().min(it.len())]));
-        let is_secret = repoquarry_screen::find_credentials(&concealed).next().is_some();
-        if is_secret { concealed.into_owned() } else { target.to_owned() }
+        let (start, conceal) =
+            (assertion.target_start, || crate::diff::conceal(self.text.as_bytes()));
+        let place = start..start + assertion.form.lengths[1];
+        match self.concealed.as_ref().map(|it| &it.get_or_init(conceal)[place.clone()]) {
+            Some(concealed) if *concealed != self.text.as_bytes()[place] => {
+                // A call's target has gained a bracket.
+                let bracket = assertion.form.reading.place.part.is_in_call();
+                String::from_utf8_lossy(concealed).into_owned() + if bracket { ")" } else { "" }
+            }
+            _ => assertion.target().to_owned(),
+        }
     }
 
     /// Counts what was left out of this version, which is at `path` in `commit`.

@@ -1,10 +1,10 @@
 //! A row of any dataset, and the labels that follow from it.
 
+use repoquarry_language::{Answer, Place};
 use repoquarry_languages::AnyLanguage;
-use repoquarry_smartcap::Caps;
+use repoquarry_smartcap::{Caps, Difficulty};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::copyable::split_last_line;
 use crate::{Role, RowId, is_copyable};
 
 /// The columns of a row that its id and labels are worked out from.
@@ -27,6 +27,10 @@ pub struct Assertion<'a> {
     pub prefix: &'a str,
     /// The text to complete.
     pub target: &'a str,
+    /// The row's `suffix`, if its table has that column.
+    pub suffix: Option<Option<&'a str>>,
+    /// The place that a prediction fills, if the table has it.
+    pub place: Option<Place>,
     /// The language of the file.
     pub language: AnyLanguage,
 }
@@ -41,6 +45,8 @@ pub struct Labels {
     pub trivial: bool,
     /// Whether the completed line stands earlier in the prefix.
     pub copyable: bool,
+    /// Whether it is hard by all that the row alone shows.
+    may_be_hard: bool,
 }
 
 impl Assertion<'_> {
@@ -84,28 +90,62 @@ impl Assertion<'_> {
         copyable: Option<bool>,
     ) -> Labels {
         let Self { assertion_type, prefix, target, .. } = *self;
-        Labels {
-            target_role: target_role
-                .unwrap_or_else(|| self.language.recover(assertion_type, prefix, target).role),
-            trivial: trivial.unwrap_or_else(|| caps.is_trivial(target)),
-            copyable: copyable.unwrap_or_else(|| is_copyable(prefix, target)),
+        let target_role = target_role
+            .unwrap_or_else(|| self.language.recover(assertion_type, prefix, target).role);
+        let trivial = trivial.unwrap_or_else(|| caps.is_trivial(target));
+        let copyable = copyable.unwrap_or_else(|| is_copyable(prefix, target));
+        let may_be_hard =
+            !trivial && !copyable && self.asks_fairly(target_role) && !self.is_as_above();
+        Labels { target_role, trivial, copyable, may_be_hard }
+    }
+
+    /// Whether the row shows what is checked, and asks for an exception or a value that takes thought.
+    fn asks_fairly(&self, role: Role) -> bool {
+        use Difficulty::{BoolLiteral, NoneLiteral, Variable};
+        match (role, self.suffix) {
+            // In a table without suffixes, an exception is taken to come before the code that raises it.
+            (Role::Exception, Some(None)) => true,
+            (Role::Expected, None | Some(None)) => {
+                let difficulty = self.language.difficulty(self.assertion_type, self.target);
+                !matches!(difficulty, BoolLiteral | NoneLiteral | Variable)
+            }
+            _ => false,
         }
     }
 
-    /// A hash of the function's name, the prefix's last line and the target. One row *repeats*
-    /// another when their keys are equal.
+    /// Whether the target of the nearest assertion above is a right answer.
+    fn is_as_above(&self) -> bool {
+        let Self { language, assertion_type, prefix, target, .. } = *self;
+        language.target_above(assertion_type, prefix).is_some_and(|above| {
+            let place = self
+                .place
+                .unwrap_or_else(|| language.recover(assertion_type, prefix, target).place);
+            above == target
+                || language.matches(Answer { place, text: &above }, Answer { place, text: target })
+        })
+    }
+
+    /// A hash of the function's name and the assertion's claim, however that is spelt or laid out.
+    /// One row *repeats* another when their keys are equal.
     pub fn repeat_key(&self) -> u64 {
-        let texts = [self.test_function, split_last_line(self.prefix).1, self.target];
-        texts.iter().fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash))
+        let suffix = self.suffix.flatten().unwrap_or_default();
+        let claim =
+            self.language.stored_claim(self.assertion_type, self.prefix, self.target, suffix);
+        xxh3_64_with_seed(self.test_function.as_bytes(), claim)
+    }
+
+    /// A hash of the assertion's type and its target, whatever the target's layout and quotes.
+    pub fn target_key(&self) -> u64 {
+        xxh3_64_with_seed(self.assertion_type.as_bytes(), self.language.target_digest(self.target))
     }
 }
 
 impl Labels {
-    /// Whether the row asks for an expected value or an exception that a model can neither guess,
-    /// copy from the prefix, nor recall from training.
-    pub fn is_hard(self, repeats_training_row: bool) -> bool {
-        matches!(self.target_role, Role::Expected | Role::Exception)
-            && !(self.trivial || self.copyable || repeats_training_row)
+    /// Whether a model that is shown only the prefix sees what is checked, and can neither guess the
+    /// expected value, nor copy it, nor recall it. Training gives a row away if the row repeats a
+    /// training row, or if its target is the commonest of its type there.
+    pub fn is_hard(self, training_gives_it_away: bool) -> bool {
+        self.may_be_hard && !training_gives_it_away
     }
 }
 
@@ -123,6 +163,8 @@ mod tests {
         test_function: "t",
         prefix: "def t():\n    assert é == ",
         target: "3",
+        suffix: Some(None),
+        place: None,
     };
 
     #[test]
@@ -154,6 +196,35 @@ mod tests {
         assert!(!is_hard("assert f() == ", "[1, 2]", true));
         assert!(!is_hard("assert f() == ", "[1]", false));
         assert!(!is_hard("assert f() in ", "[1, 2]", false));
-        assert!(!is_hard("assert f() == [1, 2]\nassert f() == ", "[1, 2]", false));
+        assert!(!is_hard("assert f() == [1, 2]\nassert 1\nassert f() == ", "[1, 2]", false));
+        assert!(!is_hard("assert g() == [1,2]\nassert f() == ", "[1, 2]", false));
+        for target in ["True", "False", "None", "result"] {
+            assert!(!is_hard("assert f() is ", target, false), "{target}");
+        }
+    }
+
+    #[test]
+    fn an_exception_is_hard_only_if_no_code_is_hidden_after_it() {
+        let (assertion_type, prefix, target) = ("pytest.raises", "pytest.raises(", "KeyError)");
+        let is_hard = [Some(None), Some(Some("): f()")), None].map(|suffix| {
+            Assertion { assertion_type, prefix, target, suffix, ..ROW }
+                .labels(&Caps::default())
+                .is_hard(false)
+        });
+        assert_eq!(is_hard, [true, false, false]);
+    }
+
+    #[test]
+    fn a_repeat_has_the_same_function_name_and_claim() {
+        let key = |test_function, assertion_type, prefix, target| {
+            Assertion { test_function, assertion_type, prefix, target, ..ROW }.repeat_key()
+        };
+        let first = key("t", "assert", "assert f(1) == ", "'a'");
+        assert_eq!(key("t", "self.assertEqual", "self.assertEqual(\n  f(1),\n  ", "\"a\")"), first);
+        assert_ne!(key("u", "assert", "assert f(1) == ", "'a'"), first);
+        assert_ne!(
+            key("t", "assert", "assert f(\n2\n) == ", "'a'"),
+            key("t", "assert", "assert f(\n1\n) == ", "'a'")
+        );
     }
 }

@@ -35,7 +35,7 @@ pub fn copyable_in_file<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) 
 }
 
 /// The whole lines of `text`, with their line breaks, and the unfinished line after them.
-pub(crate) fn split_last_line(text: &str) -> (&str, &str) {
+fn split_last_line(text: &str) -> (&str, &str) {
     text.split_at(memrchr(b'\n', text.as_bytes()).map_or(0, |at| at + 1))
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use repoquarry_smartcap::Difficulty;
 
-use crate::{Answer, DecodeError, Documented, Reading, Resolver, Scanner};
+use crate::{Answer, Assertion, Claim, DecodeError, Documented, Reading, Resolver, Scanner};
 
 /// The facts about a language that are plain data.
 #[derive(Debug)]
@@ -82,6 +82,28 @@ pub trait Language: Sync {
     /// The last `max_lines` of what the test at an offset depends on, and of the test up to there.
     /// It is `None` outside any function.
     fn structured_prefix(&self, source: &str, offset: usize, max_lines: usize) -> Option<String>;
+
+    /// The claims of the assertions that one commit removes or adds, each with its file's text.
+    /// `files` are all the versions of test files that the commit touches.
+    fn claims<'a>(
+        &self,
+        _files: &[&'a str],
+        assertions: &[(&'a str, &Assertion)],
+    ) -> Vec<Claim<'a>> {
+        let of_shape = |digest| Claim { digest, pattern: digest, names: Vec::new() };
+        assertions.iter().map(|(_, it)| of_shape(it.form.shape as u64)).collect()
+    }
+
+    /// The names of the variables and parameters that some code binds.
+    fn variables<'a>(&self, _code: &'a str) -> Vec<&'a str> {
+        Vec::new()
+    }
+
+    /// The digest of a stored row's claim. `suffix` is empty if the row has none.
+    fn stored_claim(&self, assertion_type: &str, prefix: &str, target: &str, suffix: &str) -> u64;
+
+    /// A digest of a target that does not depend on its layout or its quotes.
+    fn target_digest(&self, target: &str) -> u64;
 
     /// The kind of expression that a target is.
     fn difficulty(&self, assertion_type: &str, target: &str) -> Difficulty;

@@ -9,7 +9,7 @@ mod resolver;
 mod role;
 mod scanner;
 
-pub use assertion::{Assertion, Form, Reading};
+pub use assertion::{Assertion, Claim, Form, Reading};
 pub use definition::{Definition, Kind};
 pub use files::{Entry, Files};
 pub use language::{Conventions, FileRole, Language};

@@ -48,6 +48,11 @@ impl Part {
     /// Every part.
     pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
+    /// Whether it is among a call's arguments, so that the target ends with the call's bracket.
+    pub fn is_in_call(self) -> bool {
+        !matches!(self, Self::Test | Self::Operand)
+    }
+
     /// Its name in the column `slot`.
     pub fn name(self) -> &'static str {
         self.into()

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use repoquarry_language::{
-    Answer, Conventions, DecodeError, Documented, Language, Reading, Resolver, Scanner,
+    Answer, Assertion, Claim, Conventions, DecodeError, Documented, Language, Reading, Resolver,
+    Scanner,
 };
 use repoquarry_python as python;
 use repoquarry_smartcap::Difficulty;
@@ -24,7 +25,7 @@ static CONVENTIONS: Conventions = Conventions {
         "\nassert ",
         "\nclass ",
     ],
-    scanner_version: 1,
+    scanner_version: 2,
     resolver_version: 2,
 };
 
@@ -80,6 +81,26 @@ impl Language for Python {
 
     fn structured_prefix(&self, source: &str, offset: usize, max_lines: usize) -> Option<String> {
         python::structured_prefix(source, offset, max_lines)
+    }
+
+    fn claims<'a>(
+        &self,
+        files: &[&'a str],
+        assertions: &[(&'a str, &Assertion)],
+    ) -> Vec<Claim<'a>> {
+        python::claims(files, assertions)
+    }
+
+    fn variables<'a>(&self, code: &'a str) -> Vec<&'a str> {
+        python::variables(code)
+    }
+
+    fn stored_claim(&self, assertion_type: &str, prefix: &str, target: &str, suffix: &str) -> u64 {
+        python::stored_claim(assertion_type, prefix, target, suffix)
+    }
+
+    fn target_digest(&self, target: &str) -> u64 {
+        python::target_digest(target)
     }
 
     fn difficulty(&self, assertion_type: &str, target: &str) -> Difficulty {

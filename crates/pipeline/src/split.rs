@@ -17,7 +17,7 @@ use crate::lock::{Draw, Lock};
 use crate::plan::Plan;
 use crate::tasks::Mine;
 
-/// The split of each repository that has rows, by id.
+/// The split of each repository that has assertions or is known to be held out, by id.
 pub(crate) type Splits = BTreeMap<String, CrossRepoSplit>;
 
 /// Returns the splits, and the lock file with them recorded in it.
@@ -27,6 +27,12 @@ pub(crate) fn assign(
     mut lock: Lock,
 ) -> Result<(Splits, Lock)> {
     let (config, mut splits) = (environment.config, Splits::new());
+    // A repository that is held out stays so for its docstrings, even if it gives no assertion now.
+    for (repository, _) in plan.repositories() {
+        let known = config.pins.get(&repository.id).copied().or(lock.split_of(&repository.id));
+        let held_out = known.filter(|&split| split != CrossRepoSplit::Train);
+        splits.extend(held_out.map(|split| (repository.id.clone(), split)));
+    }
     if !plan.setup.settings.needs_histories() {
         return Ok((splits, lock));
     }
@@ -36,6 +42,7 @@ pub(crate) fn assign(
         let note = "the seed or the shares have changed, so the cross-repo split is drawn anew";
         environment.watcher.note(note);
         lock.forget_splits();
+        splits.retain(|id, _| config.pins.contains_key(id));
     }
 
     let holdout_start = config.settings.holdout_after.map(Until::end);

@@ -19,7 +19,8 @@ const SNAPSHOT: Table = Table::SnapshotQna(Suite::Train);
 type Tables<'a> = &'a [(Table, &'a str)];
 /// From one to the other, a table changes, one stays, one goes and one comes.
 const OLD: Tables<'_> = &[(QNA, "old"), (COMMITS, "same"), (SNAPSHOT, "stale")];
-const NEW: Tables<'_> = &[(QNA, "new"), (COMMITS, "same"), (Table::Docstrings, "added")];
+const NEW: Tables<'_> =
+    &[(QNA, "new"), (COMMITS, "same"), (Table::Docstrings(CrossRepoSplit::Train), "added")];
 
 /// The text of every file, and None for every folder.
 type Tree = BTreeMap<String, Option<String>>;
@@ -110,7 +111,10 @@ fn a_kill_after_any_step_leaves_the_old_dataset_or_the_new() {
                 None => fs::create_dir_all(copy.path().join(name)).unwrap(),
             }
         }
-        drop(Publication::open(copy.path(), &[QNA, Table::Docstrings], &()).unwrap());
+        drop(
+            Publication::open(copy.path(), &[QNA, Table::Docstrings(CrossRepoSplit::Train)], &())
+                .unwrap(),
+        );
         tree(copy.path())
     };
     let files = |all: Tree| Vec::from_iter(all.into_iter().filter(|(_, text)| text.is_some()));
@@ -170,7 +174,7 @@ fn a_foreign_file_in_the_way_is_named_and_left_alone() {
         assert_eq!(tree(folder.path()), before);
     }
 
-    let (folder, late) = (built(OLD), Table::Docstrings.path());
+    let (folder, late) = (built(OLD), Table::Docstrings(CrossRepoSplit::Train).path());
     let (output, manifest) = stage(folder.path(), NEW).unwrap();
     write(folder.path(), &late, "theirs");
     assert!(matches!(output.publish(&manifest, "", "", &()), Err(Error::Occupied { .. })));

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use repoquarry_language::{Part, Reading};
+use repoquarry_language::{Part, Reading, Role};
 
-use crate::calls::{Call, EXPECTED_KEYWORDS};
+use crate::calls::{Call, EXPECTED_KEYWORDS, RoleRule};
 use crate::kind::Kind;
 use crate::lexemes::Lexer;
 use crate::quotes::{line_end, string_end};
@@ -16,6 +16,8 @@ pub(crate) struct Form<'tree> {
     call: Option<Call<'tree>>,
     /// Whether the `paper` rules count this form.
     pub is_paper_form: bool,
+    /// Whether the function that should raise or warn follows the target.
+    pub takes_callable: bool,
     /// The node whose syntax identifies the assertion: the call, or the statement's test without
     /// its message.
     pub subject: Node<'tree>,
@@ -35,6 +37,7 @@ impl<'tree> Form<'tree> {
         Some(Self {
             call: None,
             is_paper_form: true,
+            takes_callable: false,
             subject,
             target: [target; 2],
             target_bytes: target.byte_range(),
@@ -58,7 +61,17 @@ impl<'tree> Form<'tree> {
             ..target[1].byte_range().end - bracket_width;
         let (is_paper_form, inside) =
             (call.is_paper_form(positional.len()), list.byte_range().start + 1);
-        Some(Self { call: Some(call), is_paper_form, subject, target, target_bytes, inside })
+        let takes_callable = matches!(call.role, RoleRule::Always(Role::Exception))
+            && positional.last()?.byte_range().start >= target_bytes.end;
+        Some(Self {
+            call: Some(call),
+            is_paper_form,
+            takes_callable,
+            subject,
+            target,
+            target_bytes,
+            inside,
+        })
     }
 
     /// Its name in the column `assertion_type`.

@@ -61,6 +61,7 @@ pub(crate) fn outermost(tokens: &[Lexeme<'_>]) -> impl Iterator<Item = usize> {
     })
 }
 
+#[derive(Clone)]
 pub(crate) struct Lexer<'a> {
     text: &'a str,
     /// How many bytes it has read.

@@ -102,6 +102,11 @@ impl Line {
     }
 }
 
+/// Whether the text starts a `with` or an `async with`.
+pub(crate) fn starts_with_statement(text: &[u8]) -> bool {
+    first_word(if first_word(text) == b"async" { after_word(text) } else { text }) == b"with"
+}
+
 pub(crate) fn first_word(text: &[u8]) -> &[u8] {
     &text[..text.iter().position(|&byte| !is_word_byte(byte)).unwrap_or(text.len())]
 }

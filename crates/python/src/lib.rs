@@ -4,6 +4,7 @@ mod answers;
 mod blocks;
 mod cache;
 mod calls;
+mod claims;
 mod decode;
 mod definitions;
 mod difficulty;
@@ -27,6 +28,7 @@ mod rewrite;
 mod scanner;
 mod shape;
 mod structured_prefix;
+mod suffix;
 mod syntax;
 mod test_files;
 #[cfg(test)]
@@ -38,6 +40,7 @@ mod unfinished;
 pub use repoquarry_language::{Assertion, DecodeError, Documented, Fault, Problem, Scan};
 
 pub use answers::{matches, target_above};
+pub use claims::{claims, stored_claim, target_digest, variables};
 pub use decode::decode;
 pub use definitions::{LogicalLine, Outline, OutlineItem};
 pub use difficulty::difficulty;

@@ -85,8 +85,16 @@ fn in_call(call: Call<'_>, before: &[Lexeme<'_>], target: &str) -> Role {
 
 /// The role of the second of two things that are compared.
 fn compared_with(first: &[Lexeme<'_>], target: &str) -> Role {
-    let is_swapped = is_literal(first.iter().copied()) && !is_literal(Lexer::new(target));
+    let is_swapped = is_expectation(first.iter().copied()) && !is_expectation(Lexer::new(target));
     if is_swapped { Role::Actual } else { Role::Expected }
+}
+
+/// Whether the tokens are a literal, or a variable whose name starts with `expected`.
+fn is_expectation<'a>(tokens: impl Iterator<Item = Lexeme<'a>> + Clone) -> bool {
+    let mut code = tokens.clone().filter(Lexeme::is_code).skip_while(|it| it.text == "(");
+    let start = code.next().and_then(|first| first.text.get(.."expected".len()));
+    start.is_some_and(|it| it.eq_ignore_ascii_case("expected")) && code.all(|it| it.text == ")")
+        || is_literal(tokens)
 }
 
 /// Whether the tokens of a valid expression are what Python's `ast.literal_eval` takes.

@@ -53,6 +53,7 @@ pub fn whole_file(source: &str) -> Option<Vec<Summary>> {
             line: start.row as u32 + 1,
             column: start.column as u32,
             target_start: in_line.target_start,
+            suffix_len: 0,
             scope,
             identity: 0,
             body: None,

@@ -2,6 +2,8 @@
 //!
 //! Only the parser sees the rewritten text. Targets and positions come from the original.
 
+use std::ops::Range;
+
 use crate::lexer::first_word;
 use crate::pieces::{Piece, is_keyword, next_token, pieces, separates_tokens};
 use crate::quotes::is_word_byte;
@@ -33,6 +35,21 @@ pub(crate) fn apply(module: &str, edits: &[Edit]) -> String {
         copied = edit.at + if edit.inserts { 0 } else { edit.text.len() };
     }
     rewritten + &module[copied..]
+}
+
+/// The edits for `\N` without a name, and for `\u` and `\U` in bytes. There they are no escapes, but
+/// the grammar takes the next characters for theirs, even a closing quote.
+pub(crate) fn false_escapes(module: &str) -> Vec<Edit> {
+    let strings = pieces(module, 0..module.len()).filter(|(piece, _)| *piece == Piece::String);
+    let in_string = |(_, range): (Piece, Range<usize>)| {
+        let is_bytes = module[..range.start].trim_end_matches(['r', 'R']).ends_with(['b', 'B']);
+        range.filter(move |&at| match module.as_bytes()[at..] {
+            [b'\\', b'N', next, ..] => is_bytes || next != b'{',
+            [b'\\', b'u' | b'U', ..] => is_bytes,
+            _ => false,
+        })
+    };
+    strings.flat_map(in_string).map(|at| Edit::replace(at + 1, "n")).collect()
 }
 
 /// The edits for Python 3 syntax:

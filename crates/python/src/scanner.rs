@@ -20,6 +20,7 @@ use crate::lexer::{Line, LineKind};
 use crate::outline::{Item, ItemKind, outline};
 use crate::paragraphs::Paragraphs;
 use crate::shape::{Shapes, shapes};
+use crate::suffix::suffix_len;
 use crate::syntax::{as_module, copy_tree, parse_line};
 use crate::{Assertion, Fault, Problem, Scan, quick};
 
@@ -115,12 +116,13 @@ impl Scanner {
             let header = item.header - item.lines.start;
             return self.scan_function(source, &lines[item.lines.clone()], header, found);
         }
-        for line in &lines[item.lines.start..=item.header] {
+        for at in item.lines.start..=item.header {
+            let line = &lines[at];
             first_fault(&[*line])?;
             // A block's header is always parsed, because it may be a misspelt `def`.
             if item.kind == ItemKind::Block || may_assert(line.text(source)) {
                 let kind = if around.is_match { LineKind::Case } else { line.kind(source) };
-                self.scan_line(source, line, kind, found, |_| ())?;
+                self.scan_line(source, &lines[at..], kind, found, |_| ())?;
             }
         }
         Ok(())
@@ -171,8 +173,8 @@ impl Scanner {
         header: usize,
     ) -> Result<Vec<Assertion>, Problem> {
         let (mut found, mut body) = (Vec::new(), Vec::new());
-        for (line, Nesting { depth, kind }) in lines.iter().zip(check_nesting(source, lines)?) {
-            self.scan_line(source, line, kind, &mut found, |shapes| {
+        for (at, Nesting { depth, kind }) in check_nesting(source, lines)?.into_iter().enumerate() {
+            self.scan_line(source, &lines[at..], kind, &mut found, |shapes| {
                 // Statements after a colon count as if they had lines of their own.
                 let inner = depth + usize::from(shapes.header.is_some());
                 let pieces = shapes.header.iter().map(|shape| (depth, shape));
@@ -192,16 +194,16 @@ impl Scanner {
         Ok(found)
     }
 
-    /// Adds the assertions of one logical line to `found`, and shows its digests to `use_shapes`.
+    /// Adds the assertions of the first of `lines` to `found`, and shows its digests to `use_shapes`.
     fn scan_line(
         &self,
         source: &str,
-        line: &Line,
+        lines: &[Line],
         kind: LineKind,
         found: &mut Vec<Assertion>,
         use_shapes: impl FnOnce(&Shapes),
     ) -> Result<(), Problem> {
-        let text = line.text(source);
+        let (line, text) = (&lines[0], lines[0].text(source));
         let digest = xxh3_128_with_seed(text.as_bytes(), kind as u64);
         let cached = self.lines.get_or_compute(digest, || {
             let (module, offset) = as_module(text, kind)?;
@@ -228,6 +230,7 @@ impl Scanner {
                 line: line_number,
                 column: (start - margin) as u32,
                 target_start: line.start + in_line.target_start,
+                suffix_len: suffix_len(source, lines, in_line),
                 scope: 0,
                 identity: 0,
                 body: None,

@@ -13,7 +13,7 @@ use crate::Fault;
 use crate::kind::Kind;
 use crate::lexer::LineKind;
 use crate::problem::{MAX_PARSER_STEPS, MAX_STATEMENT_BYTES};
-use crate::rewrite::{apply, python2_edits, python3_edits};
+use crate::rewrite::{apply, false_escapes, python2_edits, python3_edits};
 use crate::tree::{self, Builder, Label};
 
 /// tree-sitter calls the progress callback once in this many steps.
@@ -49,6 +49,7 @@ pub(crate) fn as_module(line: &str, kind: LineKind) -> Result<(String, usize), F
 
 /// Parses the module of one logical line of Python 2 or Python 3.
 pub(crate) fn parse_line(module: &str) -> Result<Tree, Fault> {
+    let module = &apply(module, &false_escapes(module));
     match parse_module(module) {
         Err(Fault::Syntax) => parse_rewritten(module),
         result => result,

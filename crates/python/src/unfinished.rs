@@ -6,7 +6,7 @@
 
 use std::sync::LazyLock;
 
-use memchr::memmem::FinderRev;
+use memchr::memmem::{self, FinderRev};
 use repoquarry_language::{Part, Reading};
 
 use crate::calls::{Call, RoleRule, Target};
@@ -30,13 +30,35 @@ pub fn readings<'a>(
     prefix: &'a str,
     target: &'a str,
 ) -> impl Iterator<Item = Reading> {
+    let fixed = fixed_call(assertion_type).map(|call| guess(Some(call), Part::Argument, prefix));
+    let searched = if fixed.is_some() { "" } else { prefix };
+    fixed.into_iter().chain(search(assertion_type, searched, target).map(|(_, reading)| reading))
+}
+
+/// Where the assertion starts that `prefix` ends in. A call starts with the names before its own.
+pub(crate) fn start_of_assertion(assertion_type: &str, prefix: &str) -> Option<usize> {
+    let start = match fixed_call(assertion_type) {
+        Some(_) => memmem::rfind(prefix.as_bytes(), assertion_type.as_bytes())?,
+        None => search(assertion_type, prefix, "").next()?.0,
+    };
+    let is_in_name = |c: char| !c.is_ascii() || is_word_byte(c as u8) || c == '.';
+    Some(prefix[..start].trim_end_matches(is_in_name).len())
+}
+
+/// The call of this type, if its first argument is the target and always has the same role.
+fn fixed_call(assertion_type: &str) -> Option<Call<'_>> {
+    call_of(assertion_type)
+        .filter(|call| matches!(call.role, RoleRule::Always(_)) && call.target != Target::Second)
+}
+
+/// Each reading, with where the assertion's keyword or name starts.
+fn search<'a>(
+    assertion_type: &'a str,
+    prefix: &'a str,
+    target: &'a str,
+) -> impl Iterator<Item = (usize, Reading)> {
     let name = assertion_type.strip_prefix("self.").unwrap_or(assertion_type);
-    let is_fixed =
-        |call: &Call<'_>| matches!(call.role, RoleRule::Always(_)) && call.target != Target::Second;
-    let fixed = call_of(assertion_type)
-        .filter(is_fixed)
-        .map(|call| guess(Some(call), Part::Argument, prefix));
-    let bytes = if fixed.is_some() { &[] } else { prefix.as_bytes() };
+    let bytes = prefix.as_bytes();
     let starts =
         ASSERT.rfind_iter(bytes).filter(move |&at| at == 0 || !is_word_byte(bytes[at - 1]));
     // This keeps the work linear in the length of the prefix.
@@ -45,9 +67,9 @@ pub fn readings<'a>(
         let mut lexer = Lexer::new(&prefix[start..]);
         let found = read_from(name, &prefix[..start], &mut lexer, target);
         budget = budget.checked_sub(lexer.at)?;
-        Some(found)
+        Some(found.map(|reading| (start, reading)))
     });
-    fixed.into_iter().chain(tries.flatten())
+    tries.flatten()
 }
 
 fn call_of(assertion_type: &str) -> Option<Call<'_>> {

@@ -45,6 +45,8 @@ pub struct Options {
     pub tokenizer: Option<String>,
     /// Also writes the docstrings that were dropped.
     pub keep_rejected: bool,
+    /// Only counts credentials, and leaves them in the tables.
+    pub keep_credentials: bool,
     /// Adds embeddings. It needs the Cargo feature `embed`.
     pub embed: bool,
     /// A hub name or a folder. It implies `embed`.

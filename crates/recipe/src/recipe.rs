@@ -71,8 +71,8 @@ pub struct Recipe {
     /// Folder names that replace the rule set's own vendored folders.
     #[serde(deserialize_with = "one_or_more::<_, String, _>")]
     pub vendored: Option<Vec<String>>,
-    /// Removes credentials, rather than only counting them.
-    pub drop_credentials: bool,
+    /// Removes credentials, which is the default, rather than only counting them.
+    pub drop_credentials: Option<bool>,
     /// Adds the code under test to each assertion.
     pub context: bool,
     /// A hub name, a path, `sample` or `none`.

@@ -59,7 +59,7 @@ pub(crate) fn merge(options: &Options, recipe: &LoadedRecipe) -> Settings {
         docstrings: keys.docstrings.clone(),
         keep_rejected: options.keep_rejected || keys.keep_rejected,
         allow_licenses: keys.allow_licenses.clone(),
-        drop_credentials: keys.drop_credentials,
+        drop_credentials: !options.keep_credentials && keys.drop_credentials != Some(false),
         context: (options.context || keys.context) && only.iter().any(|&it| it != Part::Docstrings),
         embedding: keys.embedding.settings(),
     }

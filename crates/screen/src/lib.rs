@@ -8,6 +8,8 @@ mod row;
 mod screens;
 
 pub use benchmark::{Benchmark, CONTAMINATED};
-pub use credentials::{CREDENTIAL, conceal_credentials, find_credentials, mask_credentials};
+pub use credentials::{
+    CREDENTIAL, conceal_credentials, find_credentials, mask_credentials, masked,
+};
 pub use row::{Finding, Row, Verdict};
 pub use screens::{Policy, Screens};

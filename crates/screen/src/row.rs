@@ -1,5 +1,7 @@
 //! What a screen sees of a row, and what it can decide.
 
+use std::ops::Range;
+
 /// The text of one row of a dataset.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -9,10 +11,10 @@ pub enum Row<'a> {
     Assertion {
         /// The whole test file, because what gives a secret away may stand after the target.
         file: &'a str,
-        /// How many bytes of the file come before the target.
-        prefix_len: usize,
-        /// The text to complete.
-        target: &'a str,
+        /// Where the assertion stands in the file.
+        span: Range<usize>,
+        /// How many bytes of the file the row shows, with its target and its suffix.
+        shown: usize,
         /// The target that it replaced, if any.
         old_target: Option<&'a str>,
         /// The whole test function of a row that a model will be trained on.
@@ -36,7 +38,8 @@ pub enum Row<'a> {
 pub enum Verdict {
     /// The row stays as it is, because the policy only counts such rows.
     Kept,
-    /// The row stays, with the finding overwritten.
+    /// The row stays, with the finding overwritten. The screen does that to a text. An assertion
+    /// shares its file with others, so there the caller does, with [`masked`](crate::masked).
     Masked,
     /// The row must not be published.
     Dropped,

@@ -10,7 +10,7 @@ use crate::row::{Finding, Row, Screen, Verdict};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Policy {
-    /// Drops rows that hold a credential, and masks it in text that cannot be dropped.
+    /// Drops the assertions and pairs that hold a credential themselves, and masks it in all other text.
     pub drop_credentials: bool,
     /// Drops the training rows and docstring pairs that hold a text of one of these.
     pub benchmarks: Vec<Arc<Benchmark>>,

@@ -4,10 +4,10 @@ use repoquarry_dataset::{Manifest, Suite};
 use repoquarry_text::{counted, escape_line, number};
 use serde::{Deserialize, Serialize};
 
-use crate::SuiteStats;
 use crate::summary::Summary;
+use crate::{Leakage, SuiteStats};
 
-/// `score` draws its intervals over repositories only from this many on.
+/// With fewer repositories than this, an interval over them is too wide to say much.
 const ENOUGH_REPOSITORIES: usize = 5;
 /// A repository with more of a suite's rows than this dominates it.
 const DOMINANT_PERCENT: u64 = 34;
@@ -45,7 +45,7 @@ pub(super) fn findings(summary: &Summary, manifest: &Manifest) -> Vec<Finding> {
         breadth(summary),
         leakage(summary, manifest),
         hardness(summary),
-        held_out_docstrings(manifest),
+        sources_without_url(manifest),
         contamination(manifest),
         licenses(manifest),
         credentials(manifest),
@@ -123,7 +123,7 @@ fn breadth(summary: &Summary) -> Option<Finding> {
 
 fn leakage(summary: &Summary, manifest: &Manifest) -> Option<Finding> {
     let suites = &summary.stats.leakage;
-    let repeats = |it: &crate::Leakage| it.within_repository.max(it.across_repositories);
+    let repeats = |it: &Leakage| it.within_repository.max(it.across_repositories);
     let worst = suites.iter().max_by_key(|it| 10_000 * repeats(it) / it.rows)?;
     let is_warning = 100 * repeats(worst) > TOLERABLE_LEAKAGE_PERCENT * worst.rows;
     let text = match repeats(worst) {
@@ -151,8 +151,8 @@ fn hardness(summary: &Summary) -> Option<Finding> {
     let rows = Some(evaluation_suites(summary).map(|it| it.rows).sum()).filter(|&rows| rows > 0)?;
     let hard = evaluation_suites(summary).map(|it| it.hard_rows).sum();
     let text = format!(
-        "{} of the evaluation rows ({} of {}) are hard. The rest can be guessed, copied or recalled, or \
-         ask for no expected value.",
+        "{} of the evaluation rows ({} of {}) are hard. The rest can be guessed, copied or recalled, ask \
+         for no expected value, or do not show the code that they check.",
         percent(hard, rows),
         number(hard),
         number(rows)
@@ -161,17 +161,19 @@ fn hardness(summary: &Summary) -> Option<Finding> {
     finding("Hard rows", 100 * hard < LEAST_HARD_PERCENT * rows, text, remedy)
 }
 
-fn held_out_docstrings(manifest: &Manifest) -> Option<Finding> {
-    let held_out = Some(manifest.held_out_docstrings()).filter(|&pairs| pairs > 0)?;
-    let pairs = manifest.funnels.iter().map(|funnel| funnel.kept).sum();
-    let text = format!(
-        "{} of the docstring pairs ({} of {}) come from held-out repositories, and would leak their code \
-         into a model that is trained on both tables.",
-        percent(held_out, pairs),
-        number(held_out),
-        number(pairs)
-    );
-    finding("Held-out docstrings", true, text, "`export --from docstrings` splits them apart.")
+fn sources_without_url(manifest: &Manifest) -> Option<Finding> {
+    let used = manifest.repositories.iter().filter(|it| it.assertions + it.docstrings > 0);
+    // The sample is made by the program itself.
+    let local = used.filter(|it| it.url.is_none() && !it.id.starts_with("sample/"));
+    let local = Some(Vec::from_iter(local.map(|it| &*it.id))).filter(|all| !all.is_empty())?;
+    let text =
+        format!("No URL is known for {}, so no one else can rebuild the dataset.", names(local));
+    finding(
+        "No URL",
+        true,
+        text,
+        "Name each source by its URL, or give its clone a remote `origin`.",
+    )
 }
 
 fn contamination(manifest: &Manifest) -> Option<Finding> {
@@ -202,12 +204,12 @@ fn licenses(manifest: &Manifest) -> Option<Finding> {
 
 fn credentials(manifest: &Manifest) -> Option<Finding> {
     let rows = Some(manifest.credentials.values().sum()).filter(|&rows| rows > 0)?;
-    let are_removed = manifest.settings.other.get("drop_credentials").is_some_and(|it| *it == true);
+    let are_removed = manifest.drops_credentials();
     let (fate, remedy) = match are_removed {
-        true => ("They were dropped or masked.", "Only common formats are found."),
+        true => ("It was masked, or the row was dropped.", "Only common formats are found."),
         false => (
-            "They are in the tables.",
-            "Set `drop_credentials = true` in the recipe before you publish.",
+            "It is in the tables.",
+            "Build without `--keep-credentials` or `drop_credentials = false` before you publish.",
         ),
     };
     let text = format!(

@@ -12,7 +12,7 @@ use crate::leakage::write_leakage;
 const MOST_EXAMPLES: usize = 5;
 const EXAMPLE_BYTES: usize = 500;
 
-/// The outcome of [`verify`](crate::verify). It prints as one line for each check and example.
+/// The outcome of `verify`. It prints as one line for each check and example.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Verification {

@@ -72,7 +72,15 @@ impl LabelCheck {
         let slot_of = |place| Slot::new(row.language, place);
         let slot = row.slot.map(|text| text.parse::<Slot>().ok());
         let agrees = |it: &Reading| {
-            row.target_role.is_none_or(|role| role == it.role.name())
+            // Tables without suffixes were labelled before `expected_x` counted as an expectation.
+            let is_older = |role| {
+                row.suffix.is_none()
+                    && [role, it.role.name()].iter().all(|it| matches!(*it, "expected" | "actual"))
+                    && [row.prefix, row.target]
+                        .iter()
+                        .any(|it| it.to_ascii_lowercase().contains("expected"))
+            };
+            row.target_role.is_none_or(|role| role == it.role.name() || is_older(role))
                 && slot.is_none_or(|slot| slot == Some(slot_of(it.place)))
         };
         if (row.target_role.is_some() || slot.is_some()) && !readings().any(|it| agrees(&it)) {

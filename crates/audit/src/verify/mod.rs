@@ -71,6 +71,11 @@ pub fn verify_watched(dir: &Path, watcher: &dyn Watcher) -> Result<Verification>
             Err(unreadable) => verifier.findings.fault(Rule::Files, unreadable),
         }
     }
+    // A fault in that table was reported when it was read.
+    let Verifier { leakage, history, snapshots, leakage_is_of_snapshots, .. } = &mut verifier;
+    if !*leakage_is_of_snapshots && snapshots.rows_read.contains(&Suite::Train) {
+        leakage.add_snapshot(&files, |id| history.repositories.number_of(id))?;
+    }
     verifier.finish(tables)
 }
 
@@ -93,6 +98,9 @@ struct Verifier<'a> {
     near_repeats: NearRepeatMeter,
     /// How many docstring pairs there are, and how many of them are from held-out repositories.
     docstrings: (u64, u64),
+    /// The pairs of each `source`, once a table of them has been read.
+    docstring_sources: Option<BTreeMap<String, u64>>,
+    duplicates: Option<DocstringDuplicates>,
     leakage_is_of_snapshots: bool,
 }
 
@@ -124,6 +132,8 @@ impl<'a> Verifier<'a> {
             leakage: LeakageMeter::new(),
             near_repeats: NearRepeatMeter::default(),
             docstrings: (0, 0),
+            docstring_sources: None,
+            duplicates: manifest.map(|_| DocstringDuplicates::new()),
             leakage_is_of_snapshots: !has_qna,
         }
     }
@@ -199,7 +209,7 @@ impl<'a> Verifier<'a> {
                 copies.add_assertion(file, suite, row);
             }
             if file.is_snapshot() == self.leakage_is_of_snapshots {
-                self.leakage.add(suite, repository, row.unlabelled().repeat_key(), false)?;
+                self.leakage.add(suite, repository, row.unlabelled().repeat_key(), None)?;
                 self.near_repeats.add(suite, row);
             }
             Ok(())
@@ -209,20 +219,19 @@ impl<'a> Verifier<'a> {
     }
 
     fn read_docstrings(&mut self, file: &TableFile) -> Result<()> {
-        let mut duplicates = self.manifest.map(|_| DocstringDuplicates::new());
-        let mut sources = BTreeMap::new();
+        let sources = self.docstring_sources.get_or_insert_default();
+        // Before there was a file for each split, `train` held the pairs of all.
+        let is_divided = self
+            .manifest
+            .is_some_and(|it| it.file(Table::of(TableKind::Docstrings, Suite::CrTest)).is_some());
         file.rows()?.docstrings::<Error>(|row| {
             self.watcher.ensure_not_cancelled()?;
-            self.splits.check_docstring(file, row, &mut self.findings);
-            count(&mut sources, row.source.unwrap_or_default());
+            self.splits.check_docstring(file, row, is_divided, &mut self.findings);
+            count(sources, row.source.unwrap_or_default());
             self.docstrings.0 += 1;
             self.docstrings.1 += u64::from(row.cross_repo_split.is_some_and(|it| it != "train"));
-            duplicates.as_mut().map_or(Ok(()), |duplicates| duplicates.add(row))
-        })?;
-        if let Some(manifest) = self.manifest {
-            files::compare_funnels(sources, manifest, &mut self.findings);
-        }
-        duplicates.map_or(Ok(()), |duplicates| duplicates.finish(file, &mut self.findings))
+            self.duplicates.as_mut().map_or(Ok(()), |duplicates| duplicates.add(file, row))
+        })
     }
 
     fn finish(self, tables: Vec<String>) -> Result<Verification> {
@@ -231,6 +240,12 @@ impl<'a> Verifier<'a> {
             Some(manifest) => manifest.settings.cap.is_some(),
             None => history.lacks_training_rows(),
         };
+        if let (Some(manifest), Some(sources), Some(duplicates)) =
+            (manifest, self.docstring_sources, self.duplicates)
+        {
+            files::compare_funnels(sources, manifest, &mut findings);
+            duplicates.finish(&mut findings)?;
+        }
         self.splits.finish(&mut findings);
         history.finish(manifest, is_capped, &mut findings);
         snapshots.finish(manifest, is_capped, &mut findings);

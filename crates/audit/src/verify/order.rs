@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use foldhash::HashSet;
-use repoquarry_dataset::{CommitKey, Spill, StoredAssertion, StoredDocstring, TableFile};
+use repoquarry_dataset::{CommitKey, Spill, StoredAssertion, StoredDocstring, Table, TableFile};
+use repoquarry_splits::CrossRepoSplit;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::findings::{Findings, Rule};
@@ -69,27 +70,32 @@ impl OrderCheck {
 }
 
 /// A hash of each pair, with its row's number.
-pub(super) struct DocstringDuplicates(Spill<([u64; 2], u64)>);
+pub(super) struct DocstringDuplicates(Spill<([u64; 2], CrossRepoSplit, u64)>);
 
 impl DocstringDuplicates {
     pub(super) fn new() -> Self {
         Self(Spill::new())
     }
 
-    pub(super) fn add(&mut self, row: &StoredDocstring) -> Result<()> {
+    pub(super) fn add(&mut self, file: &TableFile, row: &StoredDocstring) -> Result<()> {
         // Two hashes make 128 bits, so a chance collision will not be reported as a duplicate.
         let pair = [hash_all([row.code]), hash_all([row.docstring])];
-        Ok(self.0.push(pair[0], &(pair, row.number))?)
+        Ok(self.0.push(
+            pair[0],
+            &(pair, file.table.repository_split().unwrap_or_default(), row.number),
+        )?)
     }
 
-    pub(super) fn finish(self, file: &TableFile, findings: &mut Findings) -> Result<()> {
+    pub(super) fn finish(self, findings: &mut Findings) -> Result<()> {
         for bucket in self.0.into_buckets() {
             let mut bucket = bucket?;
             bucket.sort_unstable();
             for alike in bucket.chunk_by(|a, b| a.0 == b.0) {
-                for &(_, number) in alike {
-                    findings.require(Rule::Duplicates, number == alike[0].1, || {
-                        format!("{}: row {number} repeats row {}", file.name, alike[0].1)
+                for (at, &(_, split, number)) in alike.iter().enumerate() {
+                    findings.require(Rule::Duplicates, at == 0, || {
+                        let [file, first] =
+                            [split, alike[0].1].map(|it| Table::Docstrings(it).path());
+                        format!("{file}: row {number} repeats row {} of {first}", alike[0].2)
                     });
                 }
             }

@@ -27,7 +27,7 @@ fn columns(table: Table) -> Vec<(&'static str, &'static str, Required)> {
     };
     if table == Table::Definitions {
         add(Required::Always, TEXT, &["definition_id", "repo_id", "path", "name", "kind", "text"]);
-    } else if matches!(table, Table::Docstrings | Table::RejectedDocstrings) {
+    } else if matches!(table, Table::Docstrings(_) | Table::RejectedDocstrings) {
         add(Required::Always, TEXT, &["code", "docstring", "source"]);
         add(Required::WithManifest, TEXT, &["docstring_indented", "repo_id", "commit_sha", "path"]);
         add(Required::WithManifest, TEXT, &["function_name", "cross_repo_split"]);
@@ -47,7 +47,7 @@ fn columns(table: Table) -> Vec<(&'static str, &'static str, Required)> {
         add(Required::Always, LARGE_TEXT, &["prefix"]);
         add(Required::WithManifest, TEXT, &["assertion_event_type", "old_target"]);
         // Release 0.1 and the Code2LoRA scripts wrote no labels.
-        add(Required::Never, TEXT, &["id", "target_role", "slot"]);
+        add(Required::Never, TEXT, &["id", "target_role", "slot", "suffix"]);
         add(Required::Never, BOOLEAN, &["trivial", "verbatim", "copyable"]);
         let position = if at_anchor { Required::WithManifest } else { Required::Always };
         add(position, INTEGER, &["lineno", "col_offset"]);

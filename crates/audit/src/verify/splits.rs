@@ -36,14 +36,16 @@ impl SplitCheck {
         &mut self,
         file: &TableFile,
         row: &StoredDocstring,
+        is_divided: bool,
         findings: &mut Findings,
     ) {
-        let Some(label) = row.cross_repo_split else { return };
+        let label = row.cross_repo_split.unwrap_or("train");
         let split = label.parse().ok();
-        findings.require(Rule::Labels, split.is_some(), || {
+        let fits = split.is_some() && (!is_divided || split == file.table.repository_split());
+        findings.require(Rule::Labels, fits, || {
             format!("{}: row {} has cross_repo_split `{label}`", file.name, row.number)
         });
-        if let (Some(repo_id), Some(split)) = (row.repo_id, split) {
+        if let (Some(repo_id), Some(split)) = (row.repo_id, row.cross_repo_split.and(split)) {
             self.record(repo_id, split);
         }
     }

@@ -7,10 +7,9 @@ use repoquarry_dataset::{QnaRow, Suite, Table};
 
 use crate::fixture::{Dataset, TRAIN, suite_of};
 
+/// The fixture's two forms of assertion make the same claim.
 fn repeats(a: &QnaRow, b: &QnaRow) -> bool {
-    a.target == b.target
-        && a.test_function == b.test_function
-        && a.prefix.rsplit('\n').next() == b.prefix.rsplit('\n').next()
+    a.target == b.target && a.test_function == b.test_function
 }
 
 #[test]

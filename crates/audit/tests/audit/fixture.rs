@@ -87,7 +87,7 @@ impl Dataset {
         let wanted = |table: Table| folders.iter().any(|folder| table.path().starts_with(folder));
         self.qna.retain(|&table, _| wanted(table));
         self.commits.retain(|&table, _| wanted(table));
-        self.docstrings.retain(|_| wanted(Table::Docstrings));
+        self.docstrings.retain(|_| wanted(Table::Docstrings(CrossRepoSplit::Train)));
         self
     }
 
@@ -147,7 +147,11 @@ impl Dataset {
         manifest.files.extend(self.qna.iter().map(|(&table, rows)| write(&dir, table, rows)));
         manifest.files.extend(self.commits.iter().map(|(&table, rows)| write(&dir, table, rows)));
         if !self.docstrings.is_empty() {
-            manifest.files.push(write(&dir, Table::Docstrings, &self.docstrings));
+            manifest.files.push(write(
+                &dir,
+                Table::Docstrings(CrossRepoSplit::Train),
+                &self.docstrings,
+            ));
             let mut funnel = Funnel::default();
             (funnel.source, funnel.kept) =
                 ("github-repos".to_owned(), self.docstrings.len() as u64);

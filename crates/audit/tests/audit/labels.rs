@@ -75,21 +75,34 @@ fn each_wrong_label_is_a_fault() {
 fn hard_rows_and_roles_are_the_same_with_and_without_stored_labels() {
     let dataset = labelled();
     let key = |row: &QnaRow| {
-        [&row.test_function, row.prefix.lines().last().unwrap(), &row.target].map(str::to_owned)
+        (row.test_function.clone(), row.prefix.ends_with(" in "), row.target.clone())
     };
     let is_training = |row: &QnaRow| suite_of(row) == Suite::Train;
     let training =
         BTreeSet::from_iter(dataset.assertions().filter(|row| is_training(row)).map(key));
     let containers = dataset.assertions().filter(|row| row.prefix.ends_with(" in ")).count();
+    let commonest = ["assert", "self.assertEqual"].map(|kind| {
+        let rows =
+            || dataset.assertions().filter(|row| is_training(row) && row.assertion_type == kind);
+        let count = |target: &String| rows().filter(|row| row.target == *target).count();
+        (
+            kind,
+            rows()
+                .map(|row| &row.target)
+                .min_by_key(|it| (std::cmp::Reverse(count(it)), *it))
+                .unwrap(),
+        )
+    });
     let hard = Suite::ALL.map(|suite| {
         let rows = dataset.assertions().filter(|row| suite_of(row) == suite);
+        let rows = rows.filter(|row| !commonest.contains(&(&row.assertion_type, &row.target)));
         let rows = rows.filter(|row| !row.prefix.ends_with(" in ") && row.lineno % 5 != 1);
         rows.filter(|row| is_training(row) || !training.contains(&key(row))).count() as u64
     });
 
     for dir in [dataset.write(), unlabelled().write()] {
         let stats = stats(dir.path()).unwrap();
-        assert_eq!(Vec::from_iter(stats.suites.iter().map(|suite| suite.hard_rows)), hard);
+        assert_eq!(Vec::from_iter(stats.suites.iter().map(|suite| suite.hard_rows)), hard[..5]);
         assert_eq!(stats.target_roles["container"], containers as u64);
         assert!(stats.to_string().contains("Hard rows"));
     }

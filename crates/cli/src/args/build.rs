@@ -88,6 +88,9 @@ pub(crate) struct Request {
     /// Also write each dropped docstring with its reason
     #[arg(long, help_heading = "Dataset")]
     keep_rejected: bool,
+    /// Leave what look like live credentials in the tables, in place of masking them
+    #[arg(long, help_heading = "Dataset")]
+    keep_credentials: bool,
     /// Add embeddings of each diff and repository state
     #[arg(long, help_heading = "Dataset")]
     embed: bool,
@@ -174,6 +177,7 @@ impl Request {
         options.seed = self.seed;
         options.tokenizer = self.tokenizer;
         options.keep_rejected = self.keep_rejected;
+        options.keep_credentials = self.keep_credentials;
         options.embed = self.embed;
         options.embed_model = self.embed_model;
         options

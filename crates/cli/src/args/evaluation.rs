@@ -106,7 +106,7 @@ pub(crate) struct ScoreArgs {
     /// Also write a web page with the scores, and with rows on which the runs disagree
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// The seed of the bootstrap that gives the intervals
+    /// The seed of the sample of rows that the page shows
     #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
     seed: u64,
     /// Print no progress

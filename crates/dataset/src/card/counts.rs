@@ -57,16 +57,10 @@ pub(super) fn tables(manifest: &Manifest) -> Vec<String> {
 
 pub(super) fn suites(manifest: &Manifest) -> Vec<String> {
     let rows = Suite::ALL.iter().filter_map(|&suite| {
-        let filter = match suite {
-            Suite::Train => "`in_repo_split == \"train\"`",
-            Suite::IrVal => "`in_repo_split == \"val\"`",
-            Suite::IrTest => "`in_repo_split == \"test\"`",
-            _ => "all",
-        };
-        let [name, split] =
-            [suite.name(), Table::of(TableKind::Qna, suite).stem()].map(|it| format!("`{it}`"));
         let count = number(*manifest.suites.get(suite.name())?);
-        Some([name, suite.meaning().to_owned(), split, filter.to_owned(), count])
+        let [name, file] =
+            [suite.name(), &Table::of(TableKind::Qna, suite).path()].map(|it| format!("`{it}`"));
+        Some([name, suite.meaning().to_owned(), file, count])
     });
     let settings = &manifest.settings;
     let cap = match settings.cap {
@@ -83,7 +77,7 @@ pub(super) fn suites(manifest: &Manifest) -> Vec<String> {
         text(&settings.rules),
         settings.seed
     );
-    let header = ["Suite", "Holds", "Split of `qna`", "Filter", "Rows"];
+    let header = ["Suite", "Holds", "File", "Rows"];
     let mut blocks = section("## Suites", &lead, table(&header, rows));
     let dropped =
         manifest.dropped.iter().filter(|(_, count)| **count > 0).map(|(reason, count)| {
@@ -144,8 +138,15 @@ pub(super) fn benchmarks(manifest: &Manifest) -> Vec<String> {
 }
 
 pub(super) fn credentials(manifest: &Manifest) -> Vec<String> {
-    let lead = "These rows of the sources hold what looks like a live token or private key. Unless \
-                they are also counted above as left out or dropped, they are in the tables.";
+    let lead = match manifest.drops_credentials() {
+        true => {
+            "These rows of the sources held what looks like a live token or private key. It is \
+            overwritten with `*`, and an assertion or a docstring pair that held one itself is left out."
+        }
+        false => {
+            "These rows hold what looks like a live token or private key. **It is in the tables.**"
+        }
+    };
     let counts = manifest.credentials.iter().filter(|(_, count)| **count > 0);
     let rows = counts.map(|(config, count)| [text(config), number(*count)]);
     section("## Credentials", lead, table(&["Config", "Rows"], rows))

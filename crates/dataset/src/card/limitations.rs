@@ -1,23 +1,12 @@
 //! The card's section on what a user should know before trusting a score.
 
-use repoquarry_text::number;
-
 use super::splits;
-use crate::{Manifest, Table};
+use crate::Manifest;
 
 pub(super) fn limitations(manifest: &Manifest) -> Vec<String> {
     let splits = splits(manifest);
     let has_assertions = splits.iter().any(|split| split.table.kind().has_assertions());
-    let pairs = manifest.file(Table::Docstrings).map_or(0, |file| file.rows);
-    let held_out = format!(
-        "**{} of the {} docstring pairs come from held-out repositories**, although their file is \
-         called `train`. A model that is trained on them has seen the code that the cross-repo suites \
-         test. Filter them as above, or use `repoquarry export --from docstrings`, which splits them apart.",
-        number(manifest.held_out_docstrings()),
-        number(pairs)
-    );
     let points = [
-        (manifest.held_out_docstrings() > 0, held_out.as_str()),
         (
             has_assertions && manifest.settings.rules == "paper",
             "Under the `paper` rules an edit near the top of a file makes every assertion below it new \

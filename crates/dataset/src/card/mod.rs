@@ -3,13 +3,14 @@
 mod columns;
 mod counts;
 mod front_matter;
+mod licenses;
 mod limitations;
 mod markdown;
 mod rebuilding;
 mod sources;
 mod usage;
 
-use crate::{FileEntry, Manifest, Table};
+use crate::{FileEntry, Manifest, Suite, Table, TableKind};
 
 /// The text of a dataset's `README.md`. With it, `datasets.load_dataset` reads the folder.
 pub fn card(manifest: &Manifest) -> String {
@@ -39,6 +40,23 @@ struct Split<'a> {
     config: String,
     table: Table,
     file: &'a FileEntry,
+}
+
+/// The suites that have rows, each with the split that holds it. They are those of `qna` or, without
+/// that, of the snapshots or the docstrings.
+fn suites(manifest: &Manifest) -> Vec<(Suite, Split<'_>)> {
+    let of_kind = |kind| {
+        let with_rows = Suite::ALL.into_iter().filter(|suite| match kind {
+            TableKind::Qna => manifest.suites.get(suite.name()).is_some_and(|&rows| rows > 0),
+            TableKind::Docstrings => !matches!(suite, Suite::IrVal | Suite::IrTest),
+            _ => true,
+        });
+        let split =
+            |suite| splits(manifest).into_iter().find(|it| it.table == Table::of(kind, suite));
+        Vec::from_iter(with_rows.filter_map(|suite| Some((suite, split(suite)?))))
+    };
+    let kinds = [TableKind::Qna, TableKind::SnapshotQna, TableKind::Docstrings];
+    kinds.into_iter().map(of_kind).find(|suites| !suites.is_empty()).unwrap_or_default()
 }
 
 /// The splits that have rows, since one empty split stops its whole config from loading.

@@ -39,6 +39,10 @@ fn flags(manifest: &Manifest) -> Vec<String> {
         (manifest.file(Table::Definitions).is_some(), "--context".to_owned()),
         (holdout_after.is_some(), format!("--holdout-after {}", holdout_after.unwrap_or_default())),
         (keeps_rejected, "--keep-rejected".to_owned()),
+        (
+            settings.other.contains_key("drop_credentials") && !manifest.drops_credentials(),
+            "--keep-credentials".to_owned(),
+        ),
         (has_no_tokenizer, "--tokenizer none".to_owned()),
         (manifest.embedding_model.is_some(), "--embed".to_owned()),
     ];

@@ -1,8 +1,8 @@
 //! The card's opening: what the dataset is, one row of it, and code that is safe to copy.
 
 use super::markdown::{code, size, text};
-use super::{Split, splits};
-use crate::{Manifest, Table, TableKind};
+use super::{splits, suites};
+use crate::{Manifest, Suite, Table, TableKind};
 
 pub(super) fn introduction(manifest: &Manifest) -> Vec<String> {
     let mut origin = format!(
@@ -32,17 +32,18 @@ pub(super) fn example(manifest: &Manifest) -> Vec<String> {
 }
 
 pub(super) fn loading(manifest: &Manifest) -> Vec<String> {
-    let splits = splits(manifest);
-    let of_kind = |kind| splits.iter().filter(move |split| split.table.kind() == kind);
-    let assertions = of_kind(TableKind::Qna).chain(of_kind(TableKind::SnapshotQna)).next();
-    let Some(first) = assertions.or(of_kind(TableKind::Docstrings).next()) else {
-        return Vec::new();
+    let (splits, suites) = (splits(manifest), suites(manifest));
+    let Some((_, first)) = suites.first() else { return Vec::new() };
+    let load = |variable, config, split| {
+        format!("{variable} = load_dataset(folder, \"{config}\", split=\"{split}\")\n")
     };
-
     let mut snippet =
         "from datasets import load_dataset\n\nfolder = \"path/to/this/folder\"\n".to_owned();
-    snippet.extend(of_kind(first.table.kind()).map(load));
-    snippet.extend(of_kind(TableKind::Docstrings).filter(|_| assertions.is_some()).map(load));
+    snippet.extend(suites.iter().map(|(suite, _)| load(suite.name(), suite.name(), suite.name())));
+    let pairs = Table::of(TableKind::Docstrings, Suite::Train);
+    if first.table != pairs && splits.iter().any(|split| split.table == pairs) {
+        snippet += &load("pairs", "docstrings", "train");
+    }
     let from = match first.table.kind() {
         TableKind::Qna => "",
         TableKind::SnapshotQna => " --from snapshots",
@@ -65,25 +66,10 @@ pub(super) fn loading(manifest: &Manifest) -> Vec<String> {
          for each suite, and tasks for lm-evaluation-harness, whose results `repoquarry score` reads."
             .to_owned(),
         format!("```sh\nrepoquarry export path/to/this/folder bench --tokenizer YOUR_MODEL{from}\n```"),
-        "To work with the tables themselves:".to_owned(),
+        "Each suite is also a config, and `train` is the default one. The config `qna` has the published \
+         layout, in which the split `cr_train` holds `train`, `ir_val` and `ir_test` together."
+            .to_owned(),
         format!("```python\n{snippet}```"),
         advice,
     ]
-}
-
-/// The lines that load one split. Where it mixes training and evaluation rows, they part the two.
-fn load(Split { config, table, .. }: &Split<'_>) -> String {
-    let call = format!("load_dataset(folder, \"{config}\", split=\"{}\")", table.stem());
-    match table.stem() {
-        "cr_train" => format!(
-            "# This split holds three suites. Do not train on all of it.\nrows = {call}\n\
-             train = rows.filter(lambda row: row[\"in_repo_split\"] == \"train\")\n\
-             ir_test = rows.filter(lambda row: row[\"in_repo_split\"] == \"test\")\n"
-        ),
-        _ if *table == Table::Docstrings => format!(
-            "# Pairs from held-out repositories would leak their code into training.\npairs = {call}\n\
-             pairs = pairs.filter(lambda row: row[\"cross_repo_split\"] in (None, \"train\"))\n"
-        ),
-        stem => format!("{stem} = {call}\n"),
-    }
 }

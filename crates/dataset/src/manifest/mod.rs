@@ -7,7 +7,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use repoquarry_smartcap::{Caps, SnapshotCaps};
-use repoquarry_splits::{CrossRepoSplit, Shares};
+use repoquarry_splits::Shares;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +16,8 @@ use crate::{Error, Result, Table};
 
 /// Raise this only when a reader of the previous version would misread a new dataset. New
 /// columns do not raise it, because readers ignore the columns that they do not know. Version 2
-/// adds `ood_test`, so a dataset without that suite is still written as version 1.
-const FORMAT_VERSION: u64 = 2;
+/// adds `ood_test`, and version 3 has a file of docstrings for each split.
+const FORMAT_VERSION: u64 = 3;
 
 /// Counts by reason, in a fixed order.
 pub type Counts = BTreeMap<String, u64>;
@@ -75,11 +75,7 @@ impl Manifest {
 
     /// The text of `manifest.json`. Its first key is `format_version`.
     pub fn to_json(&self) -> String {
-        let has_ood_test =
-            self.repositories.iter().any(|it| it.cross_repo_split == Some(CrossRepoSplit::Ood))
-                || self.files.iter().any(|file| file.path.ends_with("/ood_test.parquet"));
-        let format_version = if has_ood_test { FORMAT_VERSION } else { 1 };
-        let versioned = Versioned { format_version, contents: self };
+        let versioned = Versioned { format_version: FORMAT_VERSION, contents: self };
         serde_json::to_string_pretty(&versioned).expect("every key is a string") + "\n"
     }
 
@@ -89,10 +85,9 @@ impl Manifest {
         self.files.iter().find(|file| file.path == path)
     }
 
-    /// How many docstring pairs come from repositories that are held out of training.
-    pub fn held_out_docstrings(&self) -> u64 {
-        let splits = self.docstring_splits.iter();
-        splits.filter(|(split, _)| *split != CrossRepoSplit::Train.name()).map(|it| it.1).sum()
+    /// Whether the build masked credentials, or else only counted them.
+    pub fn drops_credentials(&self) -> bool {
+        self.settings.other.get("drop_credentials").is_some_and(|it| *it == true)
     }
 
     /// The manifest of the dataset in a folder, if it has one.

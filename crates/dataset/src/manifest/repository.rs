@@ -20,7 +20,7 @@ pub struct Repository {
     pub license: Option<String>,
     /// Whether its history was cut short by a shallow clone.
     pub shallow: bool,
-    /// The repository's split, or `None` if it gave no assertion.
+    /// The repository's split, or `None` if it gave no assertion and was not held out.
     pub cross_repo_split: Option<CrossRepoSplit>,
     /// How many commits gave at least one row.
     pub kept_commits: u64,

@@ -39,7 +39,7 @@ impl Section {
         ];
         let (position, flags) = (["lineno", "col_offset"], ["trivial", "verbatim", "copyable"]);
         let history = ["assertion_event_type", "old_target", "anchor_sha", "difficulty"];
-        let mut names = [&COMMIT_TEXTS[..], &texts, &position, &flags].concat();
+        let mut names = [&COMMIT_TEXTS[..], &texts, &position, &flags, &["suffix"]].concat();
         names.extend((detail != Detail::Prompts).then_some("context_ids"));
         if detail == Detail::All {
             names.extend(history.into_iter().chain(["commit_index", "anchor_index"]));
@@ -53,6 +53,7 @@ impl Section {
                 (batch.columns(position), batch.columns(flags));
             let (anchor_index, context_ids) =
                 (batch.column("anchor_index"), batch.column("context_ids"));
+            let suffix = batch.column("suffix");
             let row = |at| -> Result<_> {
                 Ok(StoredAssertion {
                     commit: commit_key(at)?,
@@ -76,6 +77,7 @@ impl Section {
                     copyable: copyable.get(at),
                     context_ids: context_ids.get(at),
                     slot: slot.get(at),
+                    suffix: suffix.is_present().then(|| suffix.get(at)),
                     language: AnyLanguage::default(),
                 })
             };

@@ -58,6 +58,8 @@ pub struct StoredAssertion<'a> {
     pub copyable: Option<bool>,
     pub context_ids: Option<Vec<&'a str>>,
     pub slot: Option<&'a str>,
+    /// The inner `Option` is the value, which is null in most rows.
+    pub suffix: Option<Option<&'a str>>,
     pub language: AnyLanguage,
 }
 
@@ -90,6 +92,7 @@ impl<'a> StoredAssertion<'a> {
             copyable: row.copyable,
             context_ids: row.context_ids.as_ref().map(|ids| ids.iter().map(|id| &**id).collect()),
             slot: None,
+            suffix: Some(row.suffix.as_deref()),
             language: row.language,
         }
     }
@@ -101,7 +104,8 @@ impl<'a> StoredAssertion<'a> {
         (row.test_file, row.position) = (self.test_file, self.position);
         (row.assertion_type, row.test_function) = (self.assertion_type, self.test_function);
         (row.prefix, row.target) = (self.prefix, self.target);
-        row.language = self.language;
+        (row.language, row.suffix) = (self.language, self.suffix);
+        row.place = self.slot.and_then(|text| Some(text.parse::<Slot>().ok()?.place));
         row
     }
 

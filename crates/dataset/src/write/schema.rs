@@ -97,6 +97,7 @@ impl Columns for QnaRow {
             }));
         }
         columns.push(Formatted("slot", |row| row.slot.map(|slot| slot.to_string())));
+        columns.push(NullableText("suffix", |row| row.suffix.as_deref()));
         Some(columns)
     }
 
@@ -161,7 +162,7 @@ impl Columns for DocstringRow {
             NullableText("matched", |row| row.matched.as_deref()),
         ];
         match table {
-            Table::Docstrings => {}
+            Table::Docstrings(_) => {}
             Table::RejectedDocstrings => columns.extend(rejection_columns),
             _ => return None,
         }

@@ -18,7 +18,7 @@ fn yaml_values(manifest: &Manifest, key: &str) -> Vec<String> {
 
 #[test]
 fn only_splits_with_rows_are_listed() {
-    let manifest = with_files(&[
+    let mut manifest = with_files(&[
         ("commits/cr_train", 0),
         ("docstrings-rejected/train", 9),
         ("qna/cr_test", 2),
@@ -26,8 +26,17 @@ fn only_splits_with_rows_are_listed() {
         ("qna/cr_val", 0),
         ("snapshots/qna/ir_val", 4),
     ]);
-    assert_eq!(yaml_values(&manifest, "config_name: "), ["qna", "snapshots_qna"]);
-    assert_eq!(yaml_values(&manifest, "split: "), ["cr_train", "cr_test", "ir_val"]);
+    manifest.suites = [("train", 1_002_000), ("ir_test", 3), ("cr_test", 2)]
+        .map(|(name, rows)| (name.into(), rows))
+        .into();
+    let configs = ["train", "ir_test", "cr_test", "qna", "snapshots_qna"];
+    assert_eq!(yaml_values(&manifest, "config_name: "), configs);
+    assert_eq!(yaml_values(&manifest, "split: ")[3..], ["cr_train", "cr_test", "ir_val"]);
+    assert_eq!(yaml_values(&manifest, "\"==\", "), ["\"train\"]]", "\"test\"]]"]);
+    let text = card(&manifest);
+    assert!(text.find("default: true") < text.find("config_name: ir_test"));
+    manifest.suites.remove("train");
+    assert!(yaml_values(&manifest, "default: ").is_empty());
     assert!(
         card(&manifest).contains("| `qna` | `cr_train` | 1,002,003 | `qna/cr_train.parquet` |")
     );
@@ -41,7 +50,7 @@ fn a_configs_description_changes_with_its_files() {
         yaml_values(&manifest, "description: ")
     };
     let (before, after) = (descriptions(1), descriptions(2));
-    assert!(before[0] != after[0] && before[1] == after[1]);
+    assert!(before[1] != after[1] && before[2] == after[2]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn a_manifest_starts_with_its_version_and_reads_back() {
     manifest.settings.in_repo_shares = Shares::new(85.0, 7.5, 7.5).unwrap();
     manifest.settings.other.insert("only".into(), ["qna"].into());
     let json = manifest.to_json();
-    assert!(json.starts_with("{\n  \"format_version\": 1,\n"));
+    assert!(json.starts_with("{\n  \"format_version\": 3,\n"));
     for text in [json.clone(), format!("\u{feff}{}", json.replace('\n', "\r\n"))] {
         fs::write(folder.path().join(Manifest::FILE), text).unwrap();
         assert_eq!(Manifest::read(folder.path()).unwrap().as_ref(), Some(&manifest));
@@ -27,7 +27,7 @@ fn a_manifest_starts_with_its_version_and_reads_back() {
 fn newer_foreign_and_cut_manifests_are_explained() {
     let folder = tempdir().unwrap();
     for (json, message) in [
-        (r#"{"files": "changed", "format_version": 3}"#, "has format version 3"),
+        (r#"{"files": "changed", "format_version": 9}"#, "has format version 9"),
         (r#"{"name": "another program's"}"#, "missing field `format_version`"),
         (r#"{"format_version": 1, "files": ["#, "is not a manifest of ours"),
     ] {

@@ -43,7 +43,7 @@ fn empty_tables_have_their_schemas() {
         in_repo_split:string test_file:string lineno:int32 col_offset:int32 assertion_type:string \
         test_function:string prefix:large_string target:string assertion_event_type:string \
         old_target:string";
-    let labels = "id:string committed_at:string target_role:string trivial:bool verbatim:bool copyable:bool slot:string";
+    let labels = "id:string committed_at:string target_role:string trivial:bool verbatim:bool copyable:bool slot:string suffix:string";
     assert_eq!(qna(QNA), format!("{plain} {labels}"));
     let snapshot =
         format!("{plain} anchor_sha:string anchor_index:int32 difficulty:string {labels}");
@@ -67,7 +67,7 @@ fn empty_tables_have_their_schemas() {
     let pairs = |table| schema(&write::<DocstringRow>(folder.path(), table, false, []).0);
     let kept = "code:string docstring:string source:string docstring_indented:string repo_id:string \
         commit_sha:string path:string function_name:string lineno:int32 cross_repo_split:string";
-    assert_eq!(pairs(Table::Docstrings), kept);
+    assert_eq!(pairs(Table::Docstrings(CrossRepoSplit::Train)), kept);
     assert_eq!(pairs(Table::RejectedDocstrings), format!("{kept} reason:string matched:string"));
 }
 

@@ -1,13 +1,13 @@
 //! The scores as a web page, in the style of a dataset's report.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use repoquarry_dataset::Suite;
 use repoquarry_screen::mask_credentials;
 use repoquarry_text::{end_of, escape_code, escape_line, start_of};
 use serde::Serialize;
 use serde_json::json;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Evaluation;
 use crate::error::Result;
@@ -48,11 +48,11 @@ pub(crate) fn page(evaluation: &Evaluation, rows: &Rows, marks: &[Marks]) -> Res
     };
     let disagreements = (0..rows.all.len()).filter(is_worth_showing).count();
     let candidates = BTreeSet::from_iter(marks.iter().flat_map(|run| run.texts.keys().copied()));
-    let mut by_suite = BTreeMap::<&str, BTreeMap<&str, usize>>::new();
+    let mut by_suite = BTreeMap::<&str, BTreeMap<u64, usize>>::new();
+    let lot = |id: &str| xxh3_64_with_seed(id.as_bytes(), evaluation.report.seed);
     for place in candidates.into_iter().filter(is_worth_showing) {
         let of_suite = by_suite.entry(rows.all[place].commit.suite).or_default();
-        of_suite.insert(rows.all[place].id(), place);
-        // Ids are digests, so the lowest are a random sample.
+        of_suite.insert(lot(rows.all[place].id()), place);
         if of_suite.len() > SHOWN_PER_SUITE {
             of_suite.pop_last();
         }
@@ -61,14 +61,14 @@ pub(crate) fn page(evaluation: &Evaluation, rows: &Rows, marks: &[Marks]) -> Res
     let mut shown = Vec::new();
     for (suite, mut places) in by_suite {
         rows.suites.for_each_text(suite, |id, input, target| {
-            let Some((id, place)) = places.remove_entry(id) else { return };
+            let Some(place) = places.remove(&lot(id)) else { return };
             let texts =
                 marks.iter().map(|run| run.texts.get(&place).map(|it| escape_code(&masked(it))));
             let input = masked(input);
             let start = input.rmatch_indices('\n').nth(INPUT_LINES - 1).map_or(0, |(at, _)| at + 1);
             let cut_mark = if start > 0 { "…\n" } else { "" };
             shown.push(ShownRow {
-                id,
+                id: rows.all[place].id(),
                 suite,
                 repo_id: &rows.all[place].commit.repo_id,
                 input: cut_mark.to_owned() + &escape_code(&end_of(&input[start..], EXCERPT_BYTES)),
@@ -93,9 +93,7 @@ fn masked(text: &str) -> String {
     text
 }
 
-/// Whether `path` is a page that [`page`] made.
-pub(crate) fn is_earlier_one(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "html")
-        && std::fs::read_to_string(path)
-            .is_ok_and(|it| it.contains(&format!("{TITLE_END}</title>")))
+/// Whether a file that starts with this text is a page that [`page`] made.
+pub(crate) fn is_earlier_one(start: &str) -> bool {
+    start.starts_with("<!doctype html>") && start.contains(&format!("{TITLE_END}</title>"))
 }

@@ -10,7 +10,7 @@ section("settings", true, () => [
   "Scores are in percent, with 95% intervals",
   partial ? "missing rows are left out" : "missing rows count as wrong",
   `${baselines.map((it) => it.name).join(" and ")} are baselines that need no model`,
-  `seed ${seed}`,
+  `the rows below were drawn with seed ${seed}`,
 ].join(" · "));
 
 section("notes", notes.length, () => notes.map((text) => html("p", {}, text)));
@@ -24,6 +24,8 @@ function estimateColumn(title, estimate, format = points) {
   };
   return [title, (it) => estimate(it)?.mean ?? -1, cell];
 }
+
+const overRepositories = ({ exact_match: it }) => ({ mean: it.repo_mean, low: it.repo_low, high: it.repo_high });
 
 /** The interval as a band, and the mean as a tick, on a scale from 0 to `top`. */
 function intervalPlot({ series, exact_match: { mean, low, high } }, top) {
@@ -52,18 +54,19 @@ function drawSuite(suite) {
     .filter((it) => it.rows !== undefined);
   const { unit, count: drawn } = entrants[0].resampled;
   const top = Math.ceil(10 * largest(entrants.map((it) => it.exact_match.high))) / 10 || 1;
-  const differences = entrants.filter((it) => it.difference).map((it) => ({ name: it.name, ...it.difference }));
-  const verdict = ({ exact_match: { low, high } }) => (low > 0 ? "better" : high < 0 ? "worse" : "no clear difference");
+  const differences = entrants.filter((it) => it.difference).map((it) => ({ name: it.name, missing: it.missing, ...it.difference }));
+  const verdict = ({ missing, exact_match: { low, high } }) => (
+    missing || entrants[0].missing ? "none, as rows are missing" : low > 0 ? "better" : high < 0 ? "worse" : "no clear difference");
   return [
     html("h2", {}, suite),
-    note(`${data.meanings[suite]}. Intervals come from drawing among ${count(drawn)} ${unit}`,
-      unit === "commits" ? ", and say nothing about other repositories." : "."),
+    note(`${data.meanings[suite]}. Intervals are over ${count(drawn)} ${unit}`,
+      unit === "commits" ? ", and hold for this repository alone." : "."),
     table(suite, [
       ["Run", (it) => it.name],
       estimateColumn("Exact match", (it) => it.exact_match),
       [`Drawn from 0 to ${points(top)}`, (it) => it.exact_match.mean, (it) => intervalPlot(it, top)],
       estimateColumn("Hard rows", (it) => it.hard?.exact_match),
-      ["Mean of repositories", (it) => it.exact_match.repo_mean, (it) => points(it.exact_match.repo_mean)],
+      estimateColumn("Mean of repositories", overRepositories),
       estimateColumn("Paper's match", (it) => it.paper_exact_match),
       estimateColumn("Edit similarity", (it) => it.edit_similarity),
       estimateColumn("BLEU", (it) => it.bleu),
@@ -76,6 +79,7 @@ function drawSuite(suite) {
         ["Run", (it) => it.name],
         estimateColumn("Exact match", (it) => it.exact_match, signed),
         estimateColumn("Hard rows", (it) => it.hard?.exact_match, signed),
+        estimateColumn("Mean of repositories", overRepositories, signed),
         ["Verdict", verdict],
       ], differences),
     ] : [],

@@ -96,13 +96,14 @@ fn the_rows_file_holds_the_rows_that_were_scored() {
     }
 
     let earlier = bench.export.join("rows.jsonl");
-    fs::write(&earlier, "{\"run\": \"earlier\"}").unwrap();
+    let text = fs::read_to_string(&earlier).unwrap().lines().next().unwrap().to_owned();
+    fs::write(&earlier, &text).unwrap();
     let cancelled = evaluate(&bench.export, &runs, &options, |event| match event {
         Event::Progress { task: "Writing rows", .. } => Break(()),
         _ => Continue(()),
     });
     assert!(matches!(cancelled, Err(Error::Cancelled(_))));
-    assert_eq!(fs::read_to_string(earlier).unwrap(), "{\"run\": \"earlier\"}");
+    assert_eq!(fs::read_to_string(earlier).unwrap(), text);
 }
 
 #[test]
@@ -139,7 +140,7 @@ fn the_text_fits_a_terminal_and_the_json_reads_back() {
         "cr_test: 48 rows of 6 repositories",
         "is missing 12 rows",
         "+25.0",
-        "checkpoint-4",
+        "point-4",
         "owner/repo6",
     ] {
         assert!(text.contains(part), "{part} is not in {text}");

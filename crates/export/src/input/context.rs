@@ -1,11 +1,12 @@
 //! Reads the definitions that the rows of one part have as their context.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
-use repoquarry_dataset::{DefinitionReader, DefinitionRow, Section, Table};
+use repoquarry_dataset::{DefinitionReader, DefinitionRow, Section, TableKind};
 
+use super::Checked;
 use crate::{Error, Result};
 
 pub(crate) struct ContextTable {
@@ -14,9 +15,9 @@ pub(crate) struct ContextTable {
 }
 
 impl ContextTable {
-    pub(crate) fn open(dir: &Path) -> Result<Self> {
+    pub(crate) fn open(folder: &mut Checked) -> Result<Self> {
         let cause = "the dataset has no context; build it with --context";
-        let path = Table::Definitions.find(dir);
+        let path = folder.of_kind(TableKind::Definitions)?.pop().map(|file| file.path);
         let path = path.ok_or_else(|| Error::setting("--context-tokens", cause))?;
         Ok(Self { reader: DefinitionReader::open(&path)?, path })
     }

@@ -1,20 +1,19 @@
 //! Reads the rows of a dataset, with their labels, as texts and what should follow them.
 
+mod checked;
 mod context;
 mod training;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use repoquarry_dataset::{
-    Detail, Manifest, StoredAssertion, StoredDocstring, Suite, SuitePart, TableFile, TableKind,
-    sha256_file,
+    Detail, StoredAssertion, StoredDocstring, Suite, SuitePart, Table, TableFile, TableKind,
 };
-use repoquarry_disk::At;
 use repoquarry_labels::{Labels, RowId};
 use repoquarry_progress::Watcher;
 use repoquarry_smartcap::Caps;
 
+pub(crate) use self::checked::{Checked, ensure_digest};
 pub(crate) use self::context::ContextTable;
 use self::training::Training;
 use crate::{Error, Result, Source};
@@ -35,8 +34,7 @@ pub(crate) struct Example<'a> {
 /// The tables of one [`Source`], with what is needed to label their rows.
 pub(crate) struct Dataset {
     source: Source,
-    /// Every table of the dataset, of this source or not.
-    files: Vec<TableFile>,
+    pub(crate) folder: Checked,
     pub(crate) parts: Vec<SuitePart>,
     pub(crate) training: Training,
     /// Whether the manifest says that the dataset was built under the `paper` rules.
@@ -49,17 +47,17 @@ pub(crate) struct Dataset {
 impl Dataset {
     /// Finds the tables. Until [`Self::read_training`] is called, no row repeats a training row.
     pub(crate) fn open(dir: &Path, source: Source) -> Result<Self> {
-        let files = match TableFile::all_in(dir) {
-            Err(repoquarry_dataset::Error::NoTables { .. }) => Vec::new(),
-            found => found?,
-        };
-        let no_tables = || Error::NoTables { dir: dir.to_owned(), part: source.into() };
-        let parts = parts_of(&files, source.kind())?.ok_or_else(no_tables)?;
-        let settings = Manifest::read(dir)?.unwrap_or_default().settings;
+        let mut folder = Checked::open(dir)?;
+        let files = folder.of_kind(source.kind())?;
+        if files.is_empty() {
+            return Err(Error::NoTables { dir: dir.to_owned(), part: source.into() });
+        }
+        let parts = parts_of(&files)?;
+        let settings = folder.manifest.as_ref().map(|it| it.settings.clone()).unwrap_or_default();
         let (has_paper_rules, caps) = (settings.rules == "paper", settings.cap.unwrap_or_default());
         Ok(Self {
             source,
-            files,
+            folder,
             parts,
             training: Training::default(),
             has_paper_rules,
@@ -68,15 +66,20 @@ impl Dataset {
         })
     }
 
-    /// Reads the training rows that `verify` measures leakage against: those of `qna`, or those of
-    /// the snapshots in a dataset that has no `qna`.
+    /// Reads the training rows of `qna` and of the snapshots. Those of `qna` give the commonest
+    /// targets, unless there is no `qna`.
     pub(crate) fn read_training(&mut self, watcher: &dyn Watcher) -> Result<()> {
-        let qna = match self.source {
-            Source::Qna => None,
-            Source::Snapshots => parts_of(&self.files, TableKind::Qna)?,
+        let other = match self.source {
+            Source::Qna => TableKind::SnapshotQna,
+            Source::Snapshots => TableKind::Qna,
             Source::Docstrings => return Ok(()),
         };
-        self.training = Training::read(qna.as_ref().unwrap_or(&self.parts), watcher)?;
+        let others =
+            parts_of(&self.folder.tables(|table| table == Table::of(other, Suite::Train))?)?;
+        self.training = match other == TableKind::Qna && !others.is_empty() {
+            true => Training::read(&others, &self.parts, watcher)?,
+            false => Training::read(&self.parts, &others, watcher)?,
+        };
         Ok(())
     }
 
@@ -91,15 +94,6 @@ impl Dataset {
 
     pub(crate) fn parts_of(&self, suite: Suite) -> impl Iterator<Item = &SuitePart> {
         self.parts.iter().filter(move |part| part.suite == suite)
-    }
-
-    /// The SHA-256 of each table that is read, by its path from the dataset's folder.
-    pub(crate) fn digests(&self) -> Result<BTreeMap<String, String>> {
-        let is_read = |kind| {
-            kind == self.source.kind() || kind == TableKind::Definitions && self.context.is_some()
-        };
-        let files = self.files.iter().filter(|file| is_read(file.table.kind()));
-        files.map(|file| Ok((file.name.clone(), sha256_file(&file.path).at(&file.path)?))).collect()
     }
 
     /// Visits the rows of a part in order.
@@ -141,7 +135,7 @@ impl Dataset {
         part.section.assertions(detail, |row| {
             let (labels, worked_out) =
                 (row.labels(&self.caps), row.id.is_none().then(|| row.unlabelled().id()));
-            let is_hard = labels.is_hard(part.suite != Suite::Train && self.training.has(row));
+            let is_hard = labels.is_hard(false) && !self.training.gives_away(row, part.suite);
             visit(&Example {
                 id: row.id.or(worked_out.as_ref().map(RowId::as_str)).unwrap_or_default(),
                 repo_id: Some(row.commit.repo_id),
@@ -155,11 +149,7 @@ impl Dataset {
     }
 }
 
-/// Returns `None` if there is no table of that kind.
-fn parts_of(files: &[TableFile], kind: TableKind) -> Result<Option<Vec<SuitePart>>> {
-    let mut parts = None::<Vec<_>>;
-    for file in files.iter().filter(|file| file.table.kind() == kind) {
-        parts.get_or_insert_default().extend(SuitePart::all_of(&file.open()?, kind)?);
-    }
-    Ok(parts)
+fn parts_of(files: &[TableFile]) -> Result<Vec<SuitePart>> {
+    let parts = files.iter().map(|file| SuitePart::all_of(&file.open()?, file.table.kind()));
+    Ok(parts.collect::<Result<Vec<_>, _>>()?.concat())
 }

@@ -1,12 +1,12 @@
 //! What the labels and the baselines need to know about the training rows.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use rayon::prelude::*;
 use repoquarry_dataset::{Detail, StoredAssertion, Suite, SuitePart};
+use repoquarry_labels::TargetCounts;
 use repoquarry_progress::Watcher;
 
 use crate::{Error, Result};
@@ -14,49 +14,49 @@ use crate::{Error, Result};
 #[derive(Default)]
 pub(crate) struct Training {
     repeat_keys: HashSet<u64>,
-    /// By assertion type. A tie goes to the target that sorts first.
+    commonest_keys: HashSet<u64>,
+    /// By assertion type.
     pub(crate) commonest_targets: BTreeMap<String, String>,
 }
 
-/// How often each target stands in the training rows, by assertion type.
-type TargetCounts = BTreeMap<String, HashMap<Box<str>, u64>>;
-
 impl Training {
-    pub(super) fn read(parts: &[SuitePart], watcher: &dyn Watcher) -> Result<Self> {
-        let parts = Vec::from_iter(
-            parts.iter().filter(|it| it.suite == Suite::Train).map(|it| &it.section),
-        );
-        let reading =
-            watcher.start_counting("Reading training rows", parts.iter().map(|it| it.rows()).sum());
-        let totals = Mutex::new((HashSet::default(), TargetCounts::new()));
-        parts.into_par_iter().try_for_each(|part| -> Result<()> {
-            let mut rows = Vec::new();
-            part.assertions::<Error>(Detail::Prompts, |row| {
-                rows.push((
-                    row.unlabelled().repeat_key(),
-                    row.assertion_type.to_owned(),
-                    row.target.into(),
-                ));
+    /// Reads the training rows among `parts`, whose targets give the baseline, and among `others`.
+    pub(super) fn read(
+        parts: &[SuitePart],
+        others: &[SuitePart],
+        watcher: &dyn Watcher,
+    ) -> Result<Self> {
+        let all = parts.iter().map(|it| (it, true)).chain(others.iter().map(|it| (it, false)));
+        let all = Vec::from_iter(all.filter(|(it, _)| it.suite == Suite::Train));
+        let rows = all.iter().map(|(it, _)| it.section.rows()).sum();
+        let reading = watcher.start_counting("Reading training rows", rows);
+        let totals = Mutex::new((HashSet::default(), TargetCounts::default()));
+        all.into_par_iter().try_for_each(|(part, counts_targets)| -> Result<()> {
+            let (mut keys, mut targets) = (Vec::new(), TargetCounts::default());
+            part.section.assertions::<Error>(Detail::Prompts, |row| {
+                keys.push(row.unlabelled().repeat_key());
+                if counts_targets {
+                    targets.add(row.assertion_type, row.target);
+                }
                 Ok(())
             })?;
-            let (keys, counts) = &mut *totals.lock().unwrap_or_else(PoisonError::into_inner);
-            for (key, assertion_type, target) in rows {
-                keys.insert(key);
-                *counts.entry(assertion_type).or_default().entry(target).or_default() += 1;
-            }
-            Ok(reading.advance(part.rows())?)
+            let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
+            totals.0.extend(keys);
+            totals.1.absorb(targets);
+            Ok(reading.advance(part.section.rows())?)
         })?;
-        let (repeat_keys, counts) = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let commonest = counts.into_iter().filter_map(|(assertion_type, targets)| {
-            let (_, target) =
-                targets.into_iter().map(|(target, rows)| (Reverse(rows), target)).min()?;
-            Some((assertion_type, target.into()))
-        });
-        Ok(Self { repeat_keys, commonest_targets: commonest.collect() })
+        let (repeat_keys, targets) = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(Self {
+            repeat_keys,
+            commonest_keys: targets.commonest_keys(),
+            commonest_targets: targets.commonest(),
+        })
     }
 
-    /// Whether `row` repeats a training row, of any repository.
-    pub(super) fn has(&self, row: &StoredAssertion) -> bool {
-        self.repeat_keys.contains(&row.unlabelled().repeat_key())
+    /// Whether `row` has the commonest target of its type, or repeats a training row of any repository.
+    pub(super) fn gives_away(&self, row: &StoredAssertion, suite: Suite) -> bool {
+        let row = row.unlabelled();
+        self.commonest_keys.contains(&row.target_key())
+            || suite != Suite::Train && self.repeat_keys.contains(&row.repeat_key())
     }
 }

@@ -15,6 +15,9 @@ const DEFAULT_GENERATION_LIMIT: usize = 256;
 /// A right answer may be laid out on more lines than the target, and must be seen to end.
 const GENERATION_MARGIN: usize = 32;
 
+/// The harness adds the end-of-text marker, and vLLM refuses more than four in all.
+const MAX_STOPS: usize = 3;
+
 /// The stop sequences of one suite, which are those of its rows' languages.
 #[derive(Default)]
 pub(crate) struct Stops {
@@ -48,7 +51,10 @@ impl Stops {
     /// A JSON array, which is also YAML.
     fn to_yaml(&self) -> String {
         let stops = self.languages.iter().flat_map(|it| it.conventions().stops).copied();
-        serde_json::Value::from_iter(stops.filter(|stop| !self.unusable.contains(stop))).to_string()
+        serde_json::Value::from_iter(
+            stops.filter(|stop| !self.unusable.contains(stop)).take(MAX_STOPS),
+        )
+        .to_string()
     }
 }
 

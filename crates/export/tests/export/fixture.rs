@@ -115,7 +115,7 @@ pub(crate) fn history(rows_per_commit: usize, is_labelled: bool) -> Vec<QnaRow> 
             let [assertion_type, start, end] = FORMS[random.usize(..FORMS.len())];
             let mut row = commit.clone();
             (row.lineno, row.assertion_type) = (line as i32 + 2, assertion_type.to_owned());
-            row.target = format!("{}{end}", "x".repeat(random.usize(1..40)));
+            row.target = format!("{}.x{end}", "x".repeat(random.usize(1..40)));
             code += &format!("    {start}");
             let prefix_len = code.len();
             code += &format!("{}\n", row.target);

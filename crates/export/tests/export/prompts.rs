@@ -84,7 +84,9 @@ fn a_row_with_no_prompt_is_counted() {
 #[test]
 fn docstrings_follow_their_code_in_their_repositorys_split() {
     let bench = Bench::new(&[], Kind::Gpt2);
-    let mut table = TableWriter::create(&bench.dataset, Table::Docstrings, false).unwrap();
+    let mut table =
+        TableWriter::create(&bench.dataset, Table::Docstrings(CrossRepoSplit::Train), false)
+            .unwrap();
     for (number, split) in
         [None, Some(CrossRepoSplit::Val), Some(CrossRepoSplit::Train)].into_iter().enumerate()
     {

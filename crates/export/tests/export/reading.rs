@@ -120,7 +120,7 @@ fn the_authors_unsorted_tables_and_a_held_out_suite_are_read() {
     let rows = read(&bench.out).unwrap();
     let hard = rows.iter().map(|(&suite, rows)| (suite, rows.len(), rows[0].hard));
     let wanted =
-        [("ir_test", 1, false), ("ir_val", 2, false), ("ood_test", 1, false), ("train", 2, true)];
+        [("ir_test", 1, false), ("ir_val", 2, false), ("ood_test", 1, false), ("train", 2, false)];
     assert_eq!(Vec::from_iter(hard), wanted);
     assert!(bench.out.join("lm_eval/repoquarry_ood_test.yaml").exists());
 
@@ -133,16 +133,33 @@ fn the_authors_unsorted_tables_and_a_held_out_suite_are_read() {
 }
 
 #[test]
-fn a_damaged_export_is_an_error_that_names_the_row() {
+fn a_damaged_export_is_an_error_that_names_the_file() {
     let bench = Bench::new(&history(1, true), Kind::Gpt2);
     bench.export(|settings| settings.format = Format::Jsonl).unwrap();
     let path = bench.out.join("cr_test.jsonl");
     let text = fs::read_to_string(&path).unwrap();
-    for (damaged, words) in
-        [(&text[..text.len() - 9], "line 12"), (text.split_once('\n').unwrap().1, "has 11 rows")]
-    {
+    for damaged in [&text[..text.len() - 9], text.split_once('\n').unwrap().1] {
         fs::write(&path, damaged).unwrap();
         let message = read(&bench.out).unwrap_err().to_string();
-        assert!(message.contains(words), "{message}");
+        assert!(message.contains("cr_test.jsonl is damaged"), "{message}");
     }
+}
+
+#[test]
+fn a_rebuild_during_an_export_stops_it() {
+    let bench = Bench::new(&history(1, true), Kind::Gpt2);
+    let rebuild = |_: repoquarry_progress::Event<'_>| {
+        let manifest = repoquarry_dataset::Manifest::default().to_json();
+        fs::write(bench.dataset.join("manifest.json"), manifest).unwrap();
+        std::ops::ControlFlow::Continue(())
+    };
+    let result = repoquarry_export::export(
+        &bench.dataset,
+        &bench.out,
+        &bench.tokenizer,
+        &Default::default(),
+        &rebuild,
+    );
+    assert!(result.unwrap_err().to_string().contains("changed while it was read"));
+    assert!(!bench.out.exists());
 }

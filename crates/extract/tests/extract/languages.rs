@@ -55,6 +55,14 @@ impl Language for Inline {
         unreachable!("mining does not ask")
     }
 
+    fn stored_claim(&self, _: &str, _: &str, _: &str, _: &str) -> u64 {
+        unreachable!("mining does not ask")
+    }
+
+    fn target_digest(&self, _: &str) -> u64 {
+        unreachable!("mining does not ask")
+    }
+
     fn difficulty(&self, _: &str, _: &str) -> Difficulty {
         unreachable!("mining does not ask")
     }

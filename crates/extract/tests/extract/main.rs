@@ -11,3 +11,4 @@ mod limits;
 mod novelty;
 mod random;
 mod resume;
+mod rewrites;

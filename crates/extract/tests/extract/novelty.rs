@@ -96,7 +96,7 @@ fn a_class_is_part_of_the_identity_and_one_commit_hides_nothing_from_itself() {
             "1 1",
         ),
         (file(&[&class("A", "b")]), "", "1"),
-        (file(&[&class("B", "c")]), "1", "1"),
+        (file(&[&class("A", "b"), &class("B", "c")]), "1", "1"),
     ]);
 }
 

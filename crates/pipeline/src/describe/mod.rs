@@ -52,6 +52,9 @@ pub(crate) fn manifest(
         (repository.rows, repository.docstrings) = (count(&rows), count(&docstrings));
         repository.why_empty = why_empty(planned, repository.docstrings);
         manifest.repositories.push(repository);
+        if let Some(rewrites @ 1..) = planned.result(&Mine).map(|it| it.summary.rewrites) {
+            *manifest.dropped.entry("rewritten".to_owned()).or_default() += rewrites;
+        }
     }
     manifest.imports.clone_from(&plan.imports);
     manifest.tokenizer = plan.setup.tokenizer.as_ref().map(|tool| tool.resource.clone());

@@ -58,6 +58,8 @@ pub(crate) struct Summary {
     /// The files that were taken for tests because of what they hold.
     pub tests_by_content: BTreeSet<String>,
     pub kept_commits: u64,
+    /// The assertions that gave no row because they only rewrote an older one.
+    pub rewrites: u64,
     pub assertions: u64,
     /// How many documented functions or imported rows were judged.
     pub candidates: u64,

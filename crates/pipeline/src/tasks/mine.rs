@@ -50,6 +50,7 @@ impl Kind for Mine {
         let is_empty = recorder.summary.assertions == 0;
         Ok(Summary {
             oldest_commit: checkpoint.oldest_commit(),
+            rewrites: checkpoint.rewrites(),
             tests_by_content,
             why_empty: is_empty.then(|| why_no_assertions(&repository, tip, rules)).transpose()?,
             roots: checkpoint.roots().map(str::to_owned).collect(),

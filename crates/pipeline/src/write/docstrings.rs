@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use repoquarry_dataset::{DocstringRow, Funnel, Table, TableWriter};
+use repoquarry_dataset::{DocstringRow, Funnel, Table, TableKind, TableWriter};
 use repoquarry_filters::{Deduplicator, Reason};
 use repoquarry_progress::Watcher;
 use repoquarry_recipe::REPOSITORIES_LABEL;
@@ -29,7 +29,10 @@ pub(super) fn write(
 ) -> Result<Written> {
     let (settings, screens) = (&plan.setup.settings, plan.screens());
     let create = |table| TableWriter::create(folder, table, false);
-    let mut kept = create(Table::Docstrings)?;
+    let of_splits = tables.iter().filter(|table| table.kind() == TableKind::Docstrings);
+    let mut kept: BTreeMap<_, _> = of_splits
+        .map(|&table| create(table).map(|writer| (table, writer)))
+        .collect::<Result<_, _>>()?;
     let rejected = tables.iter().find(|&&table| table == Table::RejectedDocstrings);
     let mut rejected = rejected.map(|&table| create(table)).transpose()?;
     let mut deduplicator = Deduplicator::new(&settings.docstrings);
@@ -78,7 +81,8 @@ pub(super) fn write(
                     count(&mut written.docstring_splits, split.name(), 1);
                 }
                 written.example = written.example.or_else(|| example::of_pair(&row));
-                kept.push(row)?;
+                let table = Table::Docstrings(row.cross_repo_split.unwrap_or_default());
+                kept.get_mut(&table).expect("each split that is in use has a table").push(row)?;
             } else if let (Some(mut original), Some(rejected)) = (candidate.original, &mut rejected)
             {
                 screens.mask(&mut original.0);
@@ -90,7 +94,7 @@ pub(super) fn write(
         }
     }
     let funnels = tallies.iter().map(|(label, tally)| funnel(label, tally, &plan.setup));
-    let files = [kept].into_iter().chain(rejected).map(TableWriter::finish);
+    let files = kept.into_values().chain(rejected).map(TableWriter::finish);
     Ok(Written { files: files.collect::<Result<_, _>>()?, funnels: funnels.collect(), ..written })
 }
 

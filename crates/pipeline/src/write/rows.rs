@@ -23,6 +23,8 @@ pub(super) fn assertion_rows(files: Vec<TestFile>, shared: &QnaRow) -> Vec<QnaRo
             (row.language, row.target_role) = (language, Some(found.reading.role));
             row.slot = Some(Slot::new(language, found.reading.place));
             row.prefix = Prefix::new(text.clone(), found.prefix_len);
+            row.suffix_start = found.suffix.as_ref().map_or(0, |range| range.start);
+            (row.span, row.suffix) = (found.span, found.suffix.map(|range| text[range].to_owned()));
             (row.target, row.old_target) = (found.target, found.old_target);
             row
         }));

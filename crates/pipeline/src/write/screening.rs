@@ -1,11 +1,11 @@
 //! Passes rows through the screens for credentials and benchmarks, and counts each finding.
 
-use repoquarry_dataset::{DocstringRow, QnaRow};
-use repoquarry_screen::{CREDENTIAL, Finding, Row, Screens};
+use repoquarry_dataset::{DocstringRow, Prefix, QnaRow, SharedText};
+use repoquarry_screen::{CREDENTIAL, Finding, Row, Screens, Verdict, masked};
 
 use super::written::{Written, count};
 
-/// Returns the rows that may be published. Findings are counted under the table's name.
+/// Returns the rows that may be published, masked where they must be. Findings are counted under the table's name.
 ///
 /// Each prefix must still be a view of its whole file. `decontaminates` says that these are training
 /// rows and that there are benchmarks to keep out of them.
@@ -25,17 +25,34 @@ pub(super) fn assertions(
         let mut functions = functions.into_iter().flatten();
         texts.extend(of_file.iter().map(|row| Row::Assertion {
             file,
-            prefix_len: row.prefix.len(),
-            target: &row.target,
+            span: row.span.clone(),
+            shown: row.span.end.max(row.suffix_start + row.suffix.as_ref().map_or(0, String::len)),
             old_target: row.old_target.as_deref(),
             trained_function: functions.next().and_then(|range| file.get(range?)),
         }));
     }
-    let dropped_for = screens.apply(texts, tally(table, written));
+    let mut needs_masking = false;
+    let dropped_for = screens.apply(texts, |finding| {
+        needs_masking |= finding.verdict == Verdict::Masked;
+        tally(table, written)(finding);
+    });
     dropped_for.iter().flatten().for_each(|it| count(&mut written.dropped, it.reason, 1));
     let mut dropped_for = dropped_for.into_iter();
     rows.retain(|_| dropped_for.next() == Some(None));
+    if needs_masking {
+        rows.chunk_by_mut(|a, b| std::ptr::eq(a.prefix.source(), b.prefix.source())).for_each(mask);
+    }
     rows
+}
+
+/// Masks the rows of one file. No length changes, so each keeps the id of its unmasked text.
+fn mask(rows: &mut [QnaRow]) {
+    let file = SharedText::from(masked(rows[0].prefix.source()));
+    for row in rows {
+        row.prefix = Prefix::new(file.clone(), row.prefix.len());
+        row.suffix = row.suffix.take().map(|it| file[row.suffix_start..][..it.len()].to_owned());
+        row.old_target = row.old_target.as_deref().map(masked);
+    }
 }
 
 /// A commit cannot be dropped, because rows refer to it, so its diff is masked instead.

@@ -1,11 +1,13 @@
 //! Hashes the part of a shape that each assertion spans, with and without its target.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{TOKEN, Walk};
 use crate::forms::Form;
+use crate::lexer::starts_with_statement;
 use crate::pieces::next_token;
 use crate::tree::Node;
 
@@ -16,6 +18,9 @@ pub(crate) struct LineAssertion {
     /// This and `target_start` count bytes from the start of the line.
     pub start: usize,
     pub target_start: usize,
+    /// Whether it is a context manager in the header of a `with`.
+    pub is_context: bool,
+    pub takes_callable: bool,
     pub form: Arc<repoquarry_language::Form>,
 }
 
@@ -48,7 +53,12 @@ impl Walk<'_, '_> {
         let first_token =
             next_token(self.source, node.byte_range().start + star..self.source.len());
         let text = form.target_text(self.source);
+        let line = self.source.as_bytes().get(self.offset..).unwrap_or_default();
+        let in_header = self.shapes.header.is_none() && self.assertions.is_empty();
+        let Range { start: from, end: to } = form.target_bytes;
         self.shapes.assertions.push(LineAssertion {
+            is_context: in_header && starts_with_statement(line),
+            takes_callable: form.takes_callable,
             start: first_token.saturating_sub(self.offset),
             target_start: form.target_bytes.start.saturating_sub(self.offset),
             form: Arc::new(repoquarry_language::Form {
@@ -56,6 +66,11 @@ impl Walk<'_, '_> {
                 is_paper_form: form.is_paper_form,
                 reading: form.reading(self.source, &text),
                 target: text,
+                lengths: [
+                    from.saturating_sub(first_token),
+                    to - from,
+                    node.byte_range().end.saturating_sub(to),
+                ],
                 shape: xxh3_128(part(start, subject_end)),
                 frame: xxh3_128(&frame),
             }),

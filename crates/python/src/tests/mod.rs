@@ -4,6 +4,7 @@ mod forms;
 mod quick;
 mod readings;
 mod rewritten;
+mod suffixes;
 mod text;
 
 use crate::{Scan, Scanner};

@@ -1,6 +1,6 @@
 //! From the scores of rows to means, intervals and breakdowns.
 
-mod bootstrap;
+mod intervals;
 mod report;
 mod scoreboard;
 mod sums;

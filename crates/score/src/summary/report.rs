@@ -13,7 +13,7 @@ pub const FORMAT_VERSION: u32 = 1;
 pub struct Report {
     /// [`FORMAT_VERSION`] when it was written.
     pub format_version: u32,
-    /// The bootstrap's seed.
+    /// The seed of any sample of rows that is shown with it.
     pub seed: u64,
     /// Whether missing rows were left out. Otherwise they count as wrong.
     pub partial: bool,
@@ -60,7 +60,7 @@ pub struct SuiteReport {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Metrics {
-    /// What the bootstrap drew.
+    /// What the intervals are over.
     pub resampled: Resampled,
     /// See [`exact_match`](crate::exact_match).
     pub exact_match: Estimate,
@@ -84,15 +84,22 @@ pub struct Estimate {
     pub low: f64,
     /// Its upper end.
     pub high: f64,
+    /// The lower end of the 95% interval of `repo_mean`. The scores of release 0.1.1 lack it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repo_low: Option<f64>,
+    /// Its upper end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repo_high: Option<f64>,
 }
 
-/// What a bootstrap drew from, and how many of them there were.
+/// What an interval takes for a random sample, and how many of them there were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "unit", content = "count", rename_all = "snake_case")]
 pub enum Resampled {
-    /// Five or more repositories.
+    /// Two or more repositories.
     Repositories(usize),
-    /// Commits, for lack of repositories. With only one, `low` and `high` are both the mean.
+    /// The commits of the only repository, for which alone the interval holds. With one commit it
+    /// is the whole scale.
     Commits(usize),
 }
 
@@ -102,7 +109,7 @@ pub enum Resampled {
 pub struct HardRows {
     /// How many were scored.
     pub rows: u64,
-    /// What the bootstrap drew.
+    /// What the intervals are over.
     pub resampled: Resampled,
     /// Their exact match.
     pub exact_match: Estimate,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::bootstrap::{estimate, total};
+use super::intervals::{Scale, estimate};
 use super::report::{
     Difference, FORMAT_VERSION, Group, HardRows, Metrics, Report, RunReport, SuiteReport,
 };
@@ -114,23 +114,25 @@ impl Scoreboard {
             if self.partial && scores.is_none() {
                 continue;
             }
-            let row = Sums::from(scores.unwrap_or_default());
+            let scores = scores.unwrap_or_default();
+            let row = Sums::of(scores, Scores::default());
             commit[entrant].own.add(row, labels.hard);
             role[entrant] += row;
             year[entrant] += row;
             if entrant == 0 {
-                first = Some(row);
+                first = Some(scores);
             } else if let Some(first) = first.filter(|_| entrant < self.runs) {
-                commit[entrant].difference.add(row - first, labels.hard);
+                commit[entrant].difference.add(Sums::of(scores, first), labels.hard);
             }
         }
     }
 
-    /// The means, with intervals from a bootstrap that has this seed.
+    /// The means with their intervals, which involve no chance. `seed` is recorded as that of any
+    /// sample of rows that is shown with the report.
     pub fn report(&self, seed: u64) -> Report {
         let run_report = |(entrant, name): (usize, &String)| {
             let suites = self.suites.iter().filter_map(|(name, suite)| {
-                Some((name.clone(), self.suite_report(suite, entrant, seed)?))
+                Some((name.clone(), self.suite_report(suite, entrant)?))
             });
             RunReport { name: name.clone(), suites: suites.collect() }
         };
@@ -139,14 +141,14 @@ impl Scoreboard {
         Report { format_version: FORMAT_VERSION, seed, partial: self.partial, runs, baselines }
     }
 
-    fn suite_report(&self, suite: &Suite, entrant: usize, seed: u64) -> Option<SuiteReport> {
+    fn suite_report(&self, suite: &Suite, entrant: usize) -> Option<SuiteReport> {
         let given = *suite.given.get(entrant).filter(|given| **given > 0)?;
         if suite.given[..self.runs].iter().all(|given| *given == 0) {
             return None;
         }
-        let (rows, metrics, hard) = suite.estimate(|commit| commit[entrant].own, seed)?;
+        let (rows, metrics, hard) = suite.estimate(|commit| commit[entrant].own, Scale::Share)?;
         let difference = suite
-            .estimate(|commit| commit[entrant].difference, seed)
+            .estimate(|commit| commit[entrant].difference, Scale::Difference)
             .filter(|_| suite.given[0] > 0)
             .map(|(rows, metrics, hard)| Difference {
                 from: self.names[0].clone(),
@@ -156,7 +158,7 @@ impl Scoreboard {
             });
         let by_role = suite.roles.iter().map(|(role, sums)| (role.clone(), sums[entrant]));
         let by_repo = suite.repositories.iter().map(|(repo_id, commits)| {
-            (repo_id.clone(), total(commits.values().map(|commit| commit[entrant].own.all)))
+            (repo_id.clone(), commits.values().map(|commit| commit[entrant].own.all).sum())
         });
         let by_year = suite.years.iter().map(|(year, sums)| {
             (year.map_or(UNKNOWN.to_owned(), |year| year.to_string()), sums[entrant])
@@ -179,13 +181,14 @@ impl Suite {
     fn estimate(
         &self,
         pick: impl Fn(&[Entrant]) -> WithHard,
-        seed: u64,
+        scale: Scale,
     ) -> Option<(u64, Metrics, Option<HardRows>)> {
         let picked = || {
             self.repositories.values().map(|commits| commits.values().map(|commit| pick(commit)))
         };
-        let (rows, metrics) = estimate(picked().map(|commits| commits.map(|sums| sums.all)), seed)?;
-        let hard = estimate(picked().map(|commits| commits.map(|sums| sums.hard)), seed);
+        let (rows, metrics) =
+            estimate(picked().map(|commits| commits.map(|sums| sums.all)), scale)?;
+        let hard = estimate(picked().map(|commits| commits.map(|sums| sums.hard)), scale);
         let hard = hard.map(|(rows, Metrics { resampled, exact_match, .. })| HardRows {
             rows,
             resampled,
@@ -196,7 +199,7 @@ impl Suite {
 }
 
 fn groups(sums: impl Iterator<Item = (String, Sums)>) -> BTreeMap<String, Group> {
-    let group = |sums: Sums| Group { rows: sums.rows, exact_match: sums.means()[0] };
+    let group = |sums: Sums| Group { rows: sums.rows, exact_match: sums.mean(0) };
     sums.filter(|(_, sums)| sums.rows > 0).map(|(label, sums)| (label, group(sums))).collect()
 }
 

@@ -1,50 +1,55 @@
 //! Sums of scores that are the same in whatever order they are added.
 
-use std::ops::{AddAssign, Sub};
+use std::iter::Sum;
+use std::ops::AddAssign;
 
 use crate::Scores;
 
 /// A score of 1 in fixed point. It leaves room for 500 million rows, and ten decimal places.
 const ONE: f64 = (1_u64 << 34) as f64;
 
-/// Some rows, and the total of each metric over them.
+/// Some rows, with the total of each metric over them, and the total of its squares.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sums {
     pub rows: u64,
-    totals: [i64; 4],
+    totals: [[i64; 2]; 4],
 }
 
 impl Sums {
-    pub(super) fn means(&self) -> [f64; 4] {
-        self.totals.map(|total| total as f64 / ONE / self.rows as f64)
+    /// One row's scores, less those of another run. The metrics are in the order of `Metrics`.
+    pub(super) fn of(scores: Scores, less: Scores) -> Self {
+        let [scores, less] = [scores, less].map(|it| {
+            [it.exact_match.into(), it.paper_exact_match.into(), it.edit_similarity, it.bleu]
+                .map(|value: f64| value.clamp(0.0, 1.0))
+        });
+        let values: [f64; 4] = std::array::from_fn(|metric| scores[metric] - less[metric]);
+        let fixed = |value: f64| (value * ONE + 0.5_f64.copysign(value)) as i64;
+        Self { rows: 1, totals: values.map(|value| [value, value * value].map(fixed)) }
     }
-}
 
-impl From<Scores> for Sums {
-    fn from(scores: Scores) -> Self {
-        let Scores { exact_match, paper_exact_match, edit_similarity, bleu } = scores;
-        let values = [exact_match.into(), paper_exact_match.into(), edit_similarity, bleu];
-        Self {
-            rows: 1,
-            totals: values.map(|value: f64| (value.clamp(0.0, 1.0) * ONE + 0.5) as i64),
-        }
+    pub(super) fn mean(&self, metric: usize) -> f64 {
+        self.totals[metric][0] as f64 / ONE / self.rows as f64
+    }
+
+    /// The sum of the squared distances of the rows from their mean.
+    pub(super) fn squared_deviations(&self, metric: usize) -> f64 {
+        let [total, squares] = self.totals[metric].map(|it| it as f64 / ONE);
+        (squares - total * self.mean(metric)).max(0.0)
     }
 }
 
 impl AddAssign for Sums {
     fn add_assign(&mut self, other: Self) {
         self.rows += other.rows;
-        for metric in 0..self.totals.len() {
-            self.totals[metric] += other.totals[metric];
-        }
+        let pairs = self.totals.as_flattened_mut().iter_mut().zip(other.totals.as_flattened());
+        pairs.for_each(|(total, more)| *total += more);
     }
 }
 
-/// The difference between two runs on the same rows.
-impl Sub for Sums {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        Self { totals: std::array::from_fn(|at| self.totals[at] - other.totals[at]), ..self }
+impl Sum for Sums {
+    fn sum<Parts: Iterator<Item = Self>>(parts: Parts) -> Self {
+        let mut total = Self::default();
+        parts.for_each(|part| total += part);
+        total
     }
 }

@@ -36,7 +36,7 @@ fn a_missing_row_counts_as_wrong() {
     let report = report(&FEW, false, 1);
     let tuned = &report.runs[1].suites["cr_test"];
     assert_eq!((tuned.rows, tuned.missing), (4, 2));
-    assert_eq!(tuned.metrics.resampled, Resampled::Commits(3));
+    assert_eq!(tuned.metrics.resampled, Resampled::Repositories(2));
     assert_eq!(
         (tuned.metrics.exact_match.mean, tuned.metrics.exact_match.repo_mean),
         (0.5, 1.0 / 3.0)
@@ -83,14 +83,57 @@ fn clustered(rng: &mut Rng, repositories: usize) -> Vec<Row> {
 }
 
 #[test]
-fn the_seed_changes_the_report_and_the_order_of_rows_does_not() {
+fn the_order_of_rows_does_not_change_the_report() {
     let mut rng = Rng::with_seed(3);
     let mut rows = clustered(&mut rng, 5);
     let first = report(&rows, false, 1);
     assert_eq!(first.runs[0].suites["cr_test"].metrics.resampled, Resampled::Repositories(5));
     rng.shuffle(&mut rows);
     assert_eq!(report(&rows, false, 1), first);
-    assert_ne!(report(&rows, false, 2).runs, first.runs);
+}
+
+#[test]
+fn intervals_hold_the_truth_with_few_and_uneven_repositories() {
+    const TRIALS: usize = 400;
+    let mut rng = Rng::with_seed(5);
+    for sizes in [&[40; 5][..], &[400, 45, 30, 8], &[60, 20], &[200, 90, 50, 30, 20, 9, 3, 1]] {
+        let mut held = [0; 4];
+        for _ in 0..TRIALS {
+            let mut rows = Vec::new();
+            for (repo, &size) in sizes.iter().enumerate() {
+                // Over all repositories the first run scores 0.35, and the second is as good.
+                let (skill, gain) =
+                    (0.1 + 0.25 * (rng.f64() + rng.f64()), 0.1 * (rng.f64() - rng.f64()));
+                let mut draw = |chance| Some(rng.f64() < chance);
+                rows.extend((0..size).map(|_| (repo, 1, [skill, skill + gain].map(&mut draw))));
+            }
+            let runs = report(&rows, false, 1).runs;
+            let alone = runs[0].suites["cr_test"].metrics.exact_match;
+            let paired = runs[1].suites["cr_test"].difference.as_ref().unwrap().metrics.exact_match;
+            let holds = [(alone, 0.35), (paired, 0.0)].map(|(it, truth)| {
+                [it.low..it.high, it.repo_low.unwrap()..it.repo_high.unwrap()]
+                    .map(|it| it.contains(&truth))
+            });
+            held.iter_mut()
+                .zip(holds.as_flattened())
+                .for_each(|(count, &holds)| *count += usize::from(holds));
+        }
+        assert!(held.iter().all(|&count| count >= TRIALS * 92 / 100), "{sizes:?}: {held:?}");
+    }
+}
+
+#[test]
+fn scores_of_zero_and_one_have_intervals_and_one_repository_has_them_over_its_commits() {
+    for (repositories, unit) in [(1, Resampled::Commits(10)), (5, Resampled::Repositories(5))] {
+        let rows = Vec::from_iter(
+            (0..100).map(|row| (row % repositories, row % 10, [Some(false), Some(true)])),
+        );
+        let runs = report(&rows, false, 1).runs;
+        let [none, all] = [0, 1].map(|run| runs[run].suites["cr_test"].metrics);
+        assert_eq!(none.resampled, unit);
+        assert!(none.exact_match.low < 1e-12 && (0.03..0.1).contains(&none.exact_match.high));
+        assert!((0.9..0.97).contains(&all.exact_match.repo_low.unwrap()));
+    }
 }
 
 #[test]
@@ -98,7 +141,7 @@ fn the_interval_is_as_wide_as_the_repositories_differ() {
     let report = report(&clustered(&mut Rng::with_seed(4), 200), false, 1);
     let base = &report.runs[0].suites["cr_test"];
     let estimate = base.metrics.exact_match;
-    // The cluster-robust standard error of a ratio, which the bootstrap should come close to.
+    // The cluster-robust standard error of a ratio, which holds with this many repositories.
     let residuals =
         base.by_repo.values().map(|repo| repo.rows as f64 * (repo.exact_match - estimate.mean));
     let error =
@@ -118,6 +161,6 @@ fn the_json_has_its_documented_keys_and_reads_back() {
     assert_eq!((&json["format_version"], &json["runs"][1]["name"]), (&1.into(), &"tuned".into()));
     assert_eq!(suite["exact_match"]["mean"], 0.5);
     assert_eq!(suite["difference"]["exact_match"]["mean"], 0.25);
-    assert_eq!(suite["resampled"], serde_json::json!({"unit": "commits", "count": 3}));
+    assert_eq!(suite["resampled"], serde_json::json!({"unit": "repositories", "count": 2}));
     assert_eq!(serde_json::from_value::<Report>(json).unwrap(), report);
 }

@@ -7,7 +7,9 @@ mod scanner;
 #[cfg(test)]
 mod tests;
 
-pub use self::scanner::{conceal_credentials, find_credentials, mask_credentials};
+use std::ops::Range;
+
+pub use self::scanner::{conceal_credentials, find_credentials, mask_credentials, masked};
 use crate::row::{Finding, Row, Screen, Verdict};
 
 /// The reason under which rows with a credential are counted.
@@ -22,11 +24,16 @@ impl Screen for CredentialScreen {
     fn judge(&self, rows: &mut [Row<'_>]) -> Vec<Option<Finding>> {
         let mut findings = Vec::with_capacity(rows.len());
         for of_file in rows.chunk_by_mut(|a, b| std::ptr::eq(file_of(a), file_of(b))) {
-            let first_in_file = find_credentials(file_of(&of_file[0])).next().map(|it| it.start);
+            let in_file = Vec::from_iter(find_credentials(file_of(&of_file[0])));
             for row in of_file {
-                findings.push(holds_one(row, first_in_file).then(|| Finding {
+                let verdict =
+                    needed(row, &in_file).map(|it| if self.removes { it } else { Verdict::Kept });
+                if let (Row::Text(text), Some(Verdict::Masked)) = (row, verdict) {
+                    mask_credentials(text);
+                }
+                findings.push(verdict.map(|verdict| Finding {
                     reason: CREDENTIAL,
-                    verdict: self.act_on(row),
+                    verdict,
                     matched: None,
                 }));
             }
@@ -35,32 +42,25 @@ impl Screen for CredentialScreen {
     }
 }
 
-impl CredentialScreen {
-    fn act_on(&self, row: &mut Row<'_>) -> Verdict {
-        match row {
-            _ if !self.removes => Verdict::Kept,
-            Row::Text(text) => {
-                mask_credentials(text);
-                Verdict::Masked
-            }
-            _ => Verdict::Dropped,
-        }
-    }
-}
-
 fn file_of<'a>(row: &Row<'a>) -> &'a str {
     if let Row::Assertion { file, .. } = row { file } else { "" }
 }
 
-fn holds_one(row: &Row<'_>, first_in_file: Option<usize>) -> bool {
+/// What it takes to keep credentials out of a row, if it has any.
+fn needed(row: &Row<'_>, in_file: &[Range<usize>]) -> Option<Verdict> {
     let is_in = |text: &str| find_credentials(text).next().is_some();
+    let overlaps = |part: &Range<usize>| {
+        let next = in_file.get(in_file.partition_point(|it| it.end <= part.start));
+        next.is_some_and(|it| it.start < part.end)
+    };
     match row {
-        Row::Assertion { prefix_len, target, old_target, .. } => {
-            first_in_file.is_some_and(|start| start < prefix_len + target.len())
-                || is_in(target)
-                || old_target.is_some_and(is_in)
+        Row::Assertion { span, .. } if overlaps(span) => Some(Verdict::Dropped),
+        Row::Assertion { shown, old_target, .. } => {
+            (overlaps(&(0..*shown)) || old_target.is_some_and(is_in)).then_some(Verdict::Masked)
         }
-        Row::Pair { code, docstring } => is_in(code) || is_in(docstring),
-        Row::Text(text) => is_in(text),
+        Row::Pair { code, docstring } => {
+            (is_in(code) || is_in(docstring)).then_some(Verdict::Dropped)
+        }
+        Row::Text(text) => is_in(text).then_some(Verdict::Masked),
     }
 }

@@ -99,6 +99,13 @@ pub fn mask_credentials(text: &mut String) {
     *text = (masked + &text[copied..]).replace(char::from(CONCEALED), "*");
 }
 
+/// A whole file with `*` for each byte that [`conceal_credentials`] overwrites, so that positions hold.
+pub fn masked(file: &str) -> String {
+    let mut bytes = file.as_bytes().to_vec();
+    conceal_credentials(&mut bytes);
+    String::from_utf8_lossy(&bytes).replace(char::from(CONCEALED), "*")
+}
+
 /// Overwrites the credentials of a whole file before parts are cut from it, because a part may lack
 /// what gives a secret away. [`find_credentials`] recognises what is left, in any part.
 ///

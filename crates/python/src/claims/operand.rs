@@ -1,0 +1,91 @@
+//! Hashes an operand without its layout, its quotes and the modules in front of its names.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::names::Modules;
+use crate::lexemes::{Class, Lexeme};
+use crate::literal::{Literal, canonical_number};
+use crate::pieces::is_keyword;
+
+/// The fields are those of a `Claim`.
+#[derive(Default)]
+pub(super) struct Operand<'a> {
+    pub digest: u64,
+    pub pattern: u64,
+    pub names: Vec<&'a str>,
+}
+
+pub(super) fn mix(hash: u64, bytes: &[u8]) -> u64 {
+    xxh3_64_with_seed(bytes, hash)
+}
+
+impl<'a> Operand<'a> {
+    /// `modules` is called only for a name that could be one, because finding them takes time.
+    pub(super) fn of<'m>(tokens: &[Lexeme<'a>], modules: &dyn Fn() -> &'m Modules<'m>) -> Self {
+        let tokens = without_redundant_marks(tokens);
+        let (mut operand, mut string) = (Self::default(), String::new());
+        let (mut at, mut is_attribute, mut follows_module) = (0, false, false);
+        while let Some(token) = tokens.get(at) {
+            let next = tokens.get(at + 1);
+            let next_text = next.map_or("", |it| it.text);
+            let is_name = token.class == Class::Word && !is_attribute && !is_keyword(token.text);
+            let is_own = matches!(token.text, "self" | "cls");
+            if is_name && next_text == "." && (is_own || modules().has(token.text, follows_module))
+            {
+                (at, follows_module) = (at + 2, !is_own);
+                continue;
+            }
+            match (token.class, Literal::parse(token.text)) {
+                (Class::Number, _) => operand.add(&canonical_number(token.text)),
+                (Class::String, Some(literal)) => {
+                    string += &literal.value();
+                    if next.is_none_or(|it| it.class != Class::String) {
+                        operand.add(if literal.is_bytes { "b'" } else { "'" });
+                        operand.add(&std::mem::take(&mut string));
+                    }
+                }
+                _ if is_name && next_text != "=" => {
+                    operand.digest = mix(operand.digest, token.text.as_bytes());
+                    operand.pattern = mix(operand.pattern, b"");
+                    operand.names.push(token.text);
+                }
+                _ => operand.add(token.text),
+            }
+            (at, is_attribute, follows_module) = (at + 1, token.text == ".", false);
+        }
+        operand
+    }
+
+    fn add(&mut self, text: &str) {
+        [self.digest, self.pattern] =
+            [self.digest, self.pattern].map(|it| mix(it, text.as_bytes()));
+    }
+}
+
+/// Drops trailing commas, and round brackets that make neither a call nor a tuple.
+fn without_redundant_marks<'a>(tokens: &[Lexeme<'a>]) -> Vec<Lexeme<'a>> {
+    let mut is_kept = vec![true; tokens.len()];
+    // Each open bracket, with whether it has been a mere group so far.
+    let mut open: Vec<(usize, bool)> = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let previous = tokens[..at].last();
+        match token.class {
+            Class::Open => {
+                let is_call = previous.is_some_and(|it| {
+                    it.class == Class::Close || it.class == Class::Word && !is_keyword(it.text)
+                });
+                open.push((at, token.text == "(" && !is_call));
+            }
+            Class::Comma => open.last_mut().into_iter().for_each(|it| it.1 = false),
+            Class::Close => match open.pop() {
+                Some((start, true)) if start + 1 < at => {
+                    (is_kept[start], is_kept[at]) = (false, false)
+                }
+                _ if previous.is_some_and(|it| it.class == Class::Comma) => is_kept[at - 1] = false,
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    tokens.iter().zip(is_kept).filter_map(|(token, is_kept)| is_kept.then_some(*token)).collect()
+}
