@@ -62,10 +62,9 @@ fn docstrings_of_held_out_repositories_go_to_the_files_of_their_splits() {
         assert_eq!(dataset.select(&format!("docstrings/{split}"), "cross_repo_split"), wanted);
     }
     // Without histories, the lock file still knows which repositories are held out.
-    assert_eq!(
-        sandbox.build("--only docstrings").rows("docstrings/train").len(),
-        splits.len() - held_out
-    );
+    let alone = sandbox.build("--only docstrings");
+    alone.run.never_says("no training repository");
+    assert_eq!(alone.rows("docstrings/train").len(), splits.len() - held_out);
 
     sandbox.run("export dataset pairs --tokenizer sample --from docstrings").exits(0);
     assert_eq!(read_rows(&sandbox.path("pairs/train.parquet")).len(), splits.len() - held_out);

@@ -78,6 +78,17 @@ fn a_masked_row_keeps_its_id_and_labels_and_only_an_assertion_with_a_secret_is_d
 }
 
 #[test]
+fn a_snapshot_masks_the_set_up_that_it_takes_from_below_the_test() {
+    let (sandbox, token) = (Sandbox::new(), format!("ghp_{}", secret(36)));
+    let test = "class TestA:\n  def test_a(self):\n    assert f() == 'value'\n";
+    sandbox
+        .repo("a")
+        .commit(&[("test_a.py", format!("{test}  def setUp(self):\n    self.t = '{token}'\n"))]);
+    let prefixes = sandbox.build("a").select("snapshots/qna/train", "prefix");
+    assert!(prefixes[0].contains(&format!("self.t = '{}'", "*".repeat(40))), "{prefixes:?}");
+}
+
+#[test]
 fn the_card_names_the_licences_of_its_sources_and_the_build_those_without_a_url() {
     let sandbox = Sandbox::with(&[("a", 1), ("b", 1)]);
     sandbox.repo("a").commit(&[("LICENSE", MIT)]);

@@ -8,7 +8,7 @@ use crate::lock::Lock;
 use crate::plan::{Plan, SourcePlan};
 use crate::setup::{MODEL, TOKENIZER, Tool};
 use crate::source::Fetch;
-use crate::split::Splits;
+use crate::split::{Splits, drawn};
 use crate::tasks::{Kind, License, Mine, Need};
 use crate::write::Group;
 
@@ -47,7 +47,7 @@ impl Graph {
         let assignment = plan.setup.settings.needs_histories().then(|| {
             let is_new = |id: &String| environment.old_lock.split_of(id) != lock.split_of(id);
             let reason = "the lock file does not have these splits";
-            let reason = splits.keys().any(is_new).then(|| reason.to_owned());
+            let reason = drawn(plan, splits).keys().any(is_new).then(|| reason.to_owned());
             let mined = drawing.tasks_of(&[&Mine]);
             drawing.add("assign splits", mined.clone(), drawing.follows(&mined).or(reason))
         });

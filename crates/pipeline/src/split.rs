@@ -27,14 +27,8 @@ pub(crate) fn assign(
     mut lock: Lock,
 ) -> Result<(Splits, Lock)> {
     let (config, mut splits) = (environment.config, Splits::new());
-    // A repository that is held out stays so for its docstrings, even if it gives no assertion now.
-    for (repository, _) in plan.repositories() {
-        let known = config.pins.get(&repository.id).copied().or(lock.split_of(&repository.id));
-        let held_out = known.filter(|&split| split != CrossRepoSplit::Train);
-        splits.extend(held_out.map(|split| (repository.id.clone(), split)));
-    }
     if !plan.setup.settings.needs_histories() {
-        return Ok((splits, lock));
+        return Ok((held_out(config, &lock), lock));
     }
     let (seed, shares) = (config.settings.seed, config.settings.cross_repo_shares);
     let draw = Draw { seed: seed.to_string(), shares };
@@ -42,7 +36,6 @@ pub(crate) fn assign(
         let note = "the seed or the shares have changed, so the cross-repo split is drawn anew";
         environment.watcher.note(note);
         lock.forget_splits();
-        splits.retain(|id, _| config.pins.contains_key(id));
     }
 
     let holdout_start = config.settings.holdout_after.map(Until::end);
@@ -64,7 +57,24 @@ pub(crate) fn assign(
         splits.extend((member.rows > 0).then_some((member.id, split)));
     }
     environment.old_lock.ensure_unchanged_if_locked(&lock, config)?;
-    Ok((splits, lock))
+    Ok((held_out(config, &lock).into_iter().chain(splits).collect(), lock))
+}
+
+/// The repositories that a pin or the lock file holds out. Their docstrings stay out of training even
+/// if they give no assertion in this build.
+fn held_out(config: &Config, lock: &Lock) -> Splits {
+    let recorded = lock.repositories.iter().filter_map(|(id, it)| Some((id.clone(), it.split?)));
+    let mut splits = Splits::from_iter(recorded.chain(config.pins.clone()));
+    splits.retain(|_, split| *split != CrossRepoSplit::Train);
+    splits
+}
+
+/// The splits of the repositories that gave assertions in this build.
+pub(crate) fn drawn(plan: &Plan, splits: &Splits) -> Splits {
+    let mined = plan
+        .repositories()
+        .filter(|(_, it)| it.result(&Mine).is_some_and(|it| it.summary.assertions > 0));
+    mined.filter_map(|(it, _)| Some((it.id.clone(), *splits.get(&it.id)?))).collect()
 }
 
 /// Lists the repositories that were mined, and those that only the lock file remembers.
@@ -129,7 +139,7 @@ fn forget_retired_party(lock: &mut Lock, conflict: SplitError, config: &Config) 
 /// Says when the splits differ from those that the same command would give in a new folder.
 pub(crate) fn warn_about_surprises(environment: &Environment<'_>, plan: &Plan, splits: &Splits) {
     let Environment { config, watcher, old_lock, .. } = environment;
-    let file = config.lock_file.display();
+    let (file, splits) = (config.lock_file.display(), drawn(plan, splits));
     let was_recorded = |id: &String| old_lock.split_of(id).is_some();
     let is_repository = |id: &String| config.repositories.iter().any(|source| source.id == *id);
     let mut failed = plan.failures.iter().map(|failure| &failure.subject);

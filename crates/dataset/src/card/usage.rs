@@ -66,9 +66,12 @@ pub(super) fn loading(manifest: &Manifest) -> Vec<String> {
          for each suite, and tasks for lm-evaluation-harness, whose results `repoquarry score` reads."
             .to_owned(),
         format!("```sh\nrepoquarry export path/to/this/folder bench --tokenizer YOUR_MODEL{from}\n```"),
-        "Each suite is also a config, and `train` is the default one. The config `qna` has the published \
-         layout, in which the split `cr_train` holds `train`, `ir_val` and `ir_test` together."
-            .to_owned(),
+                match first.table.kind() {
+            TableKind::Qna => "Each suite is also a config, and only `train` is ever the default. The config `qna` has \
+                the published layout, in which the split `cr_train` holds `train`, `ir_val` and `ir_test` together.",
+            _ => "Each suite is also a config, and only `train` is ever the default.",
+        }
+        .to_owned(),
         format!("```python\n{snippet}```"),
         advice,
     ]

@@ -16,6 +16,7 @@ use repoquarry_splits::{Chronology, CrossRepoSplit};
 use super::context::{Definitions, Ids};
 use super::parts::{Parts, StoredPart};
 use super::rows::{assertion_rows, commit_row};
+use super::screening::Shown;
 use super::segments::Member;
 use super::written::{Written, count};
 use super::{example, screening, snapshots};
@@ -129,7 +130,7 @@ impl<'a> Writer<'a> {
             self.context.attach(&mut rows, context?, &mut Ids::new(), &self.screens);
         }
         let rows = snapshots::training_rows(rows, self.settings, &mut self.written.dropped);
-        let rows = self.screen(rows, Suite::Train, "snapshots_qna");
+        let rows = self.screen(rows, Suite::Train, Shown::AnyPart, "snapshots_qna");
         let rows = snapshots::restructure(rows, self.settings, &mut self.written.dropped);
         let table = Table::of(TableKind::SnapshotQna, Suite::Train);
         self.finish_rows(rows, committer_time)?
@@ -171,7 +172,12 @@ impl<'a> Writer<'a> {
             );
             rows = chosen.kept.into_iter().map(|index| take(&mut rows[index])).collect();
         }
-        let rows = self.screen(rows, suite, if has_qna { "qna" } else { "snapshots_qna" });
+        let rows = self.screen(
+            rows,
+            suite,
+            Shown::UpToItsSuffix,
+            if has_qna { "qna" } else { "snapshots_qna" },
+        );
         let rows = self.finish_rows(rows, committer_time)?;
         if has_qna {
             count(&mut self.written.suites, suite.name(), rows.len());
@@ -196,9 +202,15 @@ impl<'a> Writer<'a> {
         self.rows.push(table, row)
     }
 
-    fn screen(&mut self, rows: Vec<QnaRow>, suite: Suite, table: &str) -> Vec<QnaRow> {
+    fn screen(
+        &mut self,
+        rows: Vec<QnaRow>,
+        suite: Suite,
+        shown: Shown,
+        table: &str,
+    ) -> Vec<QnaRow> {
         let decontaminates = self.has_benchmarks && suite == Suite::Train;
-        screening::assertions(&self.screens, rows, decontaminates, table, &mut self.written)
+        screening::assertions(&self.screens, rows, decontaminates, shown, table, &mut self.written)
     }
 
     /// Labels rows that are about to be written, and writes the definitions that they need.

@@ -35,6 +35,9 @@ pub(super) fn write(
         .collect::<Result<_, _>>()?;
     let rejected = tables.iter().find(|&&table| table == Table::RejectedDocstrings);
     let mut rejected = rejected.map(|&table| create(table)).transpose()?;
+    // An import may spell a repository's id in another case, as GitHub allows.
+    let lower_case =
+        Splits::from_iter(splits.iter().map(|(id, &split)| (id.to_lowercase(), split)));
     let mut deduplicator = Deduplicator::new(&settings.docstrings);
     let mut written = Written::default();
     let mut tallies: Vec<(&str, Tally)> = Vec::new();
@@ -54,7 +57,10 @@ pub(super) fn write(
         for (index, candidate) in result.records::<Candidate>()?.enumerate() {
             watcher.ensure_not_cancelled()?;
             let mut candidate = candidate?;
-            let mut row = row_without_text(&mut candidate, label, &planned.source, splits);
+            let mut row = row_without_text(&mut candidate, label, &planned.source);
+            let split_of =
+                |id: &String| splits.get(id).or_else(|| lower_case.get(&id.to_lowercase()));
+            row.cross_repo_split = row.repo_id.as_ref().and_then(split_of).copied();
             let admitted = deduplicator.admit(candidate.verdict, places.len() as u64);
             if settings.keep_rejected {
                 places.push(place(&row, &planned.source, index).into());
@@ -98,12 +104,7 @@ pub(super) fn write(
     Ok(Written { files: files.collect::<Result<_, _>>()?, funnels: funnels.collect(), ..written })
 }
 
-fn row_without_text(
-    candidate: &mut Candidate,
-    label: &str,
-    source: &Source,
-    splits: &Splits,
-) -> DocstringRow {
+fn row_without_text(candidate: &mut Candidate, label: &str, source: &Source) -> DocstringRow {
     let mut row = DocstringRow::default();
     (row.repo_id, row.commit_sha) = match source {
         Source::Repository(repository) => (Some(repository.id.clone()), repository.commit.clone()),
@@ -111,7 +112,6 @@ fn row_without_text(
     };
     (row.source, row.path) = (label.to_owned(), candidate.path.take());
     (row.function_name, row.lineno) = (candidate.function_name.take(), candidate.lineno);
-    row.cross_repo_split = row.repo_id.as_ref().and_then(|id| splits.get(id)).copied();
     row
 }
 

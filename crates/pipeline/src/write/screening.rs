@@ -5,6 +5,14 @@ use repoquarry_screen::{CREDENTIAL, Finding, Row, Screens, Verdict, masked};
 
 use super::written::{Written, count};
 
+/// How much of its file a row can show.
+#[derive(Clone, Copy)]
+pub(super) enum Shown {
+    UpToItsSuffix,
+    /// A structured prefix also takes set-up code from below the test.
+    AnyPart,
+}
+
 /// Returns the rows that may be published, masked where they must be. Findings are counted under the table's name.
 ///
 /// Each prefix must still be a view of its whole file. `decontaminates` says that these are training
@@ -13,6 +21,7 @@ pub(super) fn assertions(
     screens: &Screens,
     mut rows: Vec<QnaRow>,
     decontaminates: bool,
+    shown: Shown,
     table: &str,
     written: &mut Written,
 ) -> Vec<QnaRow> {
@@ -26,7 +35,12 @@ pub(super) fn assertions(
         texts.extend(of_file.iter().map(|row| Row::Assertion {
             file,
             span: row.span.clone(),
-            shown: row.span.end.max(row.suffix_start + row.suffix.as_ref().map_or(0, String::len)),
+            shown: match shown {
+                Shown::UpToItsSuffix => {
+                    row.span.end.max(row.suffix_start + row.suffix.as_ref().map_or(0, String::len))
+                }
+                Shown::AnyPart => file.len(),
+            },
             old_target: row.old_target.as_deref(),
             trained_function: functions.next().and_then(|range| file.get(range?)),
         }));

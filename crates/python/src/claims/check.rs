@@ -61,7 +61,7 @@ impl<'a> Check<'a> {
     }
 
     fn new(kind: &str, is_negated: bool, operands: &[Tokens<'_, 'a>]) -> Self {
-        let operands = operands.iter().map(|it| without_tolerance(it).to_vec()).collect();
+        let operands = operands.iter().map(|it| it.to_vec()).collect();
         Self { kind: kind.to_owned(), is_negated, operands, block: None }
     }
 
@@ -86,7 +86,10 @@ impl<'a> Check<'a> {
                 is_negated = !is_negated;
                 (&test[..at], if test[at].text == "is" { "is" } else { "in" }, &test[next + 1..])
             }
-            _ => return Self::new("true", is_negated, &[test]),
+            _ => match compared_as_close(test) {
+                Some([left, right]) => (left, "==", right),
+                None => return Self::new("true", is_negated, &[test]),
+            },
         };
         match operator {
             "!=" | "<>" => Self::new("==", !is_negated, &[left, right]),
@@ -179,15 +182,13 @@ fn call<'a>(function: Tokens<'_, 'a>, arguments: &[Tokens<'_, 'a>]) -> Vec<Lexem
     [function, &marks[..1], &arguments.join(&marks[1]), &marks[2..]].concat()
 }
 
-/// The value in `pytest.approx(value, …)`, or else the operand itself.
-fn without_tolerance<'t, 'a>(operand: Tokens<'t, 'a>) -> Tokens<'t, 'a> {
-    let call = match operand {
-        [Lexeme { text: "pytest", .. }, _, call @ ..] | call => call,
+/// The two values in `isclose(a, b, …)` or `allclose(a, b, …)`, of any module.
+fn compared_as_close<'t, 'a>(test: Tokens<'t, 'a>) -> Option<[Tokens<'t, 'a>; 2]> {
+    let call = match test {
+        [_, Lexeme { text: ".", .. }, call @ ..] | call => call,
     };
-    match call {
-        [Lexeme { text: "approx", .. }, _, inside @ .., _] if outermost(call).count() == 3 => {
-            separated(inside).first().unwrap_or(&operand)
-        }
-        _ => operand,
-    }
+    let [Lexeme { text: "isclose" | "allclose", .. }, _, inside @ .., _] = call else {
+        return None;
+    };
+    separated(inside).first_chunk().copied().filter(|_| outermost(call).count() == 3)
 }

@@ -7,7 +7,7 @@ mod operand;
 
 use std::cell::LazyCell;
 
-use memchr::memrchr;
+use memchr::{memchr_iter, memrchr};
 use repoquarry_language::{Assertion, Claim};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -18,8 +18,6 @@ use self::operand::{Operand, mix};
 use crate::lexemes::{Lexeme, Lexer};
 use crate::unfinished::start_of_assertion;
 
-/// A stored row's modules are those that this much of the start of its prefix imports.
-const HEAD_BYTES: usize = 2048;
 /// Calls that are chained on one line hold each other, so only this much of each is read.
 const MAX_BYTES: usize = 1 << 16;
 
@@ -46,8 +44,13 @@ pub fn claims<'a>(files: &[&'a str], assertions: &[(&'a str, &Assertion)]) -> Ve
 pub fn stored_claim(assertion_type: &str, prefix: &str, target: &str, suffix: &str) -> u64 {
     let last_line = || memrchr(b'\n', prefix.as_bytes()).map_or(0, |at| at + 1);
     let before = &prefix[start_of_assertion(assertion_type, prefix).unwrap_or_else(last_line)..];
-    let head = &prefix[..prefix.floor_char_boundary(HEAD_BYTES)];
-    let modules = LazyCell::new(|| Modules::imported_by(&[head]));
+    // A prefix can be long, and its imports stand above its definitions.
+    let modules = LazyCell::new(|| {
+        let mut starts = memchr_iter(b'\n', prefix.as_bytes()).map(|at| at + 1);
+        let end =
+            starts.find(|&at| ["def ", "class "].iter().any(|it| prefix[at..].starts_with(it)));
+        Modules::imported_by(&[&prefix[..end.unwrap_or(prefix.len())]])
+    });
     // A call's further arguments are in the suffix.
     let text = match target.strip_suffix(')').filter(|_| !suffix.is_empty()) {
         Some(arguments) => [before, arguments, suffix].concat(),
@@ -95,8 +98,8 @@ mod tests {
 
     /// The digest of the first assertion, which mining and a stored row must agree on.
     fn digest(statement: &str) -> u64 {
-        let source =
-            format!("import shop.prices\nfrom a import b as np\ndef t():\n    {statement}\n");
+        let source = "# A licence.\n".repeat(statement.len() * 10)
+            + &format!("import shop.prices\nfrom a import b as np\ndef t():\n    {statement}\n");
         let assertion = &Scanner::default().scan(&source).assertions[0];
         let mined = claims(&[&source], &[(&source, assertion)])[0].digest;
         let suffix = assertion.cut_suffix(&source).map_or("", |range| &source[range]);
@@ -121,6 +124,7 @@ mod tests {
                 "np.testing.assert_allclose(price(2), 12.5, atol=0.1)",
                 "assert price(2) == pytest.approx(12.5, abs=0.1)",
                 "self.assertTrue(price(2) == 12.5)",
+                "assert np.isclose(price(2), 12.5, rtol=0.1)",
             ],
             &[
                 "assert price(2) != 12.5",
@@ -137,7 +141,7 @@ mod tests {
             &["assert a in 'xy'"],
             &["assert isinstance(a, B)", "self.assertIsInstance(a, B)"],
             &["assert len(a) == 2", "self.assertLen(a, 2)"],
-            &["assert a == (1,)"],
+            &["assert a == (1,)", "assert a == (pytest.approx(1, rel=f(2, 3)),)"],
             &["assert a == (1)"],
             &[
                 "with pytest.raises(E, match='x'):\n        f()",

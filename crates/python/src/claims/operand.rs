@@ -62,24 +62,46 @@ impl<'a> Operand<'a> {
     }
 }
 
-/// Drops trailing commas, and round brackets that make neither a call nor a tuple.
+/// A bracket that is open.
+struct Bracket {
+    start: usize,
+    /// Whether it makes neither a call nor a tuple, so far.
+    is_group: bool,
+    /// For that of `approx(value, …)`, where the value ends once that is known.
+    approximates: Option<Option<usize>>,
+}
+
+/// Drops trailing commas, redundant round brackets, and any `approx` around a value.
 fn without_redundant_marks<'a>(tokens: &[Lexeme<'a>]) -> Vec<Lexeme<'a>> {
-    let mut is_kept = vec![true; tokens.len()];
-    // Each open bracket, with whether it has been a mere group so far.
-    let mut open: Vec<(usize, bool)> = Vec::new();
+    let (mut is_kept, mut open) = (vec![true; tokens.len()], Vec::<Bracket>::new());
     for (at, token) in tokens.iter().enumerate() {
         let previous = tokens[..at].last();
-        match token.class {
-            Class::Open => {
+        match (token.class, open.last_mut()) {
+            (Class::Open, _) => {
                 let is_call = previous.is_some_and(|it| {
                     it.class == Class::Close || it.class == Class::Word && !is_keyword(it.text)
                 });
-                open.push((at, token.text == "(" && !is_call));
+                let start = match tokens[..=at] {
+                    [.., Lexeme { text: "pytest", .. }, _, Lexeme { text: "approx", .. }, _] => {
+                        at - 3
+                    }
+                    [.., Lexeme { text: "approx", .. }, Lexeme { text: "(", .. }] => at - 1,
+                    _ => at,
+                };
+                is_kept[start..=at].fill(start == at);
+                let approximates = (start < at).then_some(None);
+                open.push(Bracket { start, is_group: token.text == "(" && !is_call, approximates });
             }
-            Class::Comma => open.last_mut().into_iter().for_each(|it| it.1 = false),
-            Class::Close => match open.pop() {
-                Some((start, true)) if start + 1 < at => {
-                    (is_kept[start], is_kept[at]) = (false, false)
+            (Class::Comma, Some(Bracket { approximates: Some(end), .. })) => {
+                _ = end.get_or_insert(at)
+            }
+            (Class::Comma, Some(bracket)) => bracket.is_group = false,
+            (Class::Close, _) => match open.pop() {
+                Some(Bracket { approximates: Some(end), .. }) => {
+                    is_kept[end.unwrap_or(at)..=at].fill(false)
+                }
+                Some(Bracket { start, is_group: true, .. }) if start + 1 < at => {
+                    (is_kept[start], is_kept[at]) = (false, false);
                 }
                 _ if previous.is_some_and(|it| it.class == Class::Comma) => is_kept[at - 1] = false,
                 _ => {}

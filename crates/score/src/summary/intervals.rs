@@ -143,7 +143,7 @@ impl Model {
         // as many independent rows as would have this variance.
         if let Scale::Share = scale {
             let spread = mean * (1.0 - mean);
-            let pull = t * t * if spread > 0.0 { variance / spread } else { 1.0 / self.rows };
+            let pull = t * t * variance / spread.max(1.0 / self.rows);
             let (centre, reach) = (mean + pull / 2.0, (pull * spread + pull * pull / 4.0).sqrt());
             low = low.min((centre - reach) / (1.0 + pull));
             high = high.max((centre + reach) / (1.0 + pull));
