@@ -4,10 +4,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use repoquarry_python::{LogicalLine, Outline};
+use repoquarry_python::{LogicalLine, Outline, Token, tokens};
 
 use crate::namespace::Namespace;
-use crate::syntax::{Decorator, Effect, Signature, Statement, Target, parse_line};
+use crate::syntax::{Decorator, Effect, Name, Signature, Statement, Target, parse_line};
 
 /// The text of a longer definition is cut, so that it leaves room for others.
 const MAX_DEFINITION_BYTES: usize = 6_000;
@@ -15,6 +15,9 @@ const MAX_DEFINITION_BYTES: usize = 6_000;
 pub(crate) struct Module {
     pub outline: Outline,
     globals: OnceLock<Namespace>,
+    /// The other names of `pytest.fixture`, each with the item that binds it.
+    fixture_aliases: OnceLock<Vec<(usize, Name)>>,
+    is_python2: OnceLock<bool>,
     /// One entry for each item of the outline. It is boxed because most are never filled.
     items: Vec<OnceLock<Box<ParsedItem>>>,
 }
@@ -39,7 +42,13 @@ pub(crate) struct BodyLine {
 impl Module {
     pub(crate) fn new(outline: Outline) -> Self {
         let items = outline.items().map(|_| OnceLock::new()).collect();
-        Self { outline, globals: OnceLock::new(), items }
+        Self {
+            outline,
+            globals: OnceLock::new(),
+            fixture_aliases: OnceLock::new(),
+            is_python2: OnceLock::new(),
+            items,
+        }
     }
 
     fn parsed(&self, item: usize) -> &ParsedItem {
@@ -123,7 +132,67 @@ impl Module {
 
     /// The decorator that makes a function a pytest fixture, such as `@pytest.fixture`.
     pub(crate) fn fixture_decorator(&self, function: usize) -> Option<&Decorator> {
-        self.decorators(function).find(|decorator| decorator.chain.last_name().ends_with("fixture"))
+        let aliases =
+            || self.fixture_aliases().iter().filter(|it| it.0 < function).map(|it| it.1.as_str());
+        // Searching the text first saves parsing every other decorator.
+        let mut lines = self.outline.item(function).header_lines().rev().skip(1);
+        lines.find(|line| aliases().chain(["fixture"]).any(|name| line.text.contains(name)))?;
+        self.decorators(function).find(|it| {
+            it.chain.last_name().ends_with("fixture")
+                || aliases().any(|name| name == it.chain.last_name())
+        })
+    }
+
+    fn fixture_aliases(&self) -> &[(usize, Name)] {
+        use Token::{Keyword, Name, Punctuation};
+        let alias = |line: &str| match Vec::from_iter(tokens(line))[..] {
+            [Name(alias), Punctuation("="), Name("pytest"), _, Name("fixture"), ..] => {
+                Some(alias.into())
+            }
+            ref import => import.windows(3).find_map(|three| match three {
+                [Name("fixture"), Keyword("as"), Name(alias)] => Some((*alias).into()),
+                _ => None,
+            }),
+        };
+        self.fixture_aliases.get_or_init(|| {
+            let lines = self
+                .outline
+                .items()
+                .filter_map(|it| Some((it.index(), it.header_lines().next()?.text)));
+            lines
+                .filter(|it| it.1.contains("fixture"))
+                .filter_map(|(at, line)| Some((at, alias(line)?)))
+                .collect()
+        })
+    }
+
+    /// Whether it has a statement that only Python 2 accepts.
+    pub(crate) fn is_python2(&self) -> bool {
+        use Token::{Keyword, Name, Punctuation, String};
+        let is_old = |line: LogicalLine<'_>| {
+            let start = Vec::from_iter(tokens(line.text).take(4));
+            matches!(
+                start[..],
+                [Name("print" | "exec"), Name(_) | String { .. } | Punctuation(">>"), ..]
+                    | [Keyword("except" | "raise"), Name(_), Punctuation(","), ..]
+            )
+        };
+        let mut lines =
+            self.outline.items().flat_map(|it| it.header_lines().chain(it.body_lines()));
+        *self.is_python2.get_or_init(|| lines.any(is_old))
+    }
+
+    /// The marks on a function, on its class and on its module: decorators, and `pytestmark` above it.
+    pub(crate) fn marks(&self, function: usize) -> impl Iterator<Item = &Decorator> {
+        let class = self.class_of(function);
+        let namespaces = class.map(|it| self.members(it)).into_iter().chain([self.globals()]);
+        let assigned = namespaces.flat_map(move |it| it.candidates("pytestmark", function));
+        let assigned =
+            assigned.flat_map(|it| self.header(it.item)).flat_map(|it| match &it.effect {
+                Effect::Assign(assignment) => &assignment.marks[..],
+                _ => &[],
+            });
+        [function].into_iter().chain(class).flat_map(|item| self.decorators(item)).chain(assigned)
     }
 
     pub(crate) fn signature(&self, function: usize) -> Option<&Signature> {

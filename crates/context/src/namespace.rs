@@ -3,9 +3,10 @@
 //! Every entry records the outline item that made it, so that a caller can leave out whatever
 //! comes after some point in the file.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use repoquarry_python::{ItemKind, OutlineItem, Token, tokens};
 
+use crate::branches::Branches;
 use crate::module::Module;
 use crate::syntax::{Effect, Import, ModulePath, Name, Target};
 
@@ -19,6 +20,9 @@ pub(crate) struct Namespace {
     pub fixtures: Vec<usize>,
     /// The modules that `pytest_plugins` names.
     pub plugins: Vec<(usize, ModulePath)>,
+    /// The names in `__all__`, if that is one literal that is never changed.
+    exports: Option<HashSet<Name>>,
+    mentions_exports: bool,
     /// The first item that has a relative import, or that imports from each top-level package.
     /// Relative imports are under the empty name.
     pub first_imports: HashMap<Name, usize>,
@@ -38,9 +42,9 @@ pub(crate) struct Binding {
 impl Namespace {
     /// Collects the names of the class that is item `class`, or of the top level.
     pub(crate) fn new(module: &Module, class: Option<usize>) -> Self {
-        let mut namespace = Self::default();
+        let (mut namespace, mut branches) = (Self::default(), Branches::default());
         let add = |item: OutlineItem<'_>| {
-            if module.class_of(item.index()) == class {
+            if module.class_of(item.index()) == class && !branches.is_dead(item) {
                 namespace.add(module, item);
             }
         };
@@ -64,6 +68,22 @@ impl Namespace {
         latest_first.filter(|binding| !binding.is_fallback).chain(fallbacks)
     }
 
+    /// Whether `from … import *` takes this name.
+    pub(crate) fn exports(&self, name: &str) -> bool {
+        self.exports
+            .as_ref()
+            .map_or(self.mentions_exports || !name.starts_with('_'), |it| it.contains(name))
+    }
+
+    /// The names that imports bind, in source order.
+    pub(crate) fn imported(&self) -> Vec<&Name> {
+        let last = self.bindings.iter().filter_map(|(name, all)| Some((all.last()?, name)));
+        let is_member = |(it, _): &(&Binding, _)| matches!(it.import, Some(Import::Member { .. }));
+        let mut imported = Vec::from_iter(last.filter(is_member).map(|(it, name)| (it.item, name)));
+        imported.sort_unstable();
+        imported.into_iter().map(|(_, name)| name).collect()
+    }
+
     fn add(&mut self, module: &Module, item: OutlineItem<'_>) {
         if let Some(name) = item.name() {
             // A property's setter has the name of its getter, which is the one that tests read.
@@ -71,13 +91,15 @@ impl Namespace {
             if !decorators().any(|text| text.ends_with(".setter") || text.ends_with(".deleter")) {
                 self.bind(name.into(), item, None);
             }
-            // Searching the text first saves parsing every other decorator.
-            if decorators().any(|text| text.contains("fixture"))
-                && module.fixture_decorator(item.index()).is_some()
-            {
+            if module.fixture_decorator(item.index()).is_some() {
                 self.fixtures.push(item.index());
             }
             return;
+        }
+        let is_about_exports = item.header_lines().any(|line| line.text.contains("__all__"));
+        if is_about_exports {
+            self.exports = literal_exports(item).filter(|_| !self.mentions_exports);
+            self.mentions_exports = true;
         }
         for statement in module.header(item.index()) {
             match &statement.effect {
@@ -117,6 +139,18 @@ impl Namespace {
         let binding = Binding { item: item.index(), import, is_fallback, is_conditional };
         self.bindings.entry(name).or_default().push(binding);
     }
+}
+
+fn literal_exports(item: OutlineItem<'_>) -> Option<HashSet<Name>> {
+    let mut value = tokens(item.header_lines().next()?.text.strip_prefix("__all__")?);
+    value
+        .find(|token| matches!(token, Token::Punctuation("=" | "+=" | ".")))
+        .filter(|it| *it == Token::Punctuation("="))?;
+    let names =
+        value.filter(|token| !matches!(token, Token::Punctuation("[" | "]" | "(" | ")" | ",")));
+    names
+        .map(|token| if let Token::String { body, .. } = token { Some(body.into()) } else { None })
+        .collect()
 }
 
 fn first_keyword(item: OutlineItem<'_>) -> Option<&str> {

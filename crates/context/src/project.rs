@@ -1,7 +1,7 @@
 //! The modules of a project at one commit, and the folders in which imports find them.
 //!
-//! A *root* is a folder that would be on Python's `sys.path`. Nothing is run, so roots are guessed
-//! from the layout. A module's *stem* is its path without `.py` or `/__init__.py`.
+//! A *root* is a folder that would be on Python's `sys.path`. Nothing is run, so roots are those that
+//! the project declares, and guesses from its folders. A module's *stem* is its path without `.py` or `/__init__.py`.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use repoquarry_python::{Outline, decode};
 
 use crate::files::{folders_above, join};
+use crate::layout::{Layout, PROJECT_FILES};
 use crate::module::Module;
 use crate::syntax::Name;
 use crate::{Entry, Files};
@@ -27,12 +28,19 @@ const MAX_CACHED_BYTES: u64 = 16 << 20;
 /// A parsed module, or the reason why the file cannot be used.
 type Parsed = Result<Arc<Module>, Arc<str>>;
 
-/// Keeps parsed modules from one commit to the next, by the version of their file.
-pub(crate) struct ModuleCache(quick_cache::unsync::Cache<u128, Parsed, SourceBytes>);
+/// Keeps parsed modules from one commit to the next, by the version of their file, and the latest
+/// version of each of the project's files.
+pub(crate) struct ModuleCache(
+    quick_cache::unsync::Cache<u128, Parsed, SourceBytes>,
+    HashMap<&'static str, (u128, Arc<Layout>)>,
+);
 
 impl Default for ModuleCache {
     fn default() -> Self {
-        Self(quick_cache::unsync::Cache::with_weighter(MAX_CACHED_BYTES, SourceBytes))
+        Self(
+            quick_cache::unsync::Cache::with_weighter(MAX_CACHED_BYTES, SourceBytes),
+            HashMap::default(),
+        )
     }
 }
 
@@ -85,6 +93,7 @@ impl<F: Files + ?Sized> InfallibleFiles for Reader<'_, F> {
 pub(crate) struct Project<'a> {
     files: &'a mut dyn InfallibleFiles,
     cache: &'a mut ModuleCache,
+    pub layouts: Arc<[Arc<Layout>]>,
     /// The roots for the files of each folder.
     roots: HashMap<String, Arc<[String]>>,
     /// For each name, the folders outside any package that have a subfolder of that name.
@@ -96,7 +105,15 @@ pub(crate) struct Project<'a> {
 impl<'a> Project<'a> {
     pub(crate) fn new(files: &'a mut dyn InfallibleFiles, cache: &'a mut ModuleCache) -> Self {
         let (roots, unreadable) = Default::default();
-        Self { files, cache, roots, distant_roots: None, unreadable }
+        let layouts = PROJECT_FILES.into_iter().filter_map(|name| {
+            let Entry::File { version } = files.entry(name)? else { return None };
+            if cache.1.get(name).is_none_or(|cached| cached.0 != version) {
+                let layout = Layout::parse(name, &decode(&files.read(name)??).ok()?);
+                cache.1.insert(name, (version, layout.into()));
+            }
+            Some(Arc::clone(&cache.1[name].1))
+        });
+        Self { layouts: layouts.collect(), files, cache, roots, distant_roots: None, unreadable }
     }
 
     pub(crate) fn module(&mut self, path: &str) -> Option<Arc<Module>> {
@@ -134,14 +151,28 @@ impl<'a> Project<'a> {
     /// regular module.
     pub(crate) fn find_absolute(&mut self, importer: &str, parts: &[Name]) -> Option<String> {
         let relative = parts.join("/");
-        let near = self.roots(importer);
-        let mut stems: Vec<_> = near.iter().map(|root| join(root, &relative)).collect();
+        let mut stems: Vec<_> =
+            self.roots(importer).iter().map(|root| join(root, &relative)).collect();
+        // The importer's own folder comes first, as pytest and scripts have it, but no other guess does.
+        let own_folder =
+            folders_above(importer).next().is_some_and(|it| stems[0] == join(it, &relative));
+        let declared =
+            self.layouts.iter().flat_map(|it| &it.folders).filter_map(|(package, folder)| {
+                Some(
+                    parts
+                        .strip_prefix(&package.parts[..])?
+                        .iter()
+                        .fold(folder.clone(), |it, part| join(&it, part)),
+                )
+            });
+        stems.splice(usize::from(own_folder)..usize::from(own_folder), declared);
+        let near = stems.len();
         if let Some(stem) = stems.iter().find(|stem| self.file_of(stem).is_some()) {
             return Some(stem.clone());
         }
         let distant = self.distant_roots(parts.first()?);
         stems.extend(distant.iter().map(|root| join(root, &relative)));
-        let regular = stems[near.len()..].iter().find(|stem| self.file_of(stem).is_some());
+        let regular = stems[near..].iter().find(|stem| self.file_of(stem).is_some());
         regular.or_else(|| stems.iter().find(|stem| self.is_folder(stem))).cloned()
     }
 

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use repoquarry_python::{ItemKind, LogicalLine};
 
-use crate::Context;
 use crate::analysis::{Analysis, ItemId, Scope, TEST_DEPTH, TEST_FILE};
 use crate::module::Module;
 use crate::syntax::parse_line;
+use crate::{Context, Definition};
 
 /// A context has at most this many definitions.
 pub const MAX_DEFINITIONS: usize = 32;
@@ -54,16 +54,16 @@ impl<'a, 'p> Ranker<'a, 'p> {
         if let Some((_, context)) = self.previous.as_ref().filter(|(items, _)| *items == direct) {
             return Arc::clone(context);
         }
-        let mut selection = Selection { items: Vec::new(), room: MAX_CONTEXT_BYTES - 1 };
-        selection.extend(&self.analysis, &direct);
-        for item in selection.items.clone() {
+        let mut selection = Selection { definitions: Vec::new(), room: MAX_CONTEXT_BYTES - 1 };
+        for item in selection.extend(&mut self.analysis, &direct) {
             if !selection.is_full() {
-                let uses = self.analysis.uses_of(item);
-                selection.extend(&self.analysis, &uses);
+                // A class of the test file may override what a method calls.
+                let uses = self.analysis.uses_of(item).to_vec();
+                let uses = self.analysis.expand(uses, false);
+                selection.extend(&mut self.analysis, &uses);
             }
         }
-        let context: Context =
-            selection.items.into_iter().map(|item| self.analysis.definition(item)).collect();
+        let context = Context::from(selection.definitions);
         self.previous = Some((direct, Arc::clone(&context)));
         context
     }
@@ -73,7 +73,7 @@ impl<'a, 'p> Ranker<'a, 'p> {
         let source = module.outline.source();
         let prefix = &source[..source.floor_char_boundary(prefix_len)];
         let Some(item) = module.outline.item_before(prefix.len()) else { return Vec::new() };
-        let id = ItemId { file: TEST_FILE, index: item.index() };
+        let id = ItemId::new(TEST_FILE, item.index());
 
         let body = if item.kind() == ItemKind::Function { module.body(id.index) } else { &[] };
         let started = &body[..body.partition_point(|line| line.start < prefix.len())];
@@ -105,8 +105,14 @@ impl<'a, 'p> Ranker<'a, 'p> {
         items
     }
 
+    fn move_to(&mut self, item: ItemId) {
+        self.analysis.set_horizon(item.index);
+        // What a fixture or an inherited method uses can differ from one test to the next.
+        self.previous = None;
+    }
+
     fn enter_test(&mut self, test: ItemId) -> TestProgress {
-        self.analysis.set_horizon(test.index);
+        self.move_to(test);
         let mut uses = Vec::new();
         let scope = self.analysis.enter_function(test, TEST_DEPTH, true, &mut uses);
         let recent_uses = self.analysis.expand(uses, false);
@@ -115,7 +121,7 @@ impl<'a, 'p> Ranker<'a, 'p> {
     }
 
     fn uses_outside_body(&mut self, item: ItemId, line: &str) -> Vec<ItemId> {
-        self.analysis.set_horizon(item.index);
+        self.move_to(item);
         let scope = self.analysis.statement_scope(item, TEST_DEPTH);
         self.uses_of_last_line(&scope, line)
     }
@@ -136,30 +142,39 @@ impl<'a, 'p> Ranker<'a, 'p> {
     }
 }
 
-/// The items that are chosen for one row so far.
+/// The definitions that are chosen for one row so far.
 struct Selection {
-    items: Vec<ItemId>,
+    definitions: Vec<Arc<Definition>>,
     /// The bytes of text that may still be added.
     room: usize,
 }
 
 impl Selection {
     fn is_full(&self) -> bool {
-        self.items.len() == MAX_DEFINITIONS || self.room < MIN_USEFUL_BYTES
+        self.definitions.len() == MAX_DEFINITIONS || self.room < MIN_USEFUL_BYTES
     }
 
-    /// Adds each candidate that is new and fits.
-    fn extend(&mut self, analysis: &Analysis<'_, '_>, candidates: &[ItemId]) {
+    /// Adds each candidate that is new and fits, and returns those that the selection now shows.
+    /// Two branches of a module can hold the same definition, which counts once.
+    fn extend(&mut self, analysis: &mut Analysis<'_, '_>, candidates: &[ItemId]) -> Vec<ItemId> {
+        let mut shown = Vec::new();
         for &item in candidates {
             if self.is_full() {
-                return;
+                break;
             }
-            if !self.items.contains(&item)
-                && let Some(room) = self.room.checked_sub(analysis.text_len(item))
+            let definition = analysis.definition(item);
+            if self
+                .definitions
+                .iter()
+                .any(|it| it.text.len() == definition.text.len() && *it == definition)
             {
-                self.items.push(item);
+                shown.push(item);
+            } else if let Some(room) = self.room.checked_sub(definition.text.len()) {
+                self.definitions.push(definition);
                 self.room = room;
+                shown.push(item);
             }
         }
+        shown
     }
 }

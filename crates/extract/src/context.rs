@@ -85,7 +85,7 @@ enum Child {
     Tree(ObjectId),
 }
 
-/// The source files and the subfolders of one tree, by name.
+/// The source files, the project's files and the subfolders of one tree, by name.
 type Folder = HashMap<String, Child>;
 
 #[derive(Default)]
@@ -111,10 +111,13 @@ impl CommitFiles<'_> {
         let mut folder = Folder::default();
         for entry in entries(Some(tree), &data)? {
             let name = path_text(entry.filename);
+            let is_read = |it: &AnyLanguage| {
+                it.owns(&name) || it.conventions().project_files.contains(&&*name)
+            };
             if entry.mode.is_tree() && !self.rules.is_vendored(&name) {
                 folder.insert(name.into_owned(), Child::Tree(entry.oid.to_owned()));
             } else if let Some(blob) =
-                regular_file(entry).filter(|_| self.rules.language_of(&name).is_some())
+                regular_file(entry).filter(|_| self.rules.languages.iter().any(is_read))
             {
                 folder.insert(name.into_owned(), Child::Blob(blob.id));
             }

@@ -14,6 +14,8 @@ pub struct Conventions {
     pub name: &'static str,
     /// The extensions of its source files, without the dot. Case does not count.
     pub extensions: &'static [&'static str],
+    /// The names of the files that say how a project is laid out. Its resolver can read these too.
+    pub project_files: &'static [&'static str],
     /// What starts a comment that runs to the end of the line.
     pub comment: &'static str,
     /// What stands just before a function's name in its header.

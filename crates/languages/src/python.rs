@@ -13,6 +13,7 @@ use repoquarry_smartcap::Difficulty;
 static CONVENTIONS: Conventions = Conventions {
     name: "Python",
     extensions: &["py"],
+    project_files: &repoquarry_context::PROJECT_FILES,
     comment: "#",
     function_keyword: "def ",
     fixed_names: FIXED_NAMES,
@@ -26,7 +27,7 @@ static CONVENTIONS: Conventions = Conventions {
         "\nclass ",
     ],
     scanner_version: 2,
-    resolver_version: 2,
+    resolver_version: 3,
 };
 
 #[rustfmt::skip]

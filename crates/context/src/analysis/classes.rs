@@ -90,13 +90,19 @@ impl Analysis<'_, '_> {
     pub(super) fn own_member(&self, class: ItemId, name: &str) -> Option<ItemId> {
         let members = self.files[class.file].module.members(class.index);
         let mut candidates = members.candidates(name, self.end_of(class.file));
-        Some(ItemId { index: candidates.find(|binding| binding.import.is_none())?.item, ..class })
+        Some(ItemId::new(class.file, candidates.find(|binding| binding.import.is_none())?.item))
+    }
+
+    /// A method as it runs on an instance of `class`.
+    pub(super) fn bound_to(&self, method: ItemId, class: ItemId) -> ItemId {
+        let is_inherited = self.class_of(method) != Some(class);
+        ItemId { receiver: is_inherited.then_some((class.file, class.index)), ..method }
     }
 
     /// The method that a class has or inherits under `name`.
     pub(super) fn method(&mut self, class: ItemId, name: &str) -> Option<ItemId> {
         let member = self.ancestry(class).iter().find_map(|&owner| self.own_member(owner, name));
-        member.filter(|&member| self.kind(member) == ItemKind::Function)
+        member.filter(|&it| self.kind(it) == ItemKind::Function).map(|it| self.bound_to(it, class))
     }
 
     /// Looks up an attribute in the ancestry of `class`, without its first `skip` classes.
@@ -111,30 +117,34 @@ impl Analysis<'_, '_> {
         let mut owners = ancestry.iter().copied().skip(skip);
         let declared = owners.clone().find_map(|it| Some((it, self.own_member(it, name)?)));
         let declared = match declared.map(|(owner, item)| (owner, item, self.kind(item))) {
-            Some((_, item, ItemKind::Function)) => return Some(Member::Method(item)),
+            Some((_, item, ItemKind::Function)) => {
+                return Some(Member::Method(self.bound_to(item, class)));
+            }
             Some((_, item, ItemKind::Class)) => Some((item, Value::Class(item))),
             Some((owner, item, _)) => Some((owner, self.variable_value(item, depth))),
             None => None,
         };
         // A class often declares `parser = None` and sets the real value in a method.
         let (shown_in, value) = match declared {
-            Some((_, Value::Unknown)) | None => {
-                owners.find_map(|it| self.instance_attribute(it, name, depth)).or(declared)?
-            }
+            Some((_, Value::Unknown)) | None => owners
+                .find_map(|it| self.instance_attribute(it, class, name, depth))
+                .or(declared)?,
             Some(declared) => declared,
         };
         Some(Member::Data { shown_in, value })
     }
 
-    /// The constructor or set-up method of `class` that assigns `self.name`, and the value.
+    /// The constructor or set-up method of `owner` that assigns `self.name`, and the value in an
+    /// instance of `class`.
     fn instance_attribute(
         &mut self,
+        owner: ItemId,
         class: ItemId,
         name: &Name,
         depth: u8,
     ) -> Option<(ItemId, Value)> {
         CONSTRUCTORS.iter().chain(&SET_UP_METHODS).find_map(|method| {
-            let method = self.own_member(class, method)?;
+            let method = self.bound_to(self.own_member(owner, method)?, class);
             if !self.files[method.file].module.assigns_own_attribute(method.index, name) {
                 return None;
             }

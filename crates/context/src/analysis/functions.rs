@@ -20,6 +20,8 @@ pub(crate) struct Scope {
     pub(super) end: usize,
     /// The class of `self`.
     pub(super) class: Option<ItemId>,
+    /// The class in whose body the statement stands. `super()` searches the ancestors after it.
+    pub(super) owner: Option<ItemId>,
     /// How many more functions or variables inference may enter.
     pub(super) depth: u8,
     pub(super) locals: HashMap<Name, Local>,
@@ -60,7 +62,11 @@ impl Analysis<'_, '_> {
         Scope {
             file: item.file,
             end: item.index,
-            class: self.class_of(item),
+            class: item
+                .receiver
+                .map(|(file, index)| ItemId::new(file, index))
+                .or(self.class_of(item)),
+            owner: self.class_of(item),
             depth,
             locals: HashMap::default(),
             attributes: HashMap::default(),

@@ -4,12 +4,15 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::{Analysis, FileId, ItemId};
+use super::{Analysis, FileId, ItemId, TEST_FILE};
 use crate::files::{folders_above, join};
 use crate::syntax::{Import, ModulePath, Name};
 
 /// A name is followed through at most this many modules in a row.
 const MAX_IMPORT_DEPTH: usize = 32;
+
+/// One look-up follows at most this many `import *`, however many modules import each other.
+const MAX_STARS: usize = 1_000;
 
 /// What a global name stands for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +27,7 @@ pub(super) enum Symbol {
 struct Search {
     visited: HashSet<(FileId, Name)>,
     depth: usize,
+    stars: usize,
 }
 
 impl Analysis<'_, '_> {
@@ -36,7 +40,8 @@ impl Analysis<'_, '_> {
         if let Some(symbol) = self.results(file).globals.get(&key) {
             return symbol.clone();
         }
-        let mut search = Search { visited: [key.clone()].into_iter().collect(), depth: 0 };
+        let mut search =
+            Search { visited: [key.clone()].into_iter().collect(), ..Search::default() };
         let symbol = self.search_globals(file, name, self.end_of(file), &mut search);
         self.results(file).globals.insert(key, symbol.clone());
         symbol
@@ -63,16 +68,27 @@ impl Analysis<'_, '_> {
         let module = self.module(file);
         let globals = module.globals();
         let mut candidates = globals.candidates(name, end).peekable();
-        if candidates.peek().is_some() {
-            return candidates.find_map(|binding| match &binding.import {
-                Some(import) => self.search_import(file, import, search),
-                None => Some(Symbol::Item(ItemId { file, index: binding.item })),
-            });
+        // A star below the last binding overrides it.
+        let bound_at = candidates.peek().map_or(0, |binding| binding.item);
+        for (_, path) in
+            globals.star_imports.iter().rev().filter(|it| (bound_at..end).contains(&it.0))
+        {
+            search.stars += 1;
+            if search.stars > MAX_STARS {
+                break;
+            }
+            let Some(stem) = self.find_module(file, path) else { continue };
+            let is_exported =
+                self.file_at(&stem).is_some_and(|it| self.files[it].module.globals().exports(name));
+            if let Some(symbol) =
+                is_exported.then(|| self.search_module(&stem, name, search)).flatten()
+            {
+                return Some(symbol);
+            }
         }
-        let stars = globals.star_imports.iter().rev().filter(|(item, _)| *item < end);
-        stars.into_iter().find_map(|(_, path)| {
-            let stem = self.find_module(file, path)?;
-            self.search_module(&stem, name, search)
+        candidates.find_map(|binding| match &binding.import {
+            Some(import) => self.search_import(file, import, search),
+            None => Some(Symbol::Item(ItemId::new(file, binding.item))),
         })
     }
 
@@ -121,7 +137,12 @@ impl Analysis<'_, '_> {
         (self.project.file_of(&stem).is_some() || self.project.is_folder(&stem)).then_some(stem)
     }
 
-    pub(super) fn file_at(&mut self, stem: &str) -> Option<FileId> {
+    /// The file of the module that `path` names in an import of `file`.
+    pub(super) fn module_file(&mut self, file: FileId, path: &ModulePath) -> Option<FileId> {
+        self.find_module(file, path).and_then(|stem| self.file_at(&stem))
+    }
+
+    fn file_at(&mut self, stem: &str) -> Option<FileId> {
         if let Some(&file) = self.stems.get(stem) {
             return file;
         }
@@ -151,8 +172,9 @@ impl Analysis<'_, '_> {
     }
 
     /// In Python 2, `import util` inside a package finds the `util.py` beside the importer. That is
-    /// assumed only for a file that never imports from its package in a way that Python 3 allows.
-    /// Otherwise `import json` would find a package's own `json.py`.
+    /// assumed only for a file that never imports from its package in a way that Python 3 allows and,
+    /// outside the test, only if one of the two has Python 2's syntax. Otherwise `import json` would
+    /// find a package's own `json.py`.
     fn find_implicitly_relative(&mut self, file: FileId, parts: &[Name]) -> Option<String> {
         let (importer, module, end) = (self.path(file), self.module(file), self.end_of(file));
         let imports = |package: &str| {
@@ -163,6 +185,8 @@ impl Analysis<'_, '_> {
             return None;
         }
         let stem = join(folder, &parts.join("/"));
-        self.project.file_of(&stem).filter(|path| **path != *importer).map(|_| stem)
+        let sibling = self.file_at(&stem).filter(|&it| it != file)?;
+        (file == TEST_FILE || module.is_python2() || self.files[sibling].module.is_python2())
+            .then_some(stem)
     }
 }

@@ -21,11 +21,11 @@ pub(super) enum Goal {
 impl Analysis<'_, '_> {
     pub(super) fn infer(&mut self, function: ItemId, goal: Goal, depth: u8) -> Value {
         let key = (function, goal, depth);
-        if let Some(value) = self.results(function.file).inferences.get(&key) {
+        if let Some(value) = self.results_of(function).inferences.get(&key) {
             return value.clone();
         }
         let value = self.infer_uncached(function, &key.1, depth);
-        self.results(function.file).inferences.insert(key, value.clone());
+        self.results_of(function).inferences.insert(key, value.clone());
         value
     }
 

@@ -43,6 +43,20 @@ pub(crate) const TEST_FILE: FileId = 0;
 pub(crate) struct ItemId {
     pub file: FileId,
     pub index: usize,
+    /// For an inherited method, the file and index of the class that it was looked up on. That
+    /// class decides what `self.x` means in it.
+    receiver: Option<(FileId, usize)>,
+}
+
+impl ItemId {
+    pub(crate) fn new(file: FileId, index: usize) -> Self {
+        Self { file, index, receiver: None }
+    }
+
+    /// The item as it stands in its file.
+    fn as_written(self) -> Self {
+        Self::new(self.file, self.index)
+    }
 }
 
 struct File {
@@ -74,6 +88,9 @@ struct Results {
     inferences: HashMap<(ItemId, Goal, u8), Value>,
     variables: HashMap<(ItemId, u8), Value>,
     uses: HashMap<ItemId, Rc<[ItemId]>>,
+    /// The fixtures that each file has at its top level.
+    fixtures: HashMap<FileId, Rc<[ItemId]>>,
+    fixture_files: Option<Rc<[FileId]>>,
 }
 
 impl<'a, 'p> Analysis<'a, 'p> {
@@ -105,6 +122,13 @@ impl<'a, 'p> Analysis<'a, 'p> {
         if file == TEST_FILE { &mut self.test_results } else { &mut self.other_results }
     }
 
+    /// A fixture's parameters are those that the test sees, so its results are about the test too.
+    fn results_of(&mut self, item: ItemId) -> &mut Results {
+        let is_about_test =
+            item.receiver.is_some_and(|it| it.0 == TEST_FILE) || self.is_fixture(item);
+        self.results(if is_about_test { TEST_FILE } else { item.file })
+    }
+
     fn module(&self, file: FileId) -> Arc<Module> {
         Arc::clone(&self.files[file].module)
     }
@@ -118,7 +142,7 @@ impl<'a, 'p> Analysis<'a, 'p> {
     }
 
     fn class_of(&self, item: ItemId) -> Option<ItemId> {
-        Some(ItemId { index: self.files[item.file].module.class_of(item.index)?, ..item })
+        Some(ItemId::new(item.file, self.files[item.file].module.class_of(item.index)?))
     }
 
     fn load(&mut self, path: &str) -> Option<FileId> {
@@ -133,14 +157,9 @@ impl<'a, 'p> Analysis<'a, 'p> {
         id
     }
 
-    /// The length of an item's text in bytes.
-    pub(crate) fn text_len(&self, item: ItemId) -> usize {
-        self.files[item.file].module.text(item.index).len()
-    }
-
     pub(crate) fn definition(&mut self, id: ItemId) -> Arc<Definition> {
         let File { path, module } = &self.files[id.file];
-        let definition = self.definitions.entry(id).or_insert_with(|| {
+        let definition = self.definitions.entry(id.as_written()).or_insert_with(|| {
             let item = module.outline.item(id.index);
             let own_name = item.name().or_else(|| assigned_name(module, id.index));
             let mut names: Vec<_> = item.ancestors().filter_map(|outer| outer.name()).collect();

@@ -18,7 +18,7 @@ impl Analysis<'_, '_> {
     /// The items that a definition uses, in source order and without repeats. For a class these
     /// are its constructor and its bases. A method also uses its class.
     pub(crate) fn uses_of(&mut self, item: ItemId) -> Rc<[ItemId]> {
-        if let Some(uses) = self.results(item.file).uses.get(&item) {
+        if let Some(uses) = self.results_of(item).uses.get(&item) {
             return Rc::clone(uses);
         }
         let is_test_code = item.file == TEST_FILE || self.is_fixture(item);
@@ -46,7 +46,7 @@ impl Analysis<'_, '_> {
         }
         let mut seen: HashSet<_> = [item].into_iter().collect();
         let uses: Rc<[_]> = uses.into_iter().filter(|&used| seen.insert(used)).collect();
-        self.results(item.file).uses.insert(item, Rc::clone(&uses));
+        self.results_of(item).uses.insert(item, Rc::clone(&uses));
         uses
     }
 
@@ -83,7 +83,7 @@ impl Analysis<'_, '_> {
                 }
             }
         }
-        items.extend(self.autouse_fixtures(test));
+        items.extend(self.autouse_fixtures());
         self.expand(items, true)
     }
 }

@@ -11,7 +11,7 @@ use repoquarry_python::ItemKind;
 use super::classes::Member;
 use super::imports::Symbol;
 use super::inference::Goal;
-use super::{Analysis, ItemId, Scope};
+use super::{Analysis, ItemId, Scope, TEST_DEPTH};
 use crate::syntax::{Assignment, Chain, Effect, Name, Step};
 
 /// In an annotation such as `Optional[Parser]`, these give way to the type in their brackets. The
@@ -35,8 +35,8 @@ pub(super) enum Value {
         item: ItemId,
         receiver: Option<ItemId>,
     },
-    /// The result of `super()` in a method of this class.
-    Super(ItemId),
+    /// The result of `super()`: the class of `self`, and how many of its ancestry are passed over.
+    Super(ItemId, usize),
 }
 
 impl Value {
@@ -48,6 +48,24 @@ impl Value {
 impl Analysis<'_, '_> {
     /// Adds the items that `chain` uses to `uses`.
     pub(super) fn record_uses(&mut self, scope: &Scope, chain: &Chain, uses: &mut Vec<ItemId>) {
+        // This needs the type of the whole chain, which is worth inferring only in a test.
+        if let Some(name) = chain.special_method.filter(|_| scope.depth == TEST_DEPTH) {
+            if let Value::Instance(class) =
+                self.evaluate_steps(scope, &chain.root, &chain.steps, uses)
+            {
+                // `str` falls back on `__repr__`, `bool` on `__len__`, and `in` on `__iter__`.
+                let fallback = [
+                    ("__str__", "__repr__"),
+                    ("__bool__", "__len__"),
+                    ("__contains__", "__iter__"),
+                ];
+                let names = [name]
+                    .into_iter()
+                    .chain(fallback.iter().filter(|it| it.0 == name).map(|it| it.1));
+                uses.extend(names.into_iter().find_map(|name| self.method(class, name)));
+            }
+            return;
+        }
         // Calls after the last attribute name nothing, so their results need not be inferred.
         let last = chain.steps.iter().rposition(|step| matches!(step, Step::Attribute(_)));
         let (steps, rest) = chain.steps.split_at(last.map_or(0, |last| last + 1));
@@ -82,7 +100,8 @@ impl Analysis<'_, '_> {
             (&**root, steps, scope.class)
         {
             steps = rest;
-            Value::Super(class)
+            let owner = self.ancestry(class).iter().position(|&it| Some(it) == scope.owner);
+            owner.map_or(Value::Unknown, |at| Value::Super(class, at + 1))
         } else {
             let symbol = self.global(scope.file, root, scope.end);
             self.symbol_value(symbol, scope.depth, uses)
@@ -122,8 +141,8 @@ impl Analysis<'_, '_> {
             (Value::Class(class) | Value::Instance(class), Step::Attribute(name)) => {
                 self.attribute(class, 0, name, depth, uses)
             }
-            (Value::Super(class), Step::Attribute(name)) => {
-                self.attribute(class, 1, name, depth, uses)
+            (Value::Super(class, skip), Step::Attribute(name)) => {
+                self.attribute(class, skip, name, depth, uses)
             }
             (Value::Class(class), Step::Call) => Value::Instance(class),
             (Value::Class(class), Step::Subscript) => Value::Class(class),
@@ -138,7 +157,7 @@ impl Analysis<'_, '_> {
         }
     }
 
-    /// Reads an attribute of `class` or of its instance. `skip` is 1 after `super()`.
+    /// Reads an attribute of `class` or of its instance.  `skip` is 0 but after `super()`.
     fn attribute(
         &mut self,
         class: ItemId,

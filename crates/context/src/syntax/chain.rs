@@ -11,6 +11,8 @@ use super::Name;
 pub(crate) struct Chain {
     pub root: Name,
     pub steps: Vec<Step>,
+    /// The method of its value that the operator or the built-in function around it calls.
+    pub special_method: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +76,7 @@ pub(super) fn leading_chain(tokens: &[Token<'_>]) -> Option<Chain> {
             });
             rest = after;
         } else {
-            return Some(Chain { root: root.into(), steps });
+            return Some(Chain { root: root.into(), steps, special_method: None });
         }
     }
 }
@@ -90,6 +92,10 @@ fn chains_outside_strings(tokens: &[Token<'_>]) -> Vec<Chain> {
     // For each open bracket, the chain that goes on after it closes.
     let mut suspended = Vec::new();
     for (index, &token) in tokens.iter().enumerate() {
+        if let (Some(chain), Token::Punctuation(operator)) = (current, token) {
+            found[chain].special_method =
+                method_of_operator(operator).or(found[chain].special_method);
+        }
         let follows_dot = index > 0 && tokens[index - 1] == Token::Punctuation(".");
         let mut extend = |step| current.inspect(|&chain| found[chain].steps.push(step));
         current = match token {
@@ -97,7 +103,8 @@ fn chains_outside_strings(tokens: &[Token<'_>]) -> Vec<Chain> {
             // This name is a keyword argument or is being assigned, so it is not a use.
             Token::Name(_) if tokens.get(index + 1) == Some(&Token::Punctuation("=")) => None,
             Token::Name(name) => {
-                found.push(Chain { root: name.into(), steps: Vec::new() });
+                let special_method = method_called_after(&tokens[..index]);
+                found.push(Chain { root: name.into(), steps: Vec::new(), special_method });
                 Some(found.len() - 1)
             }
             Token::Punctuation(".") => current,
@@ -110,4 +117,56 @@ fn chains_outside_strings(tokens: &[Token<'_>]) -> Vec<Chain> {
         };
     }
     found
+}
+
+/// The special method that an operator calls on its left operand.
+fn method_of_operator(operator: &str) -> Option<&'static str> {
+    Some(match operator {
+        "==" | "!=" => "__eq__",
+        "<" => "__lt__",
+        "<=" => "__le__",
+        ">" => "__gt__",
+        ">=" => "__ge__",
+        "+" => "__add__",
+        "-" => "__sub__",
+        "*" => "__mul__",
+        "/" => "__truediv__",
+        "//" => "__floordiv__",
+        "%" => "__mod__",
+        "**" => "__pow__",
+        "@" => "__matmul__",
+        "&" => "__and__",
+        "|" => "__or__",
+        "^" => "__xor__",
+        _ => return None,
+    })
+}
+
+/// The special method that is called on the value which follows these tokens.
+fn method_called_after(before: &[Token<'_>]) -> Option<&'static str> {
+    Some(match before {
+        [.., Token::Keyword("for"), _, Token::Keyword("in")] => "__iter__",
+        [.., Token::Keyword("in")] => "__contains__",
+        [.., Token::Name(function), Token::Punctuation("(")] => match *function {
+            "len" => "__len__",
+            "str" | "print" => "__str__",
+            "repr" => "__repr__",
+            "format" => "__format__",
+            "bytes" => "__bytes__",
+            "int" => "__int__",
+            "float" => "__float__",
+            "abs" => "__abs__",
+            "round" => "__round__",
+            "hash" => "__hash__",
+            "next" => "__next__",
+            "reversed" => "__reversed__",
+            "bool" | "assertTrue" | "assertFalse" => "__bool__",
+            "assertEqual" | "assertNotEqual" => "__eq__",
+            "iter" | "list" | "tuple" | "set" | "sorted" | "sum" | "min" | "max" | "enumerate" => {
+                "__iter__"
+            }
+            _ => return None,
+        },
+        _ => return None,
+    })
 }

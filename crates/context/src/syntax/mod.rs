@@ -4,16 +4,16 @@
 //! code, and for the last line of a prefix, which always stops in the middle of a statement.
 
 mod chain;
+mod decorator;
 mod import;
 mod statement;
 
 use repoquarry_python::Token;
 
 pub(crate) use self::chain::{Chain, Step};
+pub(crate) use self::decorator::Decorator;
 pub(crate) use self::import::{Import, ModulePath};
-pub(crate) use self::statement::{
-    Assignment, Decorator, Effect, Signature, Statement, Target, parse_line,
-};
+pub(crate) use self::statement::{Assignment, Effect, Signature, Statement, Target, parse_line};
 
 /// An identifier. Most are short enough to be stored without an allocation.
 pub(crate) type Name = compact_str::CompactString;
@@ -65,4 +65,12 @@ fn bracketed<'a, 'b>(tokens: &'a [Token<'b>]) -> Option<(&'a [Token<'b>], &'a [T
         depth == 0
     });
     Some(close.map_or((rest, &[]), |close| (&rest[..close], &rest[close + 1..])))
+}
+
+fn strings(tokens: &[Token<'_>]) -> Vec<Name> {
+    let body = |token: &Token<'_>| match token {
+        Token::String { body, .. } => Some(Name::from(*body)),
+        _ => None,
+    };
+    tokens.iter().filter_map(body).collect()
 }

@@ -5,7 +5,7 @@ use repoquarry_python::tokens;
 
 use super::chain::{Chain, annotation_chains, chains, leading_chain};
 use super::import::{Import, parse_from_import, parse_import};
-use super::{Name, bracketed, outside_brackets, split, split_once};
+use super::{Decorator, Name, bracketed, outside_brackets, split, split_once, strings};
 
 /// Only this many tokens of a line are read, so a huge generated table costs little.
 pub(super) const MAX_TOKENS: usize = 4_000;
@@ -52,6 +52,8 @@ pub(crate) struct Assignment {
     pub value: Option<Chain>,
     /// The modules that an assignment to `pytest_plugins` names.
     pub plugins: Vec<Name>,
+    /// The marks in an assignment to `pytestmark`.
+    pub marks: Vec<Decorator>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,21 +64,12 @@ pub(crate) enum Target {
 }
 
 #[derive(Debug)]
-pub(crate) struct Decorator {
-    pub chain: Chain,
-    /// Whether it has the argument `autouse=True`.
-    pub is_autouse: bool,
-    /// The fixtures that it names: in `name="x"`, or as the arguments of `usefixtures`.
-    pub fixture_names: Vec<Name>,
-    /// The parameters that `parametrize` fills with values, so that they are no fixtures.
-    pub given_parameters: Vec<Name>,
-}
-
-#[derive(Debug)]
 pub(crate) struct Signature {
     pub name: Name,
     /// Each parameter with the chains of its annotation.
     pub parameters: Vec<(Name, Vec<Chain>)>,
+    /// The parameters that a caller need not give, which are never fixtures.
+    pub optional: Vec<Name>,
     /// The chains of the return annotation.
     pub returns: Vec<Chain>,
 }
@@ -112,7 +105,9 @@ fn parse_header(keyword: &str, tokens: &[Token<'_>]) -> Option<Statement> {
         ("for", _) => {
             let (loop_targets, iterable) = split_once(tokens, Keyword("in"));
             let assignment = Assignment { unpacked: targets(loop_targets), ..Default::default() };
-            (iterable, Effect::Assign(assignment.into()))
+            let mut chains = chains(iterable);
+            chains.iter_mut().take(1).for_each(|it| it.special_method = Some("__iter__"));
+            return Some(Statement { chains, effect: Effect::Assign(assignment.into()) });
         }
         ("except", _) => {
             let (class, name) = split_once(tokens, Keyword("as"));
@@ -137,22 +132,24 @@ fn round_brackets<'a, 'b>(mut tokens: &'a [Token<'b>]) -> (&'a [Token<'b>], &'a 
 
 fn parse_function(name: &str, tokens: &[Token<'_>]) -> Statement {
     let (parameter_list, returns) = round_brackets(tokens);
-    let (mut parameters, mut defaults) = (Vec::new(), Vec::new());
+    let (mut parameters, mut defaults, mut optional) = (Vec::new(), Vec::new(), Vec::new());
     for parameter in split(parameter_list, ",") {
         let (declaration, default) = split_once(parameter, Punctuation("="));
         defaults.extend(chains(default));
         match declaration {
             [Token::Name(name), annotation @ ..] => {
                 parameters.push(((*name).into(), annotation_chains(annotation)));
+                optional.extend((!default.is_empty()).then(|| (*name).into()));
             }
             [Punctuation("*" | "**"), Token::Name(name), ..] => {
                 parameters.push(((*name).into(), Vec::new()));
+                optional.push((*name).into());
             }
             _ => {}
         }
     }
     let signature =
-        Signature { name: name.into(), parameters, returns: annotation_chains(returns) };
+        Signature { name: name.into(), parameters, optional, returns: annotation_chains(returns) };
     Statement { chains: defaults, effect: Effect::Function(signature.into()) }
 }
 
@@ -175,10 +172,13 @@ fn parse_with(tokens: &[Token<'_>]) -> Statement {
 fn parse_simple(tokens: &[Token<'_>]) -> Statement {
     let imports = |imports| Statement { chains: Vec::new(), effect: Effect::Import(imports) };
     let effect = match tokens {
+        [Token::Name("lazy"), Keyword("import" | "from"), ..] => return parse_simple(&tokens[1..]),
         [Keyword("import"), rest @ ..] => return imports(parse_import(rest)),
         [Keyword("from"), rest @ ..] => return imports(parse_from_import(rest)),
         [Keyword("return" | "yield"), value @ ..] => leading_chain(value).map(Effect::Return),
-        [Punctuation("@"), rest @ ..] => parse_decorator(rest),
+        [Punctuation("@"), rest @ ..] => {
+            Decorator::parse(rest).map(|it| Effect::Decorator(it.into()))
+        }
         [Keyword(_), ..] => None,
         _ => match parse_assignment(tokens) {
             Some(statement) => return statement,
@@ -186,31 +186,6 @@ fn parse_simple(tokens: &[Token<'_>]) -> Statement {
         },
     };
     Statement { chains: chains(tokens), effect: effect.unwrap_or(Effect::None) }
-}
-
-fn parse_decorator(tokens: &[Token<'_>]) -> Option<Effect> {
-    let chain = leading_chain(tokens)?;
-    let keyword = |wanted| {
-        let is_wanted =
-            |three: &&[Token<'_>]| three[..2] == [Token::Name(wanted), Punctuation("=")];
-        tokens.windows(3).find(is_wanted).map_or(&[][..], |three| &three[2..])
-    };
-    let named = if chain.last_name() == "usefixtures" { tokens } else { keyword("name") };
-    let is_autouse = keyword("autouse") == [Keyword("True")];
-    // With `indirect`, the values go to fixtures of the same names.
-    let gives_values = chain.last_name() == "parametrize" && keyword("indirect").is_empty();
-    let given_parameters = if gives_values { parametrized_names(tokens) } else { Vec::new() };
-    let decorator =
-        Decorator { chain, is_autouse, fixture_names: strings(named), given_parameters };
-    Some(Effect::Decorator(decorator.into()))
-}
-
-/// The names in the first argument of `parametrize`, which is `"a, b"` or `["a", "b"]`.
-fn parametrized_names(tokens: &[Token<'_>]) -> Vec<Name> {
-    let (_, arguments) =
-        tokens.split_at(tokens.iter().take_while(|it| **it != Punctuation("(")).count());
-    let (names, _) = split_once(arguments.get(1..).unwrap_or_default(), Punctuation(","));
-    strings(names).iter().flat_map(|list| list.split(',')).map(|name| name.trim().into()).collect()
 }
 
 fn parse_assignment(tokens: &[Token<'_>]) -> Option<Statement> {
@@ -240,6 +215,9 @@ fn parse_assignment(tokens: &[Token<'_>]) -> Option<Statement> {
     }
     if left == [Token::Name("pytest_plugins")] {
         assignment.plugins = strings(value);
+    } else if left == [Token::Name("pytestmark")] {
+        let marks = split(bracketed(value).map_or(value, |(list, _)| list), ",");
+        assignment.marks = marks.filter_map(Decorator::parse).collect();
     }
     Some(Statement { chains: evaluated, effect: Effect::Assign(assignment.into()) })
 }
@@ -270,12 +248,4 @@ fn targets(tokens: &[Token<'_>]) -> Vec<Target> {
         return Vec::new();
     }
     tokens.split(|&token| token == Punctuation(",")).filter_map(target).collect()
-}
-
-fn strings(tokens: &[Token<'_>]) -> Vec<Name> {
-    let body = |token: &Token<'_>| match token {
-        Token::String { body, .. } => Some(Name::from(*body)),
-        _ => None,
-    };
-    tokens.iter().filter_map(body).collect()
 }

@@ -7,3 +7,4 @@ mod objects;
 mod order;
 mod project;
 mod reads;
+mod what_runs;

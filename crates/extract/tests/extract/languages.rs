@@ -18,6 +18,7 @@ impl Language for Inline {
         &Conventions {
             name: "Inline",
             extensions: &["inline"],
+            project_files: &[],
             comment: "#",
             function_keyword: "def ",
             fixed_names: &[],
