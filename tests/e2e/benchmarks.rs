@@ -56,6 +56,35 @@ fn training_rows_and_pairs_that_hold_a_benchmark_are_dropped_with_their_item() {
 }
 
 #[test]
+fn no_prefix_context_or_diff_of_the_training_data_holds_a_benchmark() {
+    let sandbox = Sandbox::with(&[("a", 1)]);
+    let test = |name: &str| format!("def test_{name}():\n    assert {name}('a-b') == '{name}'\n");
+    let solve = format!("def solve(value):\n    {SOLUTION}\n");
+    let repo = sandbox.repo("a");
+    repo.commit(&[
+        ("words.py", solve.clone()),
+        ("test_words.py", format!("from words import solve\n{}", test("solve"))),
+        ("test_copy.py", format!("{}{solve}{}", test("above"), test("below"))),
+    ]);
+    repo.grow(8);
+    sandbox
+        .write("bench.jsonl", json!({"patch": format!("@@ -0,0 +1 @@\n+{SOLUTION}")}).to_string());
+    let dataset = sandbox.build("a --no-cap --context --decontaminate b=bench.jsonl");
+    let functions = dataset.select("qna", "test_function");
+    let is_kept = |name: &str| functions.contains(&format!("test_{name}"));
+    assert_eq!(["above", "below", "solve"].map(is_kept), [true, false, false]);
+    for (table, column) in
+        [("snapshots/qna", "prefix"), ("context", "text"), ("commits", "production_code_diff")]
+    {
+        let texts = dataset.select(table, column);
+        assert!(!texts.is_empty() || table == "context");
+        assert!(!texts.concat().contains("w.lower()"), "{table}");
+    }
+    assert_eq!(dataset.manifest["dropped"]["contaminated_diff"], 1);
+    sandbox.run("verify dataset").exits(0);
+}
+
+#[test]
 fn a_benchmark_that_cannot_screen_stops_the_build() {
     let sandbox = Sandbox::with(&[("a", 1)]);
     sandbox.write("short.jsonl", "{\"code\": \"return 1\"}");

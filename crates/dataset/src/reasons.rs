@@ -2,7 +2,7 @@
 
 /// Each reason, or the start of one, with its meaning.
 #[rustfmt::skip]
-const MEANINGS: [(&str, &str); 33] = [
+const MEANINGS: [(&str, &str); 34] = [
     ("rewritten", "It only says again what an assertion that its commit removed had said."),
     ("trivial_target", "The target is too short to learn from, such as `1` or `True)`."),
     ("over_cap", "Its file or commit already gave as many training rows as the cap allows."),
@@ -10,6 +10,7 @@ const MEANINGS: [(&str, &str); 33] = [
     ("snapshot_long_target", "The target is longer than a snapshot's training rows may be."),
     ("snapshot_over_cap", "Its test, file or repository already gave as many snapshot rows as the cap allows."),
     ("credential", "It holds what looks like a live token or private key."),
+    ("contaminated_diff", "Its diff holds the text of an item of a benchmark, so those lines are masked."),
     ("contaminated", "It holds the text of an item of a benchmark."),
     ("other_language", "The imported row is not Python."),
     ("test_file", "The function is in a test file."),

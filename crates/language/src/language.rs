@@ -20,7 +20,9 @@ pub struct Conventions {
     pub comment: &'static str,
     /// What stands just before a function's name in its header.
     pub function_keyword: &'static str,
-    /// The keywords and built-in functions that can stand before a `(`, sorted.
+    /// A regular expression for one whole import statement, from the start of its line.
+    pub import_statement: &'static str,
+    /// The keywords and built-in functions that can stand before a `(`, in lower case and sorted.
     pub fixed_names: &'static [&'static str],
     /// Texts that clearly start a new statement, at which a model may stop. The best come first.
     pub stops: &'static [&'static str],

@@ -16,6 +16,7 @@ static CONVENTIONS: Conventions = Conventions {
     project_files: &repoquarry_context::PROJECT_FILES,
     comment: "#",
     function_keyword: "def ",
+    import_statement: r"(from [\w.]+ +)?import +(\([\w\s,]*\)|([\w.*]+( as \w+)?(, *)?)+) *(#.*|;|\r?$)",
     fixed_names: FIXED_NAMES,
     stops: &[
         "\n    assert ",

@@ -11,8 +11,6 @@ use repoquarry_recipe::BenchmarkSource;
 use repoquarry_records::{Record, Records, Wanted};
 use repoquarry_screen::Benchmark;
 
-/// This many windows of tokens take about 600 MB.
-const MAX_WINDOWS: usize = 20_000_000;
 /// The columns that name an item, best first. Without one, an item goes by its row's number.
 const ID_COLUMNS: [&str; 5] = ["task_id", "id", "instance_id", "question_id", "problem_id"];
 const MAX_ID_BYTES: usize = 200;
@@ -49,7 +47,7 @@ impl LoadedBenchmark {
                     let texts = texts(&record, &columns);
                     described.items_too_short +=
                         u64::from(!screen.add(&id, texts.iter().map(|it| &**it)));
-                    if screen.size() > MAX_WINDOWS {
+                    if screen.size() > Benchmark::MAX_SIZE {
                         return Err(
                             "it is over the limit of 20 million tokens; name fewer `columns`"
                                 .into(),

@@ -17,8 +17,8 @@ pub enum Row<'a> {
         shown: usize,
         /// The target that it replaced, if any.
         old_target: Option<&'a str>,
-        /// The whole test function of a row that a model will be trained on.
-        trained_function: Option<&'a str>,
+        /// For a row that a model will be trained on, the part of the file that no benchmark may share.
+        trained: Option<Range<usize>>,
     },
     /// A function and its docstring.
     Pair {

@@ -17,7 +17,10 @@ pub struct Policy {
 }
 
 /// The screens of one policy, in the order in which they see a row.
-pub struct Screens(Vec<Arc<dyn Screen>>);
+pub struct Screens {
+    screens: Vec<Arc<dyn Screen>>,
+    benchmarks: Vec<Arc<Benchmark>>,
+}
 
 impl Screens {
     /// Sets up every screen.
@@ -25,7 +28,7 @@ impl Screens {
         let mut screens: Vec<Arc<dyn Screen>> =
             vec![Arc::new(CredentialScreen { removes: policy.drop_credentials })];
         screens.extend(policy.benchmarks.iter().map(|it| it.clone() as Arc<dyn Screen>));
-        Self(screens)
+        Self { screens, benchmarks: policy.benchmarks.clone() }
     }
 
     /// Passes the rows through each screen, and calls `found` with every finding. Returns, for each
@@ -38,7 +41,7 @@ impl Screens {
         mut found: impl FnMut(&Finding),
     ) -> Vec<Option<Finding>> {
         let mut dropped_for = vec![None; rows.len()];
-        for screen in &self.0 {
+        for screen in &self.screens {
             let findings = screen.judge(&mut rows);
             let remaining = dropped_for.iter_mut().filter(|finding| finding.is_none());
             let mut stays = remaining.zip(findings).map(|(dropped, finding)| {
@@ -48,6 +51,21 @@ impl Screens {
             rows.retain(|_| stays.next() == Some(true));
         }
         dropped_for
+    }
+
+    /// Whether there is any benchmark to keep out of the training data.
+    pub fn has_benchmarks(&self) -> bool {
+        !self.benchmarks.is_empty()
+    }
+
+    /// The first benchmark that shares a run of tokens with a text, and its item.
+    pub fn contamination(&self, text: &str) -> Option<Finding> {
+        self.benchmarks.iter().find_map(|benchmark| benchmark.finding_in(text))
+    }
+
+    /// Masks every benchmark's texts in the diff of a training commit. Returns whether it held any.
+    pub fn decontaminate_diff(&self, diff: &mut String) -> bool {
+        self.benchmarks.iter().fold(false, |any, benchmark| benchmark.mask_diff(diff) | any)
     }
 
     /// Masks whatever the policy forbids in a text, without counting it.
@@ -74,7 +92,8 @@ mod tests {
 
     #[test]
     fn a_row_is_dropped_once_by_the_first_screen_that_objects() {
-        let screens = Screens(vec![Arc::new(Forbids("a")), Arc::new(Forbids("b"))]);
+        let screens: Vec<Arc<dyn Screen>> = vec![Arc::new(Forbids("a")), Arc::new(Forbids("b"))];
+        let screens = Screens { screens, benchmarks: Vec::new() };
         let rows = ["ba", "c", "b", "a"].map(|code| Row::Pair { code, docstring: "" });
         let mut findings = String::new();
         let dropped_for = screens.apply(rows.into(), |finding| findings += finding.reason);

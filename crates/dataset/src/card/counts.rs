@@ -132,8 +132,9 @@ pub(super) fn benchmarks(manifest: &Manifest) -> Vec<String> {
         "Items found",
         "Rows dropped",
     ];
-    let lead = "Docstring pairs, and training rows whose test function holds a text of these \
-                benchmarks, were dropped as `contaminated`. `manifest.json` names the items.";
+    let lead = "Docstring pairs, and training rows whose prefix, test function or context holds a text of \
+                these benchmarks, were dropped as `contaminated`. In the diffs of training commits such \
+                texts are overwritten with `*`. `manifest.json` names the items.";
     section("## Decontamination", lead, table(&header, rows))
 }
 

@@ -21,6 +21,7 @@ impl Language for Inline {
             project_files: &[],
             comment: "#",
             function_keyword: "def ",
+            import_statement: "use .*",
             fixed_names: &[],
             stops: &[],
             scanner_version: 1,

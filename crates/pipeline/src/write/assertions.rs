@@ -28,7 +28,7 @@ use crate::tasks::{Anchor, AnchorContext, Context, Embed, Mine, Vectors};
 pub(super) struct Writer<'a> {
     settings: &'a Settings,
     screens: Screens,
-    has_benchmarks: bool,
+
     watcher: &'a dyn Watcher,
     rows: Parts<QnaRow>,
     commits: Parts<CommitRow>,
@@ -53,7 +53,7 @@ impl<'a> Writer<'a> {
         Ok(Self {
             settings: &plan.setup.settings,
             screens: plan.screens(),
-            has_benchmarks: !plan.benchmarks.is_empty(),
+
             watcher,
             rows: Parts::create(only(TableKind::has_assertions), extras, cache)?,
             commits: Parts::create(only(TableKind::has_commits), extras, cache)?,
@@ -131,7 +131,9 @@ impl<'a> Writer<'a> {
         }
         let rows = snapshots::training_rows(rows, self.settings, &mut self.written.dropped);
         let rows = self.screen(rows, Suite::Train, Shown::AnyPart, "snapshots_qna");
-        let rows = snapshots::restructure(rows, self.settings, &mut self.written.dropped);
+        let mut rows = snapshots::restructure(rows, self.settings, &mut self.written.dropped);
+        let in_prefix = |row: &QnaRow| self.screens.contamination(&row.prefix);
+        screening::drop_contaminated(&mut rows, &mut self.written, in_prefix);
         let table = Table::of(TableKind::SnapshotQna, Suite::Train);
         self.finish_rows(rows, committer_time)?
             .into_iter()
@@ -146,7 +148,7 @@ impl<'a> Writer<'a> {
         }
         let table = Table::of(TableKind::Commits, suite);
         if self.commits.has(table) {
-            screening::diff(&self.screens, &mut diff, &mut self.written);
+            screening::diff(&self.screens, &mut diff, suite == Suite::Train, &mut self.written);
         }
         row.production_code_diff = diff;
         self.commits.push(table, row)
@@ -209,8 +211,13 @@ impl<'a> Writer<'a> {
         shown: Shown,
         table: &str,
     ) -> Vec<QnaRow> {
-        let decontaminates = self.has_benchmarks && suite == Suite::Train;
-        screening::assertions(&self.screens, rows, decontaminates, shown, table, &mut self.written)
+        let decontaminates = self.screens.has_benchmarks() && suite == Suite::Train;
+        let Self { screens, written, context, .. } = self;
+        let mut rows = screening::assertions(screens, rows, decontaminates, shown, table, written);
+        if decontaminates {
+            screening::drop_contaminated(&mut rows, written, |row| context.contamination(row));
+        }
+        rows
     }
 
     /// Labels rows that are about to be written, and writes the definitions that they need.

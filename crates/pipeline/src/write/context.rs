@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use repoquarry_dataset::{DefinitionRow, QnaRow};
 use repoquarry_language::Definition;
-use repoquarry_screen::Screens;
+use repoquarry_screen::{Finding, Screens};
 
 use super::screening;
 use super::written::{Written, count};
@@ -19,6 +19,8 @@ pub(super) struct Definitions {
     known: HashSet<Arc<str>>,
     /// Those that no written row has needed yet, each with whether it held a credential.
     unwritten: HashMap<Arc<str>, (DefinitionRow, bool)>,
+    /// Those that hold a benchmark's text.
+    contaminated: HashMap<Arc<str>, Finding>,
 }
 
 /// The id of each definition of one task's result, in the order in which that task numbered them.
@@ -41,6 +43,11 @@ impl Definitions {
             repeat_n(Arc::from_iter(numbers.into_iter().map(|number| ids[number].clone())), length)
         });
         rows.iter_mut().zip(lists).for_each(|(row, list)| row.context_ids = Some(list));
+    }
+
+    /// The benchmark's item that a row's context holds, if any.
+    pub(super) fn contamination(&self, row: &QnaRow) -> Option<Finding> {
+        row.context_ids.as_ref()?.iter().find_map(|id| self.contaminated.get(id)).cloned()
     }
 
     /// Returns the definitions of these rows that have not been written yet.
@@ -72,6 +79,7 @@ impl Definitions {
 
         let id = Arc::<str>::from(row.definition_id.as_str());
         if self.known.insert(id.clone()) {
+            self.contaminated.extend(screens.contamination(&row.text).map(|it| (id.clone(), it)));
             self.unwritten.insert(id.clone(), (row, held_credential));
         }
         id

@@ -9,7 +9,8 @@ use super::written::{Written, count};
 #[derive(Clone, Copy)]
 pub(super) enum Shown {
     UpToItsSuffix,
-    /// A structured prefix also takes set-up code from below the test.
+    /// A structured prefix also takes set-up code from below the test. Once it is cut, it must pass
+    /// through [`drop_contaminated`].
     AnyPart,
 }
 
@@ -32,17 +33,21 @@ pub(super) fn assertions(
         let functions =
             decontaminates.then(|| of_file[0].language.definitions_around(file, &offsets()));
         let mut functions = functions.into_iter().flatten();
-        texts.extend(of_file.iter().map(|row| Row::Assertion {
-            file,
-            span: row.span.clone(),
-            shown: match shown {
-                Shown::UpToItsSuffix => {
-                    row.span.end.max(row.suffix_start + row.suffix.as_ref().map_or(0, String::len))
-                }
-                Shown::AnyPart => file.len(),
-            },
-            old_target: row.old_target.as_deref(),
-            trained_function: functions.next().and_then(|range| file.get(range?)),
+        texts.extend(of_file.iter().map(|row| {
+            let suffix_end = row.suffix_start + row.suffix.as_ref().map_or(0, String::len);
+            let end = row.span.end.max(suffix_end);
+            let function = functions.next().flatten().unwrap_or(row.span.clone());
+            let (shown, trained_from) = match shown {
+                Shown::UpToItsSuffix => (end, 0),
+                Shown::AnyPart => (file.len(), function.start),
+            };
+            Row::Assertion {
+                file,
+                span: row.span.clone(),
+                shown,
+                old_target: row.old_target.as_deref(),
+                trained: decontaminates.then(|| trained_from..end.max(function.end)),
+            }
         }));
     }
     let mut needs_masking = false;
@@ -59,6 +64,20 @@ pub(super) fn assertions(
     rows
 }
 
+/// Drops and counts the training rows for which `find` names a benchmark's item.
+pub(super) fn drop_contaminated(
+    rows: &mut Vec<QnaRow>,
+    written: &mut Written,
+    find: impl Fn(&QnaRow) -> Option<Finding>,
+) {
+    rows.retain(|row| {
+        let Some(finding) = find(row) else { return true };
+        count(&mut written.dropped, finding.reason, 1);
+        count_match(&finding, written);
+        false
+    });
+}
+
 /// Masks the rows of one file. No length changes, so each keeps the id of its unmasked text.
 fn mask(rows: &mut [QnaRow]) {
     let file = SharedText::from(masked(rows[0].prefix.source()));
@@ -70,8 +89,11 @@ fn mask(rows: &mut [QnaRow]) {
 }
 
 /// A commit cannot be dropped, because rows refer to it, so its diff is masked instead.
-pub(super) fn diff(screens: &Screens, diff: &mut String, written: &mut Written) {
+pub(super) fn diff(screens: &Screens, diff: &mut String, is_trained: bool, written: &mut Written) {
     screens.apply(vec![Row::Text(diff)], tally("commits", written));
+    if is_trained && screens.decontaminate_diff(diff) {
+        count(&mut written.dropped, "contaminated_diff", 1);
+    }
 }
 
 /// Rows refer to a definition too, so it is masked in the same way. Returns whether it held a
@@ -100,8 +122,12 @@ pub(super) fn pair(
 fn tally(table: &str, written: &mut Written) -> impl FnMut(&Finding) {
     move |finding| {
         count(&mut written.credentials, table, usize::from(finding.reason == CREDENTIAL));
-        if let Some((benchmark, item)) = &finding.matched {
-            count(written.matches.entry(benchmark.clone()).or_default(), item, 1);
-        }
+        count_match(finding, written);
+    }
+}
+
+fn count_match(finding: &Finding, written: &mut Written) {
+    if let Some((benchmark, item)) = &finding.matched {
+        count(written.matches.entry(benchmark.clone()).or_default(), item, 1);
     }
 }

@@ -32,11 +32,9 @@ fn reformatting_and_renaming_do_not_hide_a_copy() {
 	]
 	return (max(spans, key = len) + \
 		"end")"#;
-    let digests = |text| {
-        Vec::from_iter(
-            tokens(text, AnyLanguage::default().conventions()).iter().map(|token| token.digest),
-        )
-    };
+    let lexer = Lexer::new(AnyLanguage::default().conventions());
+    let digests =
+        |text| Vec::from_iter(lexer.tokens(text, tokens::Reading::Code).map(|it| it.digest));
     assert!(digests(copy).ends_with(&digests(SOLUTION)));
     assert_eq!(benchmark(SOLUTION).0.find(copy), Some("second"));
 }
@@ -60,5 +58,70 @@ fn a_match_is_exactly_a_shared_run_of_the_set_length() {
         let text = [&before, &item[start..start + length], &after].concat().join(" ");
         let is_found = benchmark(&item.join("\n")).0.find(&text).is_some();
         assert_eq!(is_found, length >= Benchmark::DEFAULT_MATCH_TOKENS);
+    }
+}
+
+fn marked(mark: &str, text: &str) -> String {
+    text.lines().flat_map(|line| [mark, line, "\n"]).collect()
+}
+
+#[test]
+fn the_form_of_a_cell_does_not_hide_its_text() {
+    let patch = format!("--- a/x.py\n+++ b/x.py\n@@ -1 +1,4 @@\n-pass\n{}", marked("+", SOLUTION));
+    for cell in [
+        patch.replace("\n+spans", "\n-old = 1\n+spans"),
+        format!("@@ -1,4 +0,0 @@\n{}", marked("-", SOLUTION)),
+        marked("+", SOLUTION),
+        format!("{:?}", ["pass", SOLUTION]),
+        format!("{:?}", Vec::from_iter(SOLUTION.lines())),
+        format!("{{\"tries\": {:?}}}", format!("{:?}", [&patch])),
+        format!("['pass' '{}']", SOLUTION.escape_default()).replace("width", r"\u0077idth"),
+        SOLUTION.to_uppercase(),
+        marked("# ", SOLUTION),
+    ] {
+        // Each line of it is too short to match alone.
+        let mut benchmark = Benchmark::new("b", AnyLanguage::default().conventions(), 36);
+        benchmark.add("it", [&*cell]);
+        assert_eq!(benchmark.find(SOLUTION), Some("it"), "{cell}");
+    }
+}
+
+#[test]
+fn prose_is_found_past_a_comments_sign() {
+    let text = "A # is a wall. Find the fewest steps that lead from one corner to the other and stay inside the grid.";
+    for copy in [text.replace(" #", "\n#"), marked("# ", &text.replace(". ", ".\n"))] {
+        assert_eq!(benchmark(text).0.find(&copy), Some("second"));
+    }
+}
+
+#[test]
+fn what_heads_any_file_or_diff_is_no_match() {
+    let imports = "import numpy as np, os.path\nfrom a.b import (\n  c, d, e, f, g, h, i, j, k,\n)\n\
+                   import matplotlib.pyplot as plt  # plots\n  from sklearn.svm import SVC\n";
+    let notice = marked("# ", &spdx::license_id("MIT").unwrap().text().replace('\r', ""));
+    let header = "diff --git a/src/app.py b/src/app.py\n--- a/src/app.py\n+++ b/src/app.py\n";
+    for head in [imports, &notice, header] {
+        let (benchmark, _) = benchmark(&format!("{head}{SOLUTION}"));
+        assert_eq!(benchmark.find(&format!("{head}total = 0")), None, "{head}");
+        assert_eq!(benchmark.find(SOLUTION), Some("second"));
+    }
+    for language in AnyLanguage::ALL {
+        assert!(Benchmark::new("b", language.conventions(), 20).find("").is_none());
+    }
+}
+
+#[test]
+fn a_diff_loses_the_copy_on_either_side_and_nothing_else() {
+    let (benchmark, _) = benchmark(SOLUTION);
+    for (own, other) in [("+", "-"), ("-", "+")] {
+        let body = marked(own, SOLUTION).replacen('\n', &format!("\n{other}é = 1\n"), 1);
+        let mut diff = format!("@@ -1 +1 @@\n first = 1\n{body}");
+        assert!(benchmark.mask_diff(&mut diff));
+        assert!(
+            diff.starts_with(&format!(
+                "@@ -1 +1 @@\n first = 1\n{own}** ***** ** **\n{other}é = 1\n"
+            ))
+        );
+        assert!(!diff.contains("span") && !benchmark.mask_diff(&mut diff));
     }
 }

@@ -1,38 +1,84 @@
 //! Splits code or prose into the tokens that survive reformatting and renaming a function.
 
+use std::iter::from_fn;
+use std::ops::Range;
+
+use regex::Regex;
 use repoquarry_language::Conventions;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Formatters add, remove and exchange these.
-const LAYOUT: &[u8] = b"\"'(),;\\";
-#[derive(Clone, Copy, Debug)]
+/// Formatters and editors add, remove and exchange these.
+const LAYOUT: &str = "\"'(),;\\`‘’“”";
+
+#[derive(Clone, Debug)]
 pub(super) struct Token {
     pub digest: u64,
     pub is_number: bool,
+    pub place: Range<usize>,
 }
 
-/// Each word and each mark is a token, inside strings too. Comments and layout are left out, and
-/// every name of a function that is defined or called is the same token.
-pub(super) fn tokens(text: &str, language: &Conventions) -> Vec<Token> {
-    let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || *byte >= 0x80;
-    let (bytes, mut tokens, mut at) = (text.as_bytes(), Vec::new(), 0);
-    while let Some(&first) = bytes.get(at) {
-        let previous = bytes[..at].last().copied().unwrap_or(b'\n');
-        let rest = &text[at..];
-        let word = &rest[..rest.bytes().take_while(is_in_word).count().max(1)];
-        let after = &rest[word.len()..];
-        at += word.len();
-        if rest.starts_with(language.comment) && !b"\"'".contains(&previous) {
-            at += after.find('\n').unwrap_or(after.len());
-        } else if !first.is_ascii_whitespace() && !LAYOUT.contains(&first) {
-            let is_number = first.is_ascii_digit();
-            let is_function = is_in_word(&first)
-                && previous != b'.'
-                && after.trim_start_matches(' ').starts_with('(')
-                && language.fixed_names.binary_search(&word).is_err();
-            let digest = if is_function { 1 } else { xxh3_64(word.as_bytes()) };
-            tokens.push(Token { digest, is_number });
+/// What a comment's sign means.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    /// The rest of its line is left out.
+    Code,
+    /// It means nothing, and the words after it count.
+    Prose,
+}
+
+#[derive(Debug)]
+pub(super) struct Lexer {
+    pub language: &'static Conventions,
+    imports: Regex,
+}
+
+impl Lexer {
+    pub(super) fn new(language: &'static Conventions) -> Self {
+        let imports = Regex::new(&format!(r"(?m-u:^[ \t]*)(?m:{})", language.import_statement));
+        Self { language, imports: imports.expect("a test compiles each language's expression") }
+    }
+
+    /// The readings that give different tokens. No one can tell whether a text is code or prose.
+    pub(super) fn readings(&self, text: &str) -> &'static [Reading] {
+        match text.contains(self.language.comment) {
+            true => &[Reading::Code, Reading::Prose],
+            false => &[Reading::Code],
         }
     }
-    tokens
+
+    /// Each word and each mark is a token, inside strings too. Case, layout and imports are left out,
+    /// and every name of a function that is defined or called is the same token.
+    pub(super) fn tokens(&self, text: &str, reading: Reading) -> impl Iterator<Item = Token> {
+        let is_in_word = |it: char| it.is_alphanumeric() || it == '_';
+        let mut imports = self.imports.find_iter(text).peekable();
+        let (mut at, mut word, comment) = (0, String::new(), self.language.comment);
+        from_fn(move || {
+            loop {
+                while let Some(import) = imports.next_if(|it| it.start() <= at) {
+                    at = at.max(import.end());
+                }
+                let (start, rest) = (at, &text[at..]);
+                let first = rest.chars().next()?;
+                let previous = text.as_bytes()[..at].last().copied().unwrap_or(b'\n');
+                if rest.starts_with(comment) {
+                    let hides_line = reading == Reading::Code && !b"\"'".contains(&previous);
+                    let line = || rest.find(['\n', '\r']).unwrap_or(rest.len());
+                    at += if hides_line { line() } else { comment.len() };
+                    continue;
+                }
+                at += rest.find(|it| !is_in_word(it)).unwrap_or(rest.len()).max(first.len_utf8());
+                if first.is_whitespace() || LAYOUT.contains(first) {
+                    continue;
+                }
+                word.clear();
+                word.extend(text[start..at].chars().flat_map(char::to_lowercase));
+                let is_function = is_in_word(first)
+                    && previous != b'.'
+                    && text[at..].trim_start().starts_with('(')
+                    && self.language.fixed_names.binary_search(&&*word).is_err();
+                let digest = if is_function { 1 } else { xxh3_64(word.as_bytes()) };
+                return Some(Token { digest, is_number: first.is_ascii_digit(), place: start..at });
+            }
+        })
+    }
 }
