@@ -61,7 +61,7 @@ fn a_setting_runs_only_the_tasks_that_read_it() {
             "drop_credentials = false\nonly = 'qna'",
             "mine a, mine b, mine c, assign splits, write assertions, describe",
         ),
-        ("allow_licenses = 'unknown'", "describe"),
+        ("allow_licenses = 'unknown'", "license a, license b, license c, describe"),
         (
             "in_repo_shares = {train = 50, val = 25, test = 25}",
             "anchor a, anchor b, anchor c, write assertions, describe",
@@ -72,7 +72,7 @@ fn a_setting_runs_only_the_tasks_that_read_it() {
         ),
         (
             "rules = 'paper'\nonly = 'qna'",
-            "mine a, mine b, mine c, assign splits, write assertions, describe",
+            "license a, mine a, license b, mine b, license c, mine c, assign splits, write assertions, describe",
         ),
     ] {
         set(&sandbox, keys);

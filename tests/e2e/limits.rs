@@ -127,4 +127,72 @@ fn a_git_bundle_gives_the_tables_of_its_repository() {
     sandbox.repo("a").git("bundle create ../part.bundle main~1..main");
     assert_eq!(sandbox.build_afresh("a=whole.bundle").tables, sandbox.build("a").tables);
     sandbox.try_build("part.bundle").exits(1).says("only part of a history");
+
+    let tables = sandbox.build("a=whole.bundle --seed 1").tables;
+    for file in contents(&sandbox.path("cache")).into_keys() {
+        if file.extension().is_some_and(|it| it == "pack") {
+            fs::remove_file(sandbox.path("cache").join(file)).unwrap();
+        }
+    }
+    sandbox.build("a=whole.bundle --rules paper");
+    assert_eq!(sandbox.build("a=whole.bundle --seed 1").tables, tables);
+}
+
+#[test]
+fn objects_are_found_that_a_lender_has_borrowed_by_a_relative_path() {
+    let sandbox = Sandbox::with(&[("a", 2)]);
+    sandbox.git("clone --bare --shared a deep/down/second");
+    sandbox.git("clone --bare --shared deep/down/second third");
+    sandbox.write("deep/down/second/objects/info/alternates", "../../../../a/objects\n");
+    sandbox.write("third/objects/info/alternates", "../../deep/down/second/objects\n");
+    assert_eq!(sandbox.build_afresh("a=third").tables, sandbox.build("a").tables);
+}
+
+#[test]
+fn a_malformed_author_is_fetched_over_a_url() {
+    let sandbox = Sandbox::with(&[("a", 2)]);
+    let repo = sandbox.repo("a");
+    let (tree, parent) = (repo.git("rev-parse main^{tree}"), repo.head());
+    let who = "author Nobody 1 +0000\ncommitter A <a@example.invalid> 1 +0000";
+    let commit = format!("tree {}\nparent {parent}\n{who}\n\nx\n", tree.trim());
+    let id = git(&repo.path, "hash-object -t commit -w --literally --stdin", commit.as_bytes());
+    repo.git(&format!("update-ref refs/heads/main {}", str::from_utf8(&id).unwrap().trim()));
+    let (tables, server) = (sandbox.build("a").tables, repo.serve(false));
+    for url in [repo.file_url(), format!("{}/o/a", server.url)] {
+        assert_eq!(sandbox.build_afresh(&format!("a={url}")).tables, tables);
+    }
+}
+
+/// Runs a command in 2 GB of address space, as clusters allow.
+#[cfg(target_os = "linux")]
+fn under_a_cap(sandbox: &Sandbox, command: &std::process::Command) -> Run {
+    let mut limited = sandbox.other_program("sh");
+    limited.args(["-c", "ulimit -v 2097152; exec \"$@\"", "sh"]);
+    Run::of(limited.arg(command.get_program()).args(command.get_args()))
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn many_threads_and_a_huge_prediction_fit_in_two_gigabytes() {
+    let sandbox = Sandbox::new();
+    under_a_cap(&sandbox, &sandbox.build_command("--sample --context --jobs 64")).exits(0);
+    let id = &sandbox.build("--sample --context").select("qna/cr_test", "id")[0];
+    let prediction = json!({"id": id, "prediction": "1+".repeat(30_000_000)});
+    sandbox.write("run.jsonl", prediction.to_string());
+    under_a_cap(&sandbox, &sandbox.command("score dataset run.jsonl")).exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "it takes a minute"]
+fn very_short_and_very_long_lines_fit_in_two_gigabytes() {
+    let sandbox = Sandbox::new();
+    let line = String::from_iter((0..12_000).map(|n| format!("assert f({n}) == 'v{n}x'; ")));
+    let mut files =
+        Vec::from_iter((0..17).map(|n| (format!("{n}.md"), "\n".repeat(8_000_000 - n))));
+    files.push(("test_a.py".to_owned(), format!("def test_a(): {line}\n")));
+    sandbox
+        .repo("a")
+        .commit(&Vec::from_iter(files.iter().map(|(path, text)| (path.as_str(), text))));
+    under_a_cap(&sandbox, &sandbox.build_command("a --no-cap --only qna")).exits(0);
 }

@@ -99,7 +99,7 @@ fn credentials_are_counted_and_can_be_dropped() {
     repo.commit(&[("test_train.py", test("train")), ("auth.py", code + &rejected)]);
     repo.grow(1);
     repo.commit(&[("test_held.py", test("held_out"))]);
-    let counts = json!({"qna": 4, "commits": 1, "snapshots_qna": 2, "docstrings": 1});
+    let counts = json!({"qna": 4, "commits": 1, "snapshots_qna": 3, "docstrings": 1});
     let rows_with_it = |dataset: &Dataset| {
         let rows = dataset.rows("").into_iter();
         rows.filter(|row| row.values().any(|value| value.contains(&token))).count()

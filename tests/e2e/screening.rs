@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Sandbox, docstring, function, secret};
+use crate::support::{Dataset, Sandbox, docstring, function, secret};
 
 const MIT: &str = include_str!("../../crates/sample/data/license.txt");
 
@@ -29,6 +29,38 @@ fn a_disputed_licence_is_never_admitted() {
     let dataset = sandbox.build("");
     dataset.run.says("hold MIT, but pyproject.toml declares GPL-3.0-only");
     assert_eq!(dataset.rows("").len(), 0);
+}
+
+#[test]
+fn a_folder_with_closed_terms_gives_nothing_even_once_it_has_moved() {
+    let sandbox = Sandbox::new();
+    let (closed, code) =
+        ("Only paying customers may use this.", "def seats():\n    return 'paid for'\n");
+    let test = |name: &str| {
+        format!("from ee.a import seats\ndef test_it():\n    assert seats() == '{name}'\n")
+    };
+    let repo = sandbox.repo("a");
+    repo.commit(&[
+        ("LICENSE", MIT),
+        ("test_a.py", &test("open")),
+        ("ee/a.py", code),
+        ("ee/LICENSE", closed),
+    ]);
+    repo.commit(&[("ee/test_b.py", test("paid for"))]);
+    repo.import(&[b"R ee enterprise\n".to_vec()]);
+    let build = |keys: &str| {
+        sandbox.recipe(&format!("repos = 'a'\ncontext = true\n{keys}"));
+        sandbox.build("")
+    };
+    let publishes = |dataset: &Dataset| {
+        dataset.rows("").iter().any(|it| format!("{it:?}").contains("paid for"))
+    };
+    let dataset = build("");
+    assert!(publishes(&dataset));
+    assert_eq!(dataset.repository("a")["folder_licenses"]["enterprise"], "unknown");
+    let dataset = build("allow_licenses = 'MIT'");
+    assert!(!publishes(&dataset) && dataset.rows("qna").len() == 1);
+    assert_eq!(dataset.repository("a")["excluded_folders"].to_string(), r#"["ee","enterprise"]"#);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Draws the rows that a report shows: some of each group, and at least one of each repository.
+//! Draws the rows that a report shows: some of each group, and of each repository in each group.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::sample::{Sample, Sampler};
 
 const CONTEXT_LINES: usize = 7;
+const PER_REPOSITORY: usize = 2;
 const DOCSTRINGS: usize = Suite::ALL.len();
 
 #[derive(Serialize, Deserialize)]
@@ -19,7 +20,7 @@ pub(crate) struct Gallery {
     seed: u64,
     /// One for each suite, and then one for the docstrings.
     groups: Vec<Sampler<Exhibit>>,
-    repositories: BTreeMap<String, Sampler<Exhibit>>,
+    repositories: BTreeMap<(String, usize), Sampler<Exhibit>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,7 +66,7 @@ impl Gallery {
             unscreened: Some(row.prefix.to_owned()),
         };
         self.groups[suite as usize].offer_ranked(rank, exhibit);
-        self.of_repository(row.commit.repo_id).offer_ranked(rank, exhibit);
+        self.of_repository(row.commit.repo_id, suite as usize).offer_ranked(rank, exhibit);
     }
 
     /// An import may name any number of repositories, so `is_mined` says whether this one is a source.
@@ -77,12 +78,13 @@ impl Gallery {
         };
         self.groups[DOCSTRINGS].offer(exhibit);
         if let Some(id) = row.repo_id.filter(|_| is_mined && self.per_group > 0) {
-            self.of_repository(id).offer(exhibit);
+            self.of_repository(id, DOCSTRINGS).offer(exhibit);
         }
     }
 
-    fn of_repository(&mut self, id: &str) -> &mut Sampler<Exhibit> {
-        self.repositories.entry(id.to_owned()).or_insert_with(|| Sampler::new(1, self.seed))
+    fn of_repository(&mut self, id: &str, group: usize) -> &mut Sampler<Exhibit> {
+        let sampler = || Sampler::new(PER_REPOSITORY, self.seed);
+        self.repositories.entry((id.to_owned(), group)).or_insert_with(sampler)
     }
 
     /// Masks the credentials in the assertions drawn so far, because people share a report freely.
@@ -108,10 +110,10 @@ impl Gallery {
         other
             .repositories
             .into_iter()
-            .for_each(|(id, other)| self.of_repository(&id).absorb(other));
+            .for_each(|((id, group), other)| self.of_repository(&id, group).absorb(other));
     }
 
-    /// The samples of the groups, and then those of the repositories that have none among them.
+    /// The samples of the groups, and then those of the repositories that are not among them.
     pub(crate) fn finish(mut self) -> Vec<Sample> {
         self.screen();
         let sample = |Exhibit { group, sample, .. }| Sample {
@@ -120,9 +122,10 @@ impl Gallery {
         };
         let mut samples =
             Vec::from_iter(self.groups.into_iter().flat_map(Sampler::finish).map(sample));
-        let shown = BTreeSet::from_iter(samples.iter().filter_map(|sample| sample.repo_id.clone()));
-        let others = self.repositories.into_iter().filter(|(id, _)| !shown.contains(id));
-        samples.extend(others.flat_map(|(_, sampler)| sampler.finish()).map(sample));
+        let key = |it: &Sample| (it.group, it.origin.clone(), it.id.clone());
+        let shown = BTreeSet::from_iter(samples.iter().map(key));
+        let others = self.repositories.into_values().flat_map(Sampler::finish).map(sample);
+        samples.extend(others.filter(|it| !shown.contains(&key(it))));
         samples
     }
 }

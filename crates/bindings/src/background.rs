@@ -24,6 +24,7 @@ pub(crate) fn run<T: Send + 'static>(
     console: &Bound<'_, PyAny>,
     work: impl FnOnce(&Host<'_>) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
+    repoquarry::host::fit_address_space();
     let py = console.py();
     let redraws = console.getattr("redraws")?.extract()?;
     let (cancelled, (sender, progress)) = (Arc::new(AtomicBool::new(false)), mpsc::channel());

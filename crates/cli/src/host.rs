@@ -17,6 +17,7 @@ use crate::commands::{build, evaluation};
 pub use crate::error::Error;
 use crate::progress::{self, Detail};
 use crate::summary::{self, Summary};
+pub use repoquarry_pipeline::fit_address_space;
 
 /// Runs the whole program, for [`main`](crate::main) too, and returns its exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>, worker: Worker) -> u8 {

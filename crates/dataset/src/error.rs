@@ -15,6 +15,10 @@ pub enum Error {
     Read { path: PathBuf, cause: io::Error },
     #[error("cannot write {path}: {cause}; check its permissions and the free space")]
     Write { path: PathBuf, cause: io::Error },
+    #[error(
+        "cannot start a thread: {0}; allow more memory or processes (`ulimit`), or lower --jobs"
+    )]
+    Thread(io::Error),
     #[error(transparent)]
     Table(#[from] repoquarry_records::Error),
     #[error(

@@ -97,13 +97,15 @@ fn write_suite(
         .iter()
         .map(|Entrant { name, scores }| (name.as_str(), scores.rows, &scores.metrics, scores.hard));
     write_scores(out, ["All rows", "Hard rows"], own.collect(), false)?;
-    let differences = entrants.iter().filter_map(|Entrant { name, scores }| {
-        let difference = scores.difference.as_ref()?;
-        Some((name.as_str(), difference.rows, &difference.metrics, difference.hard))
-    });
-    // Only a suite that the first run has holds differences, so that run is the first entrant.
-    let title = format!("Minus {}", shortened(&entrants[0].name, MAX_NAME - 6));
-    write_scores(out, [&title, "The same, on hard rows"], differences.collect(), true)?;
+    for earlier in entrants {
+        let differences = entrants.iter().filter_map(|Entrant { name, scores }| {
+            let mut all = scores.difference.iter().chain(&scores.other_differences);
+            let difference = all.find(|it| shortened(&it.from, MAX_NAME) == earlier.name)?;
+            Some((name.as_str(), difference.rows, &difference.metrics, difference.hard))
+        });
+        let title = format!("Minus {}", shortened(&earlier.name, MAX_NAME - 6));
+        write_scores(out, [&title, "The same, on hard rows"], differences.collect(), true)?;
+    }
 
     write_breakdown(out, "role", entrants, |scores| &scores.by_role, usize::MAX)?;
     write_breakdown(out, "year", entrants, |scores| &scores.by_year, usize::MAX)?;

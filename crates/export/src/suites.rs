@@ -42,8 +42,8 @@ pub struct LabelledRow {
 pub struct Suites(Folder);
 
 enum Folder {
-    Dataset(Dataset),
-    Export(PathBuf, Manifest),
+    Dataset(Box<Dataset>),
+    Export(PathBuf, Box<Manifest>),
 }
 
 impl Suites {
@@ -63,7 +63,7 @@ impl Suites {
             for suite in manifest.suites_with_rows().filter(|it| it.name != Suite::Train.name()) {
                 checked_file(dir, &manifest, &suite.name)?;
             }
-            return Ok(Self(Folder::Export(dir.to_owned(), manifest)));
+            return Ok(Self(Folder::Export(dir.to_owned(), manifest.into())));
         }
         let mut dataset = match Dataset::open(dir, Source::Qna) {
             Err(Error::NoTables { .. }) if dir.join("snapshots/qna").is_dir() => {
@@ -72,7 +72,7 @@ impl Suites {
             opened => opened?,
         };
         dataset.read_training(watcher)?;
-        Ok(Self(Folder::Dataset(dataset)))
+        Ok(Self(Folder::Dataset(dataset.into())))
     }
 
     /// Fails if the folder was written again since it was opened, so that its rows may be of two builds.

@@ -131,6 +131,12 @@ impl CommitFiles<'_> {
 
     fn find(&mut self, path: &str) -> Result<Option<Child>> {
         let mut found = Some(Child::Tree(self.root));
+        let is_inside = |folder: &String| {
+            path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        if self.rules.closed_folders().iter().any(is_inside) {
+            return Ok(None);
+        }
         for name in path.split('/').filter(|name| !name.is_empty()) {
             let Some(Child::Tree(tree)) = found else { return Ok(None) };
             found = self.folder(tree)?.get(name).copied();

@@ -66,7 +66,7 @@ fn compare_with_parent(
     base: Option<ObjectId>,
 ) -> Result<CommitChanges> {
     let wanted = |path: &str| match path.strip_suffix('/') {
-        Some(folder) => !rules.is_vendored(folder),
+        Some(folder) => rules.enters(folder),
         None => true,
     };
     let (mut tests, mut production) = (Vec::new(), Vec::new());

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod alternates;
 mod checkpoint;
 mod commit;
 mod context;

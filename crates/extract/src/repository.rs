@@ -1,6 +1,6 @@
 //! Opens a repository on disk, resolves names to commits, and lists and reads a commit's files.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use gix::ObjectId;
@@ -16,6 +16,7 @@ use crate::tree::{changes, path_text};
 pub struct Repository {
     pub(crate) objects: Objects,
     shallow: BTreeSet<ObjectId>,
+    _lenders: Option<tempfile::TempDir>,
 }
 
 /// A regular file in a commit.
@@ -41,19 +42,24 @@ impl Repository {
     /// Opens the repository whose top is at `path`.
     pub fn open(path: &Path) -> Result<Self> {
         let options = gix::open::Options::isolated().with_trust(gix::sec::Trust::Full);
-        let git = gix::ThreadSafeRepository::open_opts(path, options).map_err(|error| {
+        // With a given number of slots, gix does not look for lenders yet.
+        let options = options.object_store_slots(gix::odb::store::init::Slots::Given(1));
+        let mut git = gix::ThreadSafeRepository::open_opts(path, options).map_err(|error| {
             if path.join("reftable").is_dir() || path.join(".git/reftable").is_dir() {
                 return Error::Reftable;
             }
             Error::NotARepository { path: path.to_owned(), cause: root_cause(&error) }
         })?;
+        let store = crate::alternates::open_store(git.objects.path(), git.objects.object_hash());
+        let (store, _lenders) = store.map_err(|error| Error::damaged("`objects`", &error))?;
+        git.objects = store.into();
         let local = git.to_thread_local();
         if local.common_dir().join("reftable").is_dir() {
             return Err(Error::Reftable);
         }
         let shallow = local.shallow_commits().map_err(|e| Error::damaged("`shallow`", &e))?;
         let shallow = shallow.iter().flat_map(|ids| ids.iter().copied()).collect();
-        Ok(Self { objects: Objects::new(git), shallow })
+        Ok(Self { objects: Objects::new(git), shallow, _lenders })
     }
 
     /// The commits at which a shallow clone is cut off. A full clone has none.
@@ -134,6 +140,24 @@ impl Repository {
             Some(File { path: path_text(&change.path).into_owned(), id: change.new?.id })
         });
         Ok(files.collect())
+    }
+
+    /// The files that `wanted` accepts and that the first-parent history of `commit` has removed,
+    /// each as it last was. `wanted` is called as in [`files`](Self::files).
+    pub fn removed_files(&self, commit: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<File>> {
+        self.objects.with_reader(|reader| {
+            let (mut removed, mut later) = (BTreeMap::new(), None);
+            for commit in self.chain(reader, object_id(commit)?) {
+                let tree = commit?.tree;
+                let Some(later) = later.replace(tree) else { continue };
+                for change in changes(reader, Some(tree), later, &wanted)? {
+                    if let (Some(old), None) = (change.old, change.new) {
+                        removed.entry(path_text(&change.path).into_owned()).or_insert(old.id);
+                    }
+                }
+            }
+            Ok(removed.into_iter().map(|(path, id)| File { path, id }).collect())
+        })
     }
 
     /// A file's content, or none when it is larger than `max_bytes`.

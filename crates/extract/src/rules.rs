@@ -85,6 +85,7 @@ pub struct Rules {
     pub(crate) limits: Limits,
     test_paths: Option<GlobSet>,
     vendored: Vec<String>,
+    closed_folders: BTreeSet<String>,
     other_tests: BTreeSet<String>,
     pub(crate) conceals_credentials: bool,
     pub(crate) languages: &'static [AnyLanguage],
@@ -98,6 +99,7 @@ impl Rules {
             limits: settings.limits,
             test_paths: settings.test_paths.as_deref().map(glob_set).transpose()?,
             vendored: settings.vendored_folders(),
+            closed_folders: BTreeSet::new(),
             other_tests: BTreeSet::new(),
             conceals_credentials: false,
             languages: AnyLanguage::ALL,
@@ -118,6 +120,21 @@ impl Rules {
     /// [`find_tests_by_content`](crate::Repository::find_tests_by_content).
     pub fn with_tests(self, other_tests: BTreeSet<String>) -> Self {
         Self { other_tests, ..self }
+    }
+
+    /// Keeps everything in the folders at these paths from being read, as their licence may demand.
+    pub fn with_closed_folders(self, closed_folders: BTreeSet<String>) -> Self {
+        Self { closed_folders, ..self }
+    }
+
+    /// The paths that [`with_closed_folders`](Self::with_closed_folders) was given.
+    pub fn closed_folders(&self) -> &BTreeSet<String> {
+        &self.closed_folders
+    }
+
+    /// Whether a walk from the top enters the folder at this path: it is neither vendored nor closed.
+    pub fn enters(&self, folder: &str) -> bool {
+        !self.is_vendored(folder) && !self.closed_folders.contains(folder)
     }
 
     /// Says whether the credentials in a file are overwritten before a diff or a definition is cut

@@ -19,7 +19,7 @@ impl Repository {
         skipped: &mut Skipped,
     ) -> Result<Vec<TestFile>> {
         let wanted = |path: &str| match path.strip_suffix('/') {
-            Some(folder) => !rules.is_vendored(folder),
+            Some(folder) => rules.enters(folder),
             None => rules.role(path).is_test,
         };
         let tests = self.objects.with_reader(|reader| {

@@ -10,7 +10,7 @@ impl Repository {
     /// The source files of a commit that look like tests, although their paths are no test paths.
     pub fn find_tests_by_content(&self, commit: &str, rules: &Rules) -> Result<BTreeSet<String>> {
         let files = self.files(commit, |path| match path.strip_suffix('/') {
-            Some(folder) => !rules.is_vendored(folder),
+            Some(folder) => rules.enters(folder),
             None => rules.language_of(path).is_some() && !rules.is_test(path),
         })?;
         let paths = self.objects.map(&files, |reader, file| {

@@ -36,7 +36,7 @@ pub struct Verdict {
 impl Verdict {
     /// This number changes whenever a rule or the serialised form does. Include it in the key of
     /// any cache of verdicts.
-    pub const VERSION: u32 = 4;
+    pub const VERSION: u32 = 5;
 
     /// The verdict for a row that is dropped before step 1. No later row counts as its duplicate.
     pub fn rejected(reason: Reason) -> Self {

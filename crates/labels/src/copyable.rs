@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use memchr::{memchr_iter, memmem, memrchr};
+use xxhash_rust::xxh3::xxh3_128;
 
 /// Whether the prefix's last line with the target, trimmed, is a whole trimmed line above it.
 pub fn is_copyable(prefix: &str, target: &str) -> bool {
@@ -21,17 +22,20 @@ pub fn is_copyable(prefix: &str, target: &str) -> bool {
 /// [`is_copyable`] for each prefix and target of one file. Every prefix must be a start of the same
 /// text, which is then read only once.
 pub fn copyable_in_file<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<bool> {
-    let rows = Vec::from_iter(rows.into_iter().map(|row| completed_line(row.0, row.1)));
+    // Thousands of rows may share one long line, so only a digest of each completed line is kept.
+    let digest = |line: &str| xxh3_128(line.as_bytes());
+    let rows = rows.into_iter().map(|row| completed_line(row.0, row.1));
+    let rows = Vec::from_iter(rows.map(|(above, line)| (above, digest(&line))));
     let text = rows.iter().map(|row| row.0).max_by_key(|above| above.len()).unwrap_or_default();
-    let mut first_seen = HashMap::from_iter(rows.iter().map(|row| (row.1.as_str(), usize::MAX)));
+    let mut first_seen = HashMap::from_iter(rows.iter().map(|row| (row.1, usize::MAX)));
     let mut start = 0;
     for end in memchr_iter(b'\n', text.as_bytes()) {
-        if let Some(first) = first_seen.get_mut(trim(&text[start..end])) {
+        if let Some(first) = first_seen.get_mut(&digest(trim(&text[start..end]))) {
             *first = start.min(*first);
         }
         start = end + 1;
     }
-    rows.iter().map(|(above, line)| first_seen[line.as_str()] < above.len()).collect()
+    rows.iter().map(|(above, line)| first_seen[line] < above.len()).collect()
 }
 
 /// The whole lines of `text`, with their line breaks, and the unfinished line after them.

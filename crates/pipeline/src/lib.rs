@@ -3,6 +3,7 @@
 // A module uses only the modules above it, and a test holds that order.
 
 // What every stage may use.
+mod address_space;
 mod error;
 mod files;
 mod stop;
@@ -47,6 +48,7 @@ pub use repoquarry_recipe::{
     Executor, Options, Part, RECIPE_TEMPLATE, Recipe, Size, SlurmOptions, Until,
 };
 
+pub use address_space::fit_address_space;
 pub use build::{Build, Outcome};
 pub use cache::{Cleaned, Cleaning, Holding};
 pub use error::{Error, Result};

@@ -3,8 +3,10 @@
 //! This one value is what a build runs, what `--dry-run` and `graph` print, and what Slurm's nodes
 //! are sent.
 
+use std::collections::BTreeSet;
+
 use repoquarry_dataset::{Failure, Resource};
-use repoquarry_screen::{Policy, Screens, license};
+use repoquarry_screen::{Policy, Screens};
 use serde::{Deserialize, Serialize};
 
 use crate::benchmark::LoadedBenchmark;
@@ -106,19 +108,35 @@ impl SourcePlan {
             let is_current = |found: &TaskResult| !kind.is_outdated(&self.source, &found.summary);
             *result = cache.get(inputs).filter(is_current);
         }
-        self.exclude_if_not_allowed(setup);
+        self.follow_license(cache, setup);
     }
 
-    /// Drops the other tasks once the licence is known and is not in `allow_licenses`.
-    pub(crate) fn exclude_if_not_allowed(&mut self, setup: &Setup) {
+    /// Once the licence is known, drops the other tasks if it is not in `allow_licenses`, or else
+    /// makes the folders that they may not read one of their inputs.
+    pub(crate) fn follow_license(&mut self, cache: &Cache, setup: &Setup) {
         if let (Some(allowed), Some(found)) =
             (&setup.settings.allow_licenses, self.result(&License))
-            && let verdict = &found.summary.license
-            && (verdict.is_disputed || !license::is_allowed(verdict.license.as_deref(), allowed))
+            && !found.summary.license.is_admitted_by(allowed)
         {
             self.is_excluded = true;
             self.tasks.retain(|task| task.is(&License));
         }
+        let closed = self.closed_folders(setup);
+        for task in self.tasks.iter_mut().filter(|it| !closed.is_empty() && !it.is(&License)) {
+            let inputs = task.inputs.clone().with("closed folders", &closed);
+            if inputs.key() != task.inputs.key() {
+                (task.result, task.inputs) = (cache.get(&inputs), inputs);
+            }
+        }
+    }
+
+    /// The folders whose own terms `allow_licenses` does not admit.
+    pub(crate) fn closed_folders(&self, setup: &Setup) -> BTreeSet<String> {
+        let folders = self.result(&License).into_iter().flat_map(|it| &it.summary.license.folders);
+        let allowed = setup.settings.allow_licenses.as_ref();
+        let closed =
+            folders.filter(|(_, terms)| allowed.is_some_and(|it| !terms.is_admitted_by(it)));
+        closed.map(|(path, _)| path.clone()).collect()
     }
 
     pub(crate) fn result(&self, kind: &dyn Kind) -> Option<&TaskResult> {

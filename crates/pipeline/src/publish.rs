@@ -14,7 +14,7 @@ use crate::lock::Lock;
 use crate::write::WrittenSegment;
 
 /// Raise this when the same dataset is to give other findings.
-const FINDINGS_VERSION: u32 = 2;
+const FINDINGS_VERSION: u32 = 3;
 
 /// Returns whether the dataset's folder had to change, and the findings of its report. `segments`
 /// are those of the assertion tables, if this build wrote them.

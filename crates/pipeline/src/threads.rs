@@ -13,6 +13,7 @@ const STACK_BYTES: usize = 16 << 20;
 /// Idle threads of a pool search each other for work, so far more threads than cores only waste time.
 fn useful(threads: usize) -> usize {
     const LEAST: usize = 4;
+    let threads = threads.min(crate::address_space::most_threads().unwrap_or(threads));
     threads.min(thread::available_parallelism().map_or(1, NonZero::get).max(LEAST))
 }
 

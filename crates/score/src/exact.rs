@@ -4,11 +4,19 @@ use repoquarry_language::{Answer, Place};
 
 use crate::Slot;
 
+/// No target is this long, and parsing takes a hundred times the memory of a text.
+const MAX_PREDICTION_BYTES: usize = (1 << 20) + 1024;
+
+pub(crate) fn within_limit(prediction: &str) -> &str {
+    &prediction[..prediction.floor_char_boundary(MAX_PREDICTION_BYTES)]
+}
+
 /// Whether `prediction`, a model's raw continuation, says the same as `target`.
 ///
 /// Where the prediction ends depends only on the slot and on the prediction itself. Layout,
 /// comments, quote style, trailing commas and redundant brackets do not count.
 pub fn exact_match(slot: Slot, prediction: &str, target: &str) -> bool {
+    let prediction = within_limit(prediction);
     if slot.after_moved(prediction).is_some_and(|rest| trimmed(rest) == trimmed(target)) {
         return true;
     }

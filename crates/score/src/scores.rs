@@ -23,6 +23,7 @@ impl Scores {
     /// Scores a model's raw continuation. A bracket that was moved from the prefix to the completion
     /// counts under no metric.
     pub fn of(slot: Slot, prediction: &str, target: &str) -> Self {
+        let prediction = crate::exact::within_limit(prediction);
         let pair = Pair::cleaned(slot.after_moved(prediction).unwrap_or(prediction), target);
         Self {
             exact_match: exact_match(slot, prediction, target),

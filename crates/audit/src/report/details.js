@@ -54,6 +54,10 @@ section("funnel", data.funnels.some((it) => it.found), () => html("div", { class
 })));
 
 section("dropped", data.dropped.length, () => table("dropped", [
-  ["Reason", ([reason]) => reason, ([reason, , meaning]) => [spaced(reason), html("div", { class: "muted" }, withCode(meaning))]],
+  ["Reason", ([reason]) => reason, ([reason, , meaning, places]) => [
+    spaced(reason),
+    html("div", { class: "muted" }, withCode(meaning)),
+    places.map((place) => html("div", {}, html("code", {}, place))),
+  ]],
   ["Count", ([, n]) => n],
 ], data.dropped));

@@ -40,6 +40,7 @@ fn finding(topic: &str, is_warning: bool, text: String, remedy: &str) -> Option<
 
 pub(super) fn findings(summary: &Summary, manifest: &Manifest) -> Vec<Finding> {
     let all = [
+        emptiness(summary, manifest),
         failures(manifest),
         dominance(summary),
         breadth(summary),
@@ -82,6 +83,24 @@ fn percent(part: u64, whole: u64) -> String {
 
 fn evaluation_suites(summary: &Summary) -> impl Iterator<Item = &SuiteStats> + Clone {
     summary.stats.suites.iter().filter(|suite| suite.suite != Suite::Train)
+}
+
+fn emptiness(summary: &Summary, manifest: &Manifest) -> Option<Finding> {
+    let stats = &summary.stats;
+    if stats.suites.iter().any(|it| it.rows > 0) || stats.docstrings.values().any(|&rows| rows > 0)
+    {
+        return None;
+    }
+    let reasons = manifest.repositories.iter().flat_map(|it| {
+        it.excluded.iter().chain(&it.why_empty).map(|why| format!(" {}: {why}.", it.id))
+    });
+    let mut text = String::from_iter(reasons.take(NAMED));
+    if text.is_empty() && manifest.failures.is_empty() {
+        text += " Every row that was found has been dropped.";
+    }
+    let remedy =
+        "The report's table of repositories, and its list of what was left out, have the rest.";
+    finding("Empty", true, format!("The dataset has no rows.{text}"), remedy)
 }
 
 fn failures(manifest: &Manifest) -> Option<Finding> {

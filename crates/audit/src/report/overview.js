@@ -43,11 +43,12 @@ section("suites", total("commits"), () => [
   ], stats.suites),
 ]);
 
-/** The repositories with rows in a suite, largest first, each with its `rows` and `share` there. */
+/** The repositories with rows in a suite, largest first, each with its rows, share and commits there. */
 function inSuite(repositories, { suite, rows }) {
   const members = repositories.filter((it) => it.suite_rows[suite]);
   return members
     .map((it) => ({ ...it, rows: it.suite_rows[suite], share: it.suite_rows[suite] / rows }))
+    .map((it) => ({ ...it, suite, commits: sum(it.timeline.filter((span) => span.suite === suite).map((span) => span.commits)) }))
     .sort((a, b) => b.rows - a.rows);
 }
 
@@ -72,10 +73,11 @@ section("labels", suites.length, () => {
 });
 
 section("leakage", stats.leakage.length, () => [
-  legend([key("train", "Of the same repository"), key("across", "Of another repository")]),
+  data.findings.filter((it) => it.topic === "Leakage").map((it) => html("p", {},
+    html("strong", {}, it.is_warning ? "Leakage is high enough to raise scores. " : "Leakage is low. "), it.text)),
   bars(stats.leakage.flatMap(({ suite, rows, within_repository, across_repositories }) =>
-    [[suite, "train", within_repository], ["", "across", across_repositories]].map(([label, series, n]) => (
-      { label, series, value: n / rows, note: [muted(`${count(n)} of ${count(rows)} · `), percent(n, rows)] }))), 1),
+    [["same repository", "train", within_repository], ["another repository", "across", across_repositories]].map(([from, series, n]) => (
+      { label: `${suite}, ${from}`, series, value: n / rows, note: [muted(`${count(n)} of ${count(rows)} · `), percent(n, rows)] }))), 1),
 ]);
 
 section("years", Object.keys(data.years).length, () => {

@@ -21,6 +21,9 @@ const EXCERPT_BYTES: usize = 2000;
 /// A sample shows the text of this many definitions, and only the names of the rest.
 const SHOWN_DEFINITIONS: usize = 3;
 
+/// A reason for skipping names this many of its files.
+const SHOWN_PLACES: usize = 10;
+
 #[derive(Default, Serialize)]
 struct RepositoryRow<'a> {
     id: String,
@@ -103,13 +106,27 @@ fn settings(manifest: &Manifest) -> Vec<String> {
     parts
 }
 
-fn dropped(manifest: &Manifest) -> Vec<(String, u64, &'static str)> {
+fn dropped(manifest: &Manifest) -> Vec<(String, u64, &'static str, Vec<String>)> {
     let mut skipped = BTreeMap::<&str, u64>::new();
     for (reason, count) in manifest.repositories.iter().flat_map(|r| &r.skipped) {
         *skipped.entry(reason).or_default() += count;
     }
-    let line =
-        |label, count, reason: &str| (label, count, explain_reason(reason).unwrap_or_default());
+    let places = |reason: &str| {
+        let ending = format!(": {reason}");
+        let all = manifest
+            .repositories
+            .iter()
+            .flat_map(|it| it.skipped_examples.iter().map(|place| (&it.id, place)));
+        let own =
+            all.filter_map(|(id, place)| Some(format!("{id} {}", place.strip_suffix(&ending)?)));
+        Vec::from_iter(
+            own.take(SHOWN_PLACES)
+                .map(|it| escape_line_keeping_tabs(&start_of(&it, EXCERPT_BYTES))),
+        )
+    };
+    let line = |label, count, reason: &str| {
+        (label, count, explain_reason(reason).unwrap_or_default(), places(reason))
+    };
     let mut pairs = BTreeMap::<&str, u64>::new();
     for (reason, count) in manifest.funnels.iter().flat_map(|funnel| &funnel.dropped) {
         *pairs.entry(reason).or_default() += count;
@@ -169,7 +186,8 @@ fn notes(repository: &Repository) -> Vec<String> {
     ];
     // Most repositories with assertions have no docstring pairs, and saying so for each is noise.
     let why_empty = repository.why_empty.iter().filter(|_| repository.assertions == 0);
-    let notes = notes.into_iter().flatten().chain(why_empty.cloned());
+    let notes =
+        notes.into_iter().flatten().chain(why_empty.cloned()).chain(repository.notes_on_folders());
     notes.map(|note| escape_line_keeping_tabs(&note)).collect()
 }
 
@@ -205,6 +223,7 @@ fn excerpt(sample: &Sample) -> Value {
     json!({
         "context": context,
         "group": sample.group,
+    "repository": sample.repo_id.as_deref().map(escape_line_keeping_tabs),
         "lines_above": sample.lines_above,
         "origin": escape_line_keeping_tabs(&start_of(&sample.origin, EXCERPT_BYTES)),
         "input": escape_code(&end_of(&sample.input, EXCERPT_BYTES)),

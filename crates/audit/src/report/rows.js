@@ -1,6 +1,6 @@
 // The middle of the page: each repository, and rows to read.
 
-function timeline({ timeline: spans, first_date, last_date }) {
+function timeline({ timeline: spans, first_date, last_date, suite }) {
   if (!spans.length) return muted("No kept commits");
   const commits = sum(spans.map((span) => span.commits));
   const peak = largest(spans.flatMap((span) => span.heights)) || 1;
@@ -8,7 +8,7 @@ function timeline({ timeline: spans, first_date, last_date }) {
   let x = 0;
   const groups = spans.map((span, place) => {
     const width = (400 * span.commits) / commits / span.heights.length;
-    return svg("g", { class: span.suite }, svg("title", {}, titles[place]), span.heights.map((n) => {
+    return svg("g", { class: span.suite, opacity: suite && suite !== span.suite ? 0.15 : 1 }, svg("title", {}, titles[place]), span.heights.map((n) => {
       const height = 3 + 25 * Math.sqrt(n / peak);
       x += width;
       return svg("rect", { x: x - width, y: 28 - height, width: Math.max(width - 1, 0.8 * width), height });
@@ -26,7 +26,7 @@ section("repositories", data.repositories.length, () => {
   const hasHistories = total("commits") > 0;
   const when = (isShown, ...columns) => (isShown ? columns : []);
   return [
-    hasHistories ? note("Choose a suite to see each repository's rows and share in it. A timeline runs over the kept commits, oldest first, and its height is their rows on a square-root scale.") : [],
+    hasHistories ? note("Choose a suite to see each repository's rows, share and commits in it. A timeline runs over the kept commits, oldest first, and its height is their rows on a square-root scale.") : [],
     legend(suites.map(({ suite }) => suiteKey(suite))),
     browser({
       name: "repositories",
@@ -60,6 +60,7 @@ section("samples", data.samples.length, () => browser({
     ["All samples", (all) => all],
     ...[...new Set(data.samples.map((it) => it.group))].map((group) => [group, (all) => all.filter((it) => it.group === group)]),
   ],
+  groupOf: ["repositories", (it) => it.repository],
   perPage: 3,
   draw: ({ group, origin, input, target, context, lines_above }) => html("article", {},
     note(`${group} · ${origin}`),

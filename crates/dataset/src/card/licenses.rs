@@ -15,7 +15,9 @@ const ON_THE_HUB: [&str; 30] = [
 
 pub(super) fn licenses(manifest: &Manifest) -> BTreeSet<&'static str> {
     let used = manifest.repositories.iter().filter(|it| it.assertions + it.docstrings > 0);
-    let ids = used.flat_map(|it| it.license.as_deref().unwrap_or("unknown").split([' ', '(', ')']));
+    let of_folders = used.clone().flat_map(|it| it.folder_licenses.values().map(String::as_str));
+    let licenses = used.map(|it| it.license.as_deref().unwrap_or("unknown")).chain(of_folders);
+    let ids = licenses.flat_map(|it| it.split([' ', '(', ')']));
     // Nothing says under which licence an imported row stands.
     let ids = ids.chain(manifest.imports.first().map(|_| "unknown"));
     let name = |id: &str| {

@@ -53,6 +53,7 @@ fn notes(repository: &Repository) -> String {
         .iter()
         .map(|(why, &count)| format!("{} skipped: {}", number(count), text(why)));
     let others = repository.license_problem.iter().chain(&repository.why_empty).map(|it| text(it));
+    let others = others.chain(repository.notes_on_folders().map(|it| text(&it)));
     shallow.into_iter().chain(excluded).chain(others).chain(skipped).collect::<Vec<_>>().join("; ")
 }
 

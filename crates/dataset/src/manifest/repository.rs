@@ -1,5 +1,7 @@
 //! What the manifest says about one repository.
 
+use std::collections::BTreeMap;
+
 use repoquarry_splits::CrossRepoSplit;
 use serde::{Deserialize, Serialize};
 
@@ -42,4 +44,21 @@ pub struct Repository {
     pub license_problem: Option<String>,
     /// Why it gave no assertions or no docstring pairs, one sentence for each.
     pub why_empty: Vec<String>,
+    /// The folders that have other terms of their own and were read, each with its licence or `unknown`.
+    pub folder_licenses: BTreeMap<String, String>,
+    /// The folders that gave nothing because `allow_licenses` does not admit their own terms.
+    pub excluded_folders: Vec<String>,
+}
+
+impl Repository {
+    /// Says which folders have terms of their own, and what became of them.
+    pub fn notes_on_folders(&self) -> impl Iterator<Item = String> {
+        let read = self
+            .folder_licenses
+            .iter()
+            .map(|(path, it)| format!("{path}/ has its own licence: {it}"));
+        read.chain(
+            self.excluded_folders.iter().map(|path| format!("{path}/ is left out for its licence")),
+        )
+    }
 }

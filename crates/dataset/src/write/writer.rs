@@ -92,7 +92,7 @@ impl<R: Row> TableWriter<R> {
         let shared = columns.clone();
         let thread = (thread::Builder::new().name("parquet".to_owned()))
             .spawn(move || encode(receiver, &shared, &schema, encoder))
-            .map_err(failed)?;
+            .map_err(Error::Thread)?;
         Ok(Self {
             table,
             path,

@@ -54,9 +54,11 @@ function drawSuite(suite) {
     .filter((it) => it.rows !== undefined);
   const { unit, count: drawn } = entrants[0].resampled;
   const top = Math.ceil(10 * largest(entrants.map((it) => it.exact_match.high))) / 10 || 1;
-  const differences = entrants.filter((it) => it.difference).map((it) => ({ name: it.name, missing: it.missing, ...it.difference }));
-  const verdict = ({ missing, exact_match: { low, high } }) => (
-    missing || entrants[0].missing ? "none, as rows are missing" : low > 0 ? "better" : high < 0 ? "worse" : "no clear difference");
+  const missingOf = (name) => entrants.find((it) => it.name === name).missing;
+  const differences = entrants.flatMap(({ name, difference, other_differences = [] }) => (
+    [difference, ...other_differences].filter(Boolean).map((it) => ({ name, ...it }))));
+  const verdict = ({ name, from, exact_match: { low, high } }) => (
+    missingOf(name) || missingOf(from) ? "none, as rows are missing" : low > 0 ? "better" : high < 0 ? "worse" : "no clear difference");
   return [
     html("h2", {}, suite),
     note(`${data.meanings[suite]}. Intervals are over ${count(drawn)} ${unit}`,
@@ -74,9 +76,10 @@ function drawSuite(suite) {
       ["Missing", (it) => it.missing],
     ], entrants),
     differences.length ? [
-      html("h3", {}, `Paired difference from ${differences[0].from}`),
+      html("h3", {}, "Paired differences"),
       table(`${suite} difference`, [
         ["Run", (it) => it.name],
+        ["Against", (it) => it.from],
         estimateColumn("Exact match", (it) => it.exact_match, signed),
         estimateColumn("Hard rows", (it) => it.hard?.exact_match, signed),
         estimateColumn("Mean of repositories", overRepositories, signed),
@@ -95,15 +98,24 @@ for (const suite of scored) {
   section(suite, true, () => drawSuite(suite));
 }
 
+section("terms", true, () => [
+  ["Exact match", "The prediction says the same as the target, read as syntax. Layout, comments and quote style do not count."],
+  ["Hard rows", "Exact match on the rows that ask for an expected value or an exception which a model can neither guess, copy from its prompt nor recall from training."],
+  ["Mean of repositories", "Exact match with each repository counting once, however many rows it has."],
+  ["Paper's match", "The Code2LoRA paper's exact match. It cuts a prediction to the shape of the target, so it accepts 3 + 1 for 3. Use it only to compare with that paper, as with its edit similarity and BLEU."],
+  ["Role", "What the target is to its assertion: the expected value, an exception, the container after in, a whole condition, or the actual value where the operands are swapped."],
+].map(([term, meaning]) => html("p", {}, html("strong", {}, `${term}. `), meaning)));
+
 section("rows", data.rows.length, () => [
   html("h2", {}, runs.length > 1 ? "Rows where the runs disagree" : "Rows that the run gets wrong"),
-  note(`A random ${count(data.rows.length)} of ${count(data.disagreements)}. The marked text is the target, and each prediction is shown as the model wrote it.`),
+  note(`A random ${count(data.rows.length)} of ${count(data.disagreements)}. The marked text is the target, and each prediction is shown as the model wrote it. One that ends in … is cut after 300 bytes here, and was scored whole.`),
   browser({
     name: "rows",
     items: data.rows,
     text: ({ id, suite, repo_id, input, target }) => `${id} ${suite} ${repo_id} ${input} ${target}`,
     views: [["All", (all) => all], ...runs.slice(0, runs.length > 1 ? undefined : 0).map(({ name }, at) => (
       [`${name} is right`, (all) => all.filter((row) => row.answers[at][0])]))],
+    groupOf: ["repositories", (row) => row.repo_id],
     perPage: 4,
     draw: ({ id, suite, repo_id, input, target, answers }) => html("article", {},
       note(`${suite} · ${repo_id} · id ${id}`),

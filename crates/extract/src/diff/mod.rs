@@ -23,6 +23,9 @@ const FILE_TOO_LARGE: &str = "left out of the diff: file over the size limit";
 const DIFF_TOO_LARGE: &str = "left out of the diff: diff over the size limit";
 const NOT_UTF_8: &str = "bytes that are not UTF-8 replaced in the diff";
 
+/// However low the limit on its files is, a diff's text has this much room for headers and marks.
+const LEAST_TEXT_BYTES: u64 = 1 << 20;
+
 /// The files of one commit's diff that fit the size limits.
 #[derive(Default)]
 pub(crate) struct Plan {
@@ -69,9 +72,16 @@ pub(crate) fn write(objects: &Objects, plans: Vec<Plan>, rules: &Rules) -> Resul
     let mut patches = patches.into_iter();
     let join = |Plan { files, mut skipped, .. }| {
         let of_commit = &patches.as_slice()[..files.len()];
-        let mut text = String::with_capacity(of_commit.iter().map(|it| it.1.len()).sum());
+        let limit =
+            usize::try_from(rules.limits.diff_bytes.max(LEAST_TEXT_BYTES)).unwrap_or(usize::MAX);
+        let mut text =
+            String::with_capacity(limit.min(of_commit.iter().map(|it| it.1.len()).sum()));
         for (file, (_, patch)) in files.into_iter().zip(&mut patches) {
             match str::from_utf8(&patch) {
+                // The diff of very short lines is several times the size of its files.
+                _ if text.len() + patch.len() > limit => {
+                    skipped.push((file.change.path, DIFF_TOO_LARGE))
+                }
                 Ok(patch) => text.push_str(patch),
                 Err(_) => {
                     text.push_str(&String::from_utf8_lossy(&patch));

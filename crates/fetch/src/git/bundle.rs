@@ -9,11 +9,15 @@ use repoquarry_disk::At;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+use crate::files;
 
 const MAX_HEADER_BYTES: u64 = 64 << 20;
 
+/// The file in an unpacked bundle that holds the digest of all the others.
+const SEAL: &str = "digest";
+
 /// If `file` is a git bundle, unpacks it as a bare repository in the folder `clones`, unless it is
-/// there already, and returns that repository's path.
+/// there already and whole, and returns that repository's path.
 pub fn unbundle(file: &Path, clones: &Path) -> Result<Option<PathBuf>> {
     let Some(mut input) =
         file.is_file().then(|| File::open(file).ok()).flatten().map(BufReader::new)
@@ -41,18 +45,37 @@ pub fn unbundle(file: &Path, clones: &Path) -> Result<Option<PathBuf>> {
     // The references decide everything that can be read from a bundle.
     let path =
         clones.join(format!("bundle-{:.32}", hex::encode(Sha256::digest(header.join("\n")))));
-    if !path.exists() {
+    let is_whole =
+        || fs::read(path.join(SEAL)).is_ok_and(|seal| digest_of(&path).is_ok_and(|it| it == seal));
+    if !is_whole() {
         fs::create_dir_all(clones).at(clones)?;
         let folder = tempfile::tempdir_in(clones).at(clones)?;
         let remedy = "check it with `git bundle verify`, or clone it with git and give that path";
         unpack(&header, &mut input, folder.path())
             .map_err(|cause| Error::failed(file.display(), cause, remedy))?;
+        fs::write(folder.path().join(SEAL), digest_of(folder.path())?).at(clones)?;
         // Another build may have been quicker.
-        fs::rename(folder.path(), &path)
-            .or_else(|error| if path.exists() { Ok(()) } else { Err(error) })
-            .at(&path)?;
+        let _lock = files::lock(&path.with_extension("lock"), "an unpacked bundle", &())?;
+        if !is_whole() {
+            files::remove_folder(&path)?;
+            fs::rename(folder.path(), &path).at(&path)?;
+        }
     }
     Ok(Some(path))
+}
+
+fn digest_of(folder: &Path) -> Result<Vec<u8>> {
+    let (mut paths, mut digest) = (repoquarry_disk::files_in(folder)?, Sha256::new());
+    paths.sort();
+    for path in paths.iter().filter(|path| !path.ends_with(SEAL)) {
+        let mut file = BufReader::new(File::open(path).at(path)?);
+        while let block @ [_, ..] = file.fill_buf().at(path)? {
+            digest.update(block);
+            let length = block.len();
+            file.consume(length);
+        }
+    }
+    Ok(digest.finalize().to_vec())
 }
 
 fn unpack(

@@ -10,7 +10,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use git2::{ErrorCode, Oid, Reference, Repository, RepositoryInitOptions};
+use git2::{ErrorCode, ObjectType, Oid, Reference, Repository, RepositoryInitOptions};
 use repoquarry_disk::At;
 use repoquarry_progress::{Callback, Event, Watcher};
 use sha2::{Digest, Sha256};
@@ -256,9 +256,19 @@ fn clear_incoming(repository: &Repository) -> Result<(), git2::Error> {
 }
 
 fn commit_of(repository: &Repository, reference: &str) -> Option<Oid> {
-    Some(repository.find_reference(reference).ok()?.peel_to_commit().ok()?.id())
+    peel(repository, repository.refname_to_id(reference).ok()?)
 }
 
 fn commit_by_id(repository: &Repository, id: &str) -> Option<Oid> {
-    Some(repository.find_commit_by_prefix(id).ok()?.id())
+    let objects = repository.odb().ok()?;
+    let id = objects.exists_prefix(Oid::from_str(id).ok()?, id.len()).ok()?;
+    (objects.read_header(id).ok()?.1 == ObjectType::Commit).then_some(id)
+}
+
+/// Follows tags to a commit without parsing it, because libgit2 refuses a malformed author.
+fn peel(repository: &Repository, id: Oid) -> Option<Oid> {
+    match repository.odb().ok()?.read(id).ok()?.kind() {
+        ObjectType::Commit => Some(id),
+        _ => peel(repository, repository.find_tag(id).ok()?.target_id()),
+    }
 }

@@ -1,6 +1,7 @@
 //! Runs one libgit2 fetch, and turns its failures into errors that say what to do.
 
 use std::cell::Cell;
+use std::process::Command;
 use std::sync::Once;
 
 use auth_git2::GitAuthenticator;
@@ -75,8 +76,21 @@ pub(super) fn transfer(
         Err(error) if error.class() != ErrorClass::Net && says_disk_full(error.message()) => {
             Ok(Err(error).at(repository.path())?)
         }
+        Err(error) if remote.is_local() && error.message().contains("parse signature") => {
+            let remedy = "give its path instead of a file:// URL, or install git";
+            let is_fetched = fetch_with_git(repository, remote, refspecs);
+            is_fetched.then_some(()).ok_or_else(|| Error::failed(remote, error.message(), remedy))
+        }
         result => result.map_err(|error| explain_failure(remote, &error)),
     }
+}
+
+/// From a folder libgit2 packs the commits itself, and refuses one whose author is malformed.
+fn fetch_with_git(repository: &Repository, remote: &Remote, refspecs: &[String]) -> bool {
+    let mut git = Command::new("git");
+    git.arg("--git-dir").arg(repository.path()).args(["-c", "fetch.fsckObjects=false"]);
+    git.args(["fetch", "--no-tags", "--no-auto-gc", "--", &remote.private_url()]).args(refspecs);
+    git.output().is_ok_and(|it| it.status.success())
 }
 
 #[allow(unsafe_code)]

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use self::privacy::{known_folders, without_paths};
 use crate::plan::{Plan, SourcePlan};
+use crate::setup::Setup;
 use crate::source::PinnedRepository;
 use crate::split::Splits;
 use crate::tasks::{Docstrings, Kind, License, Mine};
@@ -47,7 +48,7 @@ pub(crate) fn manifest(
     manifest.files.sort_by(|a, b| a.path.cmp(&b.path));
     for (pinned, planned) in plan.repositories() {
         let count = |counts: &BTreeMap<String, u64>| counts.get(&pinned.id).copied().unwrap_or(0);
-        let mut repository = repository(pinned, planned);
+        let mut repository = repository(pinned, planned, &plan.setup);
         repository.cross_repo_split = splits.get(&pinned.id).copied();
         (repository.rows, repository.docstrings) = (count(&rows), count(&docstrings));
         repository.why_empty = why_empty(planned, repository.docstrings);
@@ -94,7 +95,7 @@ fn settings(settings: &Settings, has_embeddings: bool) -> repoquarry_dataset::Se
     described
 }
 
-fn repository(pinned: &PinnedRepository, planned: &SourcePlan) -> Repository {
+fn repository(pinned: &PinnedRepository, planned: &SourcePlan, setup: &Setup) -> Repository {
     let summary = |kind: &dyn Kind| planned.result(kind).map(|entry| &entry.summary);
     let mut it = Repository::default();
     (it.id, it.url, it.commit) = (pinned.id.clone(), pinned.url.clone(), pinned.commit.clone());
@@ -107,6 +108,11 @@ fn repository(pinned: &PinnedRepository, planned: &SourcePlan) -> Repository {
             found.license.as_deref().unwrap_or("unknown")
         ),
     });
+    let closed = planned.closed_folders(setup);
+    let read = found.folders.into_iter().filter(|(path, _)| !closed.contains(path));
+    it.folder_licenses =
+        read.map(|(path, terms)| (path, terms.license.unwrap_or("unknown".into()))).collect();
+    it.excluded_folders = closed.into_iter().collect();
     (it.license, it.declared_license, it.license_problem) =
         (found.license, found.declared, found.problem);
     (it.kept_commits, it.assertions) =

@@ -52,7 +52,7 @@ impl<'a> Runner<'a> {
                 Ok(result) => {
                     self.cache.remember(&name, &task.inputs)?;
                     planned.tasks[index].result = Some(result);
-                    planned.exclude_if_not_allowed(self.setup);
+                    planned.follow_license(self.cache, self.setup);
                 }
                 Err(error) => {
                     planned.error = Some(error);
@@ -64,7 +64,8 @@ impl<'a> Runner<'a> {
     }
 
     fn run(&self, planned: &SourcePlan, task: &Task) -> Result<TaskResult, Stop> {
-        let Self { setup, cache, tools, watcher, ref rules, .. } = *self;
+        let Self { setup, cache, tools, watcher, .. } = *self;
+        let rules = &self.rules.clone().with_closed_folders(planned.closed_folders(setup));
         let activity = &self.watcher.start(planned.name_of(task));
         let mut needed = Vec::new();
         for need in task.kind.needs() {

@@ -85,7 +85,7 @@ pub(super) fn source_files(
     rules: &Rules,
 ) -> Result<Vec<File>, Stop> {
     Ok(repository.files(commit, |path| match path.strip_suffix('/') {
-        Some(folder) => !rules.is_vendored(folder),
+        Some(folder) => rules.enters(folder),
         None => rules.language_of(path).is_some(),
     })?)
 }

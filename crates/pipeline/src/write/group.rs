@@ -106,6 +106,7 @@ impl Group {
                 .with("embeddings", plan.setup.model.is_some()),
             Self::Docstrings => inputs
                 .with("docstrings", &settings.docstrings)
+                .with("tokenizer", plan.setup.tokenizer.as_ref().map(|tool| &tool.resource.sha256))
                 .with("repositories", plan.repositories().next().is_some()),
         }
     }

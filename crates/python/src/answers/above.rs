@@ -46,6 +46,7 @@ fn target_at(prefix: &str, start: usize) -> Option<String> {
     let (above, rest) = prefix.split_at(start);
     let (word, rest) = rest.split_at(first_word(rest.as_bytes()).len());
     let rest = &rest[..rest.floor_char_boundary(MAX_ASSERTION_BYTES)];
+    let above = &above[above.floor_char_boundary(start.saturating_sub(MAX_COLUMN + 1))..];
     let before = &above[memrchr(b'\n', above.as_bytes()).map_or(0, |at| at + 1)..];
     if before.len() > MAX_COLUMN {
         return None;

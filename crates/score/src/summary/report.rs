@@ -52,8 +52,11 @@ pub struct SuiteReport {
     pub by_repo: BTreeMap<String, Group>,
     /// Exact match by the year of the commit. Rows without one are under `unknown`.
     pub by_year: BTreeMap<String, Group>,
-    /// For a run after the first: how it differs from the first, if they share rows of this suite.
+    /// How it differs from the first earlier run with which it shares rows of this suite.
     pub difference: Option<Difference>,
+    /// How it differs from the other earlier runs among the first four.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_differences: Vec<Difference>,
 }
 
 /// The four metrics over one set of rows.
@@ -125,11 +128,11 @@ pub struct Group {
     pub exact_match: f64,
 }
 
-/// A run's scores minus the first run's, row by row.
+/// A run's scores minus an earlier run's, row by row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Difference {
-    /// The first run's name.
+    /// The earlier run's name.
     pub from: String,
     /// The rows that were scored for both.
     pub rows: u64,

@@ -12,6 +12,9 @@ use crate::Scores;
 /// The group of the rows whose label is not known.
 const UNKNOWN: &str = "unknown";
 
+/// A run is compared with at most this many of the first runs, since each pair takes memory.
+const REFERENCES: usize = 4;
+
 /// What a row is counted under.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -59,10 +62,11 @@ struct Suite {
 }
 
 /// One run or baseline on one commit.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Entrant {
     own: WithHard,
-    difference: WithHard,
+    /// From each earlier run.
+    differences: Vec<WithHard>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,7 +108,6 @@ impl Scoreboard {
         let role = sized(entry(&mut suite.roles, labels.role.unwrap_or(UNKNOWN)), count);
         let year = sized(suite.years.entry(labels.year).or_default(), count);
 
-        let mut first = None;
         for entrant in 0..count {
             let scores = match entrant.checked_sub(self.runs) {
                 None => runs.get(entrant).copied().flatten(),
@@ -119,10 +122,13 @@ impl Scoreboard {
             commit[entrant].own.add(row, labels.hard);
             role[entrant] += row;
             year[entrant] += row;
-            if entrant == 0 {
-                first = Some(scores);
-            } else if let Some(first) = first.filter(|_| entrant < self.runs) {
-                commit[entrant].difference.add(Sums::of(scores, first), labels.hard);
+            let earlier = if entrant < self.runs { entrant.min(REFERENCES) } else { 0 };
+            for (sums, other) in
+                sized(&mut commit[entrant].differences, earlier).iter_mut().zip(runs)
+            {
+                if other.is_some() || !self.partial {
+                    sums.add(Sums::of(scores, other.unwrap_or_default()), labels.hard);
+                }
             }
         }
     }
@@ -147,14 +153,13 @@ impl Scoreboard {
             return None;
         }
         let (rows, metrics, hard) = suite.estimate(|commit| commit[entrant].own, Scale::Share)?;
-        let difference = suite
-            .estimate(|commit| commit[entrant].difference, Scale::Difference)
-            .filter(|_| suite.given[0] > 0)
-            .map(|(rows, metrics, hard)| Difference {
-                from: self.names[0].clone(),
-                rows,
-                metrics,
-                hard,
+        let mut differences =
+            (0..self.runs).filter(|&other| suite.given[other] > 0).filter_map(|other| {
+                let pick = |commit: &[Entrant]| {
+                    commit[entrant].differences.get(other).copied().unwrap_or_default()
+                };
+                let (rows, metrics, hard) = suite.estimate(pick, Scale::Difference)?;
+                Some(Difference { from: self.names[other].clone(), rows, metrics, hard })
             });
         let by_role = suite.roles.iter().map(|(role, sums)| (role.clone(), sums[entrant]));
         let by_repo = suite.repositories.iter().map(|(repo_id, commits)| {
@@ -171,7 +176,8 @@ impl Scoreboard {
             by_role: groups(by_role),
             by_repo: groups(by_repo),
             by_year: groups(by_year),
-            difference,
+            difference: differences.next(),
+            other_differences: differences.collect(),
         })
     }
 }

@@ -80,7 +80,7 @@ fn the_form_of_a_cell_does_not_hide_its_text() {
         marked("# ", SOLUTION),
     ] {
         // Each line of it is too short to match alone.
-        let mut benchmark = Benchmark::new("b", AnyLanguage::default().conventions(), 36);
+        let mut benchmark = Benchmark::new("b", AnyLanguage::default().conventions(), 30);
         benchmark.add("it", [&*cell]);
         assert_eq!(benchmark.find(SOLUTION), Some("it"), "{cell}");
     }

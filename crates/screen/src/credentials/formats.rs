@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
+use super::base64::{data_around, is_base64};
+
 /// The rest of a name, and what stands between it and its value in code and in settings files.
 const ASSIGNMENT: &str = r#"([\w .-]{0,30})["'\])]{0,3}[ \t]*(?::[ \t]*str[ \t]*=|=>|==|[:=,])\s*(?:[\w.]+\(["']\w+["'],|\()?\s*[bru]?["']?"#;
 /// How much of a name `ASSIGNMENT` takes after the marker.
@@ -20,11 +22,17 @@ const PLACEHOLDERS: [&str; 9] = [
     "1234567",
 ];
 
+/// These are too short to give a long token away, but they do a password that someone typed.
+const TYPED_PLACEHOLDERS: [&str; 6] = ["pass", "p@ss", "pwd", "secret", "test", "your"];
+/// The names of models and settings have no run of letters and digits as long as a UUID's last.
+const MIN_RUN_BYTES: usize = 12;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Token,
     Tail,
     Named,
+    Data,
 }
 
 /// One marker of one line of the table.
@@ -43,6 +51,7 @@ pub(super) fn formats() -> impl Iterator<Item = Format> {
             ["token", _, markers, expression] => (Kind::Token, markers, expression),
             ["tail", _, markers, expression] => (Kind::Tail, markers, expression),
             ["named", _, markers, expression] => (Kind::Named, markers, expression),
+            ["data", _, markers, expression] => (Kind::Data, markers, expression),
             _ => unreachable!("a test reads every line of the table"),
         };
         let format = move |marker| Format { kind, marker, expression, compiled: OnceLock::new() };
@@ -72,15 +81,36 @@ impl Format {
         if self.kind == Kind::Token && !starts_word(text, marker.start) || !self.may_follow(rest) {
             return None;
         }
+        if self.kind == Kind::Data {
+            let data = data_around(text, marker.start);
+            return self.regex().is_match(&text[data.clone()]).then_some(data);
+        }
         let groups = self.regex().captures(rest)?;
         let secret = groups.iter().flatten().last()?;
-        let is_live = !rest.get(secret.end()).is_some_and(u8::is_ascii_alphanumeric)
+        let (before, after) = (&rest[..secret.start()], &rest[secret.end()..]);
+        let is_live = !after.first().is_some_and(u8::is_ascii_alphanumeric)
             && looks_random(secret.as_bytes())
-            && (self.kind == Kind::Token || is_no_phrase(secret.as_bytes()))
-            && (self.kind != Kind::Named || names_secret(&groups[1]));
+            && match self.kind {
+                Kind::Named => names_secret(&groups[1]) && is_literal(before, secret.as_bytes()),
+                Kind::Tail => {
+                    is_no_phrase(secret.as_bytes()) && !is_typed_placeholder(secret.as_bytes())
+                }
+                _ => !self.is_chance(&text[..marker.start], after),
+            };
         let start =
             if self.kind == Kind::Token { marker.start } else { marker.end + secret.start() };
         is_live.then_some(start..marker.end + secret.end())
+    }
+
+    /// Whether the marker is letters that chance put inside Base64, such as an encoded image.
+    fn is_chance(&self, before: &[u8], after: &[u8]) -> bool {
+        let leading =
+            before.iter().rev().take(64).take_while(|it| is_base64(it) && **it != b'=').count();
+        let trailing = after.iter().take(64).take_while(|it| is_base64(it)).count();
+        // An AWS id may well have a `/` and its secret of 40 characters after it.
+        self.marker.bytes().all(|it| it.is_ascii_alphanumeric())
+            && (leading >= MIN_RUN_BYTES && is_no_phrase(&before[before.len() - leading..])
+                || trailing >= 48 && is_no_phrase(&after[..trailing]))
     }
 
     /// This spares compiling the expression for the many words that only start like a credential.
@@ -92,7 +122,7 @@ impl Format {
             Kind::Tail if self.marker == "://" => {
                 next(MAX_LOGIN_BYTES).iter().take_while(|&&it| it != b'/').any(|&it| it == b'@')
             }
-            Kind::Tail => true,
+            Kind::Tail | Kind::Data => true,
         }
     }
 }
@@ -100,6 +130,20 @@ impl Format {
 fn names_secret(name: &[u8]) -> bool {
     let name = String::from_utf8_lossy(name).to_ascii_lowercase();
     SECRET_NAMES.iter().any(|word| name.contains(word))
+}
+
+/// Whether the value that follows `before` is a secret itself, and not the name of one or of a model.
+fn is_literal(before: &[u8], value: &[u8]) -> bool {
+    let is_quoted = matches!(before, [.., b'"' | b'\'']);
+    let mut runs = value.split(|it| !it.is_ascii_alphanumeric());
+    (is_quoted || !value.contains(&b'.') && value.iter().any(u8::is_ascii_digit))
+        && runs.any(|run| run.len() >= MIN_RUN_BYTES)
+        && is_no_phrase(value)
+}
+
+fn is_typed_placeholder(secret: &[u8]) -> bool {
+    let lower = String::from_utf8_lossy(secret).to_lowercase();
+    TYPED_PLACEHOLDERS.iter().any(|word| lower.contains(word))
 }
 
 fn starts_word(text: &[u8], at: usize) -> bool {
@@ -116,6 +160,7 @@ pub(super) fn looks_random(secret: &[u8]) -> bool {
 /// Without a marker of its own, a secret must not be a name or a few words. Those change between
 /// digits, capitals and small letters far less often than random text does.
 pub(super) fn is_no_phrase(secret: &[u8]) -> bool {
+    let secret = Vec::from_iter(secret.iter().copied().filter(|it| !b"_-./".contains(it)));
     let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
     let changes = secret.windows(2).filter(|pair| class(pair[0]) != class(pair[1])).count();
     4 * changes >= secret.len()

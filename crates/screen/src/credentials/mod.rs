@@ -1,5 +1,6 @@
 //! The screen for text that looks like a live credential.
 
+mod base64;
 mod formats;
 mod markers;
 mod private_keys;

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::base64::is_base64;
 use super::formats::distinct_characters;
 
 /// The part of both `-----BEGIN RSA PRIVATE KEY-----` and `-----END RSA PRIVATE KEY-----`.
@@ -38,7 +39,6 @@ pub(super) fn key_at(text: &[u8], marker: Range<usize>) -> Option<Range<usize>> 
 
 /// The long, varied runs of Base64 in a part of the text.
 fn key_lines(text: &[u8], part: Range<usize>) -> Vec<Range<usize>> {
-    let is_base64 = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/=".contains(byte);
     let (mut lines, mut at) = (Vec::new(), part.start);
     for run in text[part].split(|byte| !is_base64(byte)) {
         lines.extend(

@@ -28,7 +28,7 @@ static MARKERS: LazyLock<(Markers, Vec<Format>)> = LazyLock::new(|| {
 
 /// The byte ranges, in order, of what look like live credentials.
 ///
-/// It knows private keys, the tokens of about 70 providers, secrets that their name gives away, and
+/// It knows private keys, the tokens of about 100 providers, secrets that their name gives away, and
 /// what [`conceal_credentials`] has overwritten. It passes over placeholders such as `EXAMPLE` or
 /// `xxxx`. It cannot tell whether a credential still works.
 pub fn find_credentials(text: &str) -> impl Iterator<Item = Range<usize>> {

@@ -28,6 +28,7 @@ fn tokens(body: impl Fn(usize) -> String) -> Vec<String> {
         ("sk-proj-", 120),
         ("sk-ant-api03-", 95),
         ("hf_", 34),
+        ("wandb_v1_", 77),
         ("pypi-AgEIcHlwaS5vcmc", 90),
     ];
     let mut tokens = forms.map(|(start, len)| start.to_owned() + &body(len)).to_vec();
@@ -62,6 +63,13 @@ fn placeholders_and_ordinary_code_are_passed_over() {
     texts.push(format!("sk_test_{} hf_hub_download task-{}", random(24), random(48)));
     texts.push("twitter_token = settings.default_token_for_the_account".to_owned());
     texts.push(format!("datadog_trace = '{}' postgres://user:password@host", hexadecimal(32)));
+    texts.push("twitter_api_key = settings.SOCIAL_AUTH_TWITTER_KEY_V2".to_owned());
+    texts.push("discord_token = getDiscordBotTokenFromEnv()".to_owned());
+    texts.push("mistral_tokenizer = 'Mixtral-8x7B-Instruct-v0.1'".to_owned());
+    for password in ["[YOUR-PASSWORD]", "$DB_LOGIN_WORD", "${LOGIN_2}", "%(login)s", "MyPassw0rd"] {
+        texts.push(format!("postgres://app:{password}@host"));
+    }
+    texts.push(format!("base64,{}/EZAK{}+{}", random(90), random(54), random(9)));
     for text in texts {
         assert_eq!(found(&text), [""; 0]);
     }
@@ -79,6 +87,31 @@ fn a_neighbour_gives_a_secret_away() {
     assert_eq!(found(&format!("keys.get('aws_secret_key') == '{secret}'")), [&secret]);
     let secret = hexadecimal(32);
     assert_eq!(found(&format!("{{\"Datadog-Api-Key\": \"{secret}\"}}")), [&secret]);
+}
+
+#[test]
+fn a_password_is_found_in_any_url() {
+    for password in
+        [random(9), format!("{}${}", random(9), random(11)), format!("a@{}:!", random(9))]
+    {
+        for (user, host) in
+            [("app", "db"), ("{user}", "{host}"), ("%s", "%s"), ("a@b.c", "' + host")]
+        {
+            assert_eq!(found(&format!("'mysql://{user}:{password}@{host}'")), [&password]);
+        }
+    }
+}
+
+#[test]
+fn an_encoded_key_is_found_with_all_its_lines() {
+    // These are the three ways in which Base64 spells a PEM label, and the start of an RSA key.
+    let starts =
+        ["LS0gUFJJVkFURSBLRVkt", "LSBSSVZBVEUgS0VZ", "LSBQUklWQVRFIEtFWS0t", "MIIEpAIBAAKCAQEA"];
+    for (start, gap) in starts.into_iter().zip(["", "\n", "\\n", "'\n    '"]) {
+        let data = [random(60), start.to_owned() + &random(50), random(64), random(7)].join(gap);
+        assert_eq!(found(&format!("KEY='{data}'\nimport os")), [&data]);
+        assert_eq!(found(&format!("LABEL = '{start}'")), [""; 0]);
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::words::{find_any, restriction_in, words_of};
+use super::words::{find_any, official_words, restriction_in};
 
 const RUN_WORDS: usize = 4;
 /// Outside the terms a run must be longer, or `you may not use` would explain any new ban.
@@ -18,27 +18,22 @@ const QUOTED_WORDS: usize = 12;
 /// Within the terms these are enough to change what is granted.
 const QUALIFIERS: &str = "not|no|never|non|only|must|except|excluding|unless|provided|but|if|\
     personal|academic|educational|advertising";
-/// Phrases that have such words and restrict nothing. The last two are from the GPL 2's closing
+/// Phrases that have such words and restrict nothing. The last three are from the GPL 2's closing
 /// advice, which SPDX's text lacks.
 const HARMLESS: &str = "may not be used to endorse|without specific prior written permission|\
+    neither the name of|nor the names of|including the next paragraph|you may use this|\
     not limited to|unless otherwise|except where otherwise|except as otherwise|except where noted|\
-    0 only|1 only|2 only|3 only|into proprietary programs|linking proprietary applications";
+    0 only|1 only|2 only|3 only|this general public license does not permit incorporating your program into proprietary programs|\
+    if your program is a subroutine library you may consider it more useful to permit linking proprietary \
+    applications with the library if this is what you want to do use the gnu|public license instead of this license";
 
 /// Quotes the first condition in `words` that the licence `id` lacks. `terms` is where the terms
 /// themselves stand, if that is known.
 pub(super) fn added_condition(words: &[String], terms: Range<usize>, id: &str) -> Option<String> {
-    let official = words_of(spdx::license_id(id).map_or("", |license| license.text()));
-    let mut is_explained = vec![false; words.len()];
-    for (length, part) in [(RUN_WORDS, terms.clone()), (OUTER_RUN_WORDS, 0..words.len())] {
-        let known: HashSet<_> = official.windows(length).collect();
-        let runs = (part.start..).zip(words[part].windows(length));
-        runs.filter(|it| known.contains(it.1))
-            .for_each(|it| is_explained[it.0..][..length].fill(true));
-    }
-    for phrase in HARMLESS.split('|').map(|phrase| Vec::from_iter(phrase.split(' '))) {
-        let runs = words.windows(phrase.len()).enumerate().filter(|(_, run)| *run == phrase);
-        runs.for_each(|(start, run)| is_explained[start..][..run.len()].fill(true));
-    }
+    let official = official_words(id);
+    let mut is_explained = explained(words, &official, OUTER_RUN_WORDS);
+    let in_terms = explained(&words[terms.clone()], &official, RUN_WORDS);
+    is_explained[terms.clone()].iter_mut().zip(in_terms).for_each(|(it, also)| *it |= also);
     let mut end = 0;
     is_explained.chunk_by(|a, b| a == b).find_map(|run| {
         let start = end;
@@ -51,4 +46,17 @@ pub(super) fn added_condition(words: &[String], terms: Range<usize>, id: &str) -
         let quoted = &passage[found.start.saturating_sub(QUOTED_WORDS / 3)..];
         Some(quoted[..quoted.len().min(QUOTED_WORDS)].join(" "))
     })
+}
+
+/// Says for each word whether it lies in a harmless phrase, or in `length` words that `official` has.
+pub(super) fn explained(words: &[String], official: &[String], length: usize) -> Vec<bool> {
+    let mut is_explained = vec![false; words.len()];
+    let known: HashSet<_> = official.windows(length).collect();
+    let runs = words.windows(length).enumerate().filter(|(_, run)| known.contains(run));
+    runs.for_each(|(start, _)| is_explained[start..][..length].fill(true));
+    for phrase in HARMLESS.split('|').map(|phrase| Vec::from_iter(phrase.split(' '))) {
+        let runs = words.windows(phrase.len()).enumerate().filter(|(_, run)| *run == phrase);
+        runs.for_each(|(start, run)| is_explained[start..][..run.len()].fill(true));
+    }
+    is_explained
 }

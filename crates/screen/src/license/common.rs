@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use super::additions::added_condition;
 use super::pairs::Pairs;
-use super::words::{find, find_any, has_any, words_of};
+use super::words::{find, find_any, has_any, official_words, words_of};
 
 /// An SPDX id, with the words that open and close its terms.
 type Phrases = (&'static str, &'static str, &'static str);
@@ -60,6 +60,11 @@ pub(super) struct Found {
 
 pub(super) fn includes(id: &str) -> bool {
     COMMON.iter().any(|phrases| phrases.0 == id)
+}
+
+/// The common licences whose terms may be among these words, since their opening is.
+pub(super) fn opened_in(words: &[String]) -> impl Iterator<Item = &'static str> {
+    COMMON.iter().filter(|(_, opening, _)| find(words, opening).is_some()).map(|it| it.0)
 }
 
 pub(super) fn leading_license(text: &str) -> Option<Found> {
@@ -116,7 +121,7 @@ struct Reference {
 
 impl Reference {
     fn new(phrases: Phrases) -> Option<Self> {
-        let words = words_of(spdx::license_id(phrases.0)?.text());
+        let words = official_words(phrases.0);
         let terms = terms_in(&words, phrases)?;
         Some(Self {
             words: terms.len(),

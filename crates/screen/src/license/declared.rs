@@ -30,7 +30,7 @@ pub(super) struct Declaration {
 }
 
 impl Declaration {
-    pub(super) fn among(files: &[(String, String)]) -> Option<Self> {
+    pub(super) fn among(files: &[(&str, &str)]) -> Option<Self> {
         DECLARING_FILES.into_iter().find_map(|file| {
             let text = files.iter().find(|it| it.0 == file)?.1.trim_start_matches('\u{feff}');
             let (field, classifiers) = match file {

@@ -13,6 +13,11 @@ const LICENSE_FILE_WORDS: [&str; 7] =
 const OTHER_FILE_WORDS: &str = "py pyi pyc ipynb sh js ts rs go c h cpp java rb toml json yml yaml cfg ini \
     xml csv png svg pdf j2 jinja tpl tmpl template header third thirdparty 3rd 3rdparty bundled";
 
+/// A file with one of these words in its name may add to the licence beside it.
+const RIDER_WORDS: &str = "addendum clause commercial conditions copyright disclaimer legal licensing \
+    notice notices patents restrictions rider terms";
+const TEXT_EXTENSIONS: [&str; 4] = ["txt", "md", "rst", "markdown"];
+
 /// Any other word in a licence file's name, unless it names the licence, says whose licence it is.
 const PLAIN_NAME_WORDS: [&str; 9] =
     ["txt", "md", "rst", "html", "markdown", "en", "code", "lesser", "lib"];
@@ -24,9 +29,33 @@ const OWN_TERMS: &str = "all rights reserved|third party|bundled|bundles|vendore
     contains|includes|except";
 
 /// Whether a path from the repository's root is a file that [`assess`](super::assess) reads or,
-/// with a final `/`, a folder of such files.
+/// with a final `/`, a folder that may hold such files.
 pub fn is_evidence(path: &str) -> bool {
-    DECLARING_FILES.contains(&path) || is_license_file(path)
+    let (folder, name) = split(path);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    // Below the top, `terms.txt` is more likely a test's data, and `docs/license.md` is a page.
+    let is_prominent = folder.is_empty() || !stem.contains(char::is_lowercase);
+    let is_page = folder.split('/').any(|it| matches!(it, "doc" | "docs"))
+        && matches!(extension, "md" | "rst" | "html");
+    path.ends_with('/')
+        || DECLARING_FILES.contains(&name)
+        || !is_page && (is_license_file(name) || is_prominent && is_rider(name))
+}
+
+/// Splits a path into the folder that the file speaks for, and the file's path within that.
+pub(super) fn split(path: &str) -> (&str, &str) {
+    let is_in_licenses = is_license_file(path);
+    path.rsplit_once('/').filter(|_| !is_in_licenses).unwrap_or(("", path))
+}
+
+pub(super) fn is_rider(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let has_word = |words: &str| {
+        name.split(['.', '-', '_', ' ']).any(|it| words.split(' ').any(|word| word == it))
+    };
+    name.rsplit_once('.').is_none_or(|(_, extension)| TEXT_EXTENSIONS.contains(&extension))
+        && has_word(RIDER_WORDS)
+        && !has_word(OTHER_FILE_WORDS)
 }
 
 pub(super) fn is_license_file(path: &str) -> bool {

@@ -5,6 +5,7 @@ mod additions;
 mod common;
 mod declared;
 mod files;
+mod notices;
 mod pairs;
 mod rare;
 #[cfg(test)]
@@ -12,14 +13,14 @@ mod tests;
 mod text;
 mod words;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use spdx::{AdditionItem, Expression, LicenseReq};
 
 use self::declared::{Declaration, parse_expression};
 pub use self::files::is_evidence;
-use self::files::{LicenseFile, is_license_file};
+use self::files::{LicenseFile, is_license_file, is_rider};
 use self::text::Identity;
 use self::words::{family_of, without_range};
 
@@ -35,6 +36,15 @@ pub struct Assessment {
     pub problem: Option<String>,
     /// Whether terms are added or contradict each other. No allow-list admits that.
     pub is_disputed: bool,
+    /// The folders that have other terms of their own, by path.
+    pub folders: BTreeMap<String, Assessment>,
+}
+
+impl Assessment {
+    /// Whether an allow-list admits these terms. Each of the `folders` must be asked on its own.
+    pub fn is_admitted_by(&self, allowed: &[String]) -> bool {
+        !self.is_disputed && is_allowed(self.license.as_deref(), allowed)
+    }
 }
 
 /// Why the licence is not known.
@@ -45,15 +55,55 @@ enum Doubt {
 
 /// Assesses a repository from the path and text of each file that [`is_evidence`] accepts.
 pub fn assess(files: &[(String, String)]) -> Assessment {
+    let mut by_folder = BTreeMap::<_, Vec<_>>::new();
+    for (path, text) in files {
+        let (folder, name) = files::split(path);
+        by_folder.entry(folder).or_default().push((name, text.as_str()));
+    }
+    let mut top = assess_folder(&by_folder.remove("").unwrap_or_default());
+    for (folder, files) in by_folder {
+        let own = assess_folder(&files);
+        if own.problem.is_some() || own.license.is_some() && own.license != top.license {
+            top.folders.insert(folder.to_owned(), own);
+        }
+    }
+    top
+}
+
+fn assess_folder(files: &[(&str, &str)]) -> Assessment {
     let declaration = Declaration::among(files);
     let licenses = files.iter().filter(|(path, _)| is_license_file(path));
     let licenses = Vec::from_iter(licenses.map(|(path, text)| LicenseFile::new(path, text)));
-    let (license, problem, is_disputed) = match conclude(&licenses, declaration.as_ref()) {
+    let concluded = conclude(&licenses, declaration.as_ref());
+    let concluded = concluded.and_then(|it| check_notices(files, it.as_deref()).map(|()| it));
+    let (license, problem, is_disputed) = match concluded {
         Ok(license) => (license, None, false),
         Err(Doubt::Unrecognised(problem)) => (None, Some(problem), false),
         Err(Doubt::Disputed(problem)) => (None, Some(problem), true),
     };
-    Assessment { license, declared: declaration.map(|it| it.text), problem, is_disputed }
+    let declared = declaration.map(|it| it.text);
+    Assessment { license, declared, problem, is_disputed, folders: BTreeMap::new() }
+}
+
+/// Makes sure that the files say no more than that `license` applies, and who holds the copyright.
+fn check_notices(files: &[(&str, &str)], license: Option<&str>) -> Result<(), Doubt> {
+    let expression = license.and_then(parse_expression);
+    let named = expression.iter().flat_map(Expression::requirements);
+    let ids = BTreeSet::from_iter(named.filter_map(|it| Some(it.req.license.id()?.name)));
+    for (path, text) in files.iter().filter(|(path, _)| is_license_file(path) || is_rider(path)) {
+        // A folder of licences is for other people's code, and those that are known are in `license`.
+        if !path.contains('/')
+            && let Some(line) = notices::unknown_line(text, &ids)
+        {
+            let problem = format!("{path} has text that is no known licence or notice: \"{line}\"");
+            return Err(if license.is_some() {
+                Doubt::Disputed(problem)
+            } else {
+                Doubt::Unrecognised(problem)
+            });
+        }
+    }
+    Ok(())
 }
 
 fn conclude(

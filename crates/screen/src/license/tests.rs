@@ -104,6 +104,13 @@ fn a_notice_above_the_text_changes_nothing() {
 }
 
 #[test]
+fn the_closing_advice_that_spdx_leaves_out_changes_nothing() {
+    let advice = "This General Public License does not permit incorporating your program into\nproprietary programs.";
+    let file = format!("{}\n{advice}", text("GPL-2.0-only"));
+    assert_eq!(detected(file).as_deref(), Some("GPL-2.0-only"));
+}
+
+#[test]
 fn a_condition_added_anywhere_is_disputed() {
     let mut random = fastrand::Rng::with_seed(1);
     let conditions = [
@@ -124,6 +131,73 @@ fn a_condition_added_anywhere_is_disputed() {
             assert!(found.is_disputed && found.license.is_none(), "{id} {condition} {found:?}");
         }
     }
+}
+
+#[test]
+fn text_that_is_not_recognised_is_disputed_in_any_language_and_file() {
+    let riders = [
+        "附加条款：本项目仅供学习使用，禁止用于任何商业用途。",
+        "Nur für private Zwecke.",
+        "Только для личного использования",
+        "Ask us before you run this as a paid service.",
+        "Everything in enterprise/ falls under enterprise/LICENSE.",
+        "Portions are licensed under the Elastic License.",
+        "Copyright 2024 Acme. Uso comercial prohibido.",
+    ];
+    for (id, rider) in
+        ["MIT", "Apache-2.0", "GPL-3.0-only"].into_iter().flat_map(|id| riders.map(|it| (id, it)))
+    {
+        let official = text(id);
+        let (start, end) = official.split_at(official.rfind(".\n\n").unwrap() + 2);
+        for files in [
+            &[("LICENSE", &*format!("{rider}\n\n{official}"))][..],
+            &[("LICENSE", &format!("{start}\n{rider}\n{end}"))],
+            &[("LICENSE", &format!("{official}\nThis project bundles:\n{}\n{rider}", text("ISC")))],
+            &[("LICENSE", &official), ("ADDITIONAL_TERMS.txt", rider)],
+            &[("LICENSE", &official), ("NOTICE", rider)],
+        ] {
+            let found = assessed(files);
+            assert!(found.is_disputed && found.license.is_none(), "{id} {rider} {found:?}");
+        }
+    }
+}
+
+#[test]
+fn copyright_lines_and_notices_are_recognised() {
+    for notice in [
+        "Copyright (c) 2020 张三",
+        "© 2014-2019 J. Doe, van der Berg Ltd. and contributors. All rights reserved.",
+        "Copyright 2019 Acme, Inc.\n          2020 Jo Roe <jo@example.org>",
+        "python-widget is released under the terms of the MIT license:",
+        "SPDX-License-Identifier: MIT",
+        "This product includes software developed at Acme (https://example.org/).",
+    ] {
+        let file = format!("{notice}\n\n{}", text("MIT"));
+        let found = assessed(&[("LICENSE", &file), ("NOTICE", notice)]);
+        assert_eq!((found.license.as_deref(), found.problem), (Some("MIT"), None));
+    }
+}
+
+#[test]
+fn a_folder_may_have_terms_of_its_own() {
+    let (mit, closed) = (text("MIT"), "Only paying customers may use this folder.");
+    let files = [
+        ("LICENSE", &*mit),
+        ("same/LICENSE", &mit),
+        ("silent/pyproject.toml", "[project]"),
+        ("docs/license.rst", closed),
+        ("tests/terms.txt", closed),
+        ("a/ee/LICENSE.md", closed),
+        ("b/TERMS", closed),
+        ("c/pyproject.toml", &project("{ text = 'Proprietary' }")),
+        ("d/COPYING", &text("GPL-3.0-only")),
+    ];
+    let found = assessed(&Vec::from_iter(files.into_iter().filter(|it| is_evidence(it.0))));
+    let allowed = ["MIT".to_owned()];
+    assert!(found.is_admitted_by(&allowed));
+    assert_eq!(Vec::from_iter(found.folders.keys()), ["a/ee", "b", "c", "d"]);
+    assert!(found.folders.values().all(|it| !it.is_admitted_by(&allowed)));
+    assert!(found.folders["d"].is_admitted_by(&["GPL-3.0".to_owned()]));
 }
 
 #[test]

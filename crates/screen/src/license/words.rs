@@ -42,6 +42,11 @@ pub(super) fn words_of(text: &str) -> Vec<String> {
     words
 }
 
+/// The words of SPDX's text of a licence.
+pub(super) fn official_words(id: &str) -> Vec<String> {
+    words_of(spdx::license_id(id).map_or("", |license| license.text()))
+}
+
 pub(super) fn find(words: &[String], phrase: &str) -> Option<Range<usize>> {
     let phrase: Vec<&str> = phrase.split(' ').collect();
     let start = words.windows(phrase.len()).position(|window| window == phrase)?;

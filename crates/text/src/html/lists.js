@@ -51,11 +51,14 @@ function table(name, columns, items) {
 
 /**
  * A list with a search box, a menu of [label, items => items] views, and pages. It is a table if it
- * has `columns`, and otherwise `draw` makes each item.
+ * has `columns`, and otherwise `draw` makes each item. `groupOf`, a [label, item => group], adds a menu
+ * of the groups that the view has.
  */
-function browser({ name, items, text, views, perPage, columns, draw }) {
+function browser({ name, items, text, views, groupOf: [groupLabel, groupOf] = ["", () => null], perPage, columns, draw }) {
   const search = html("input", { type: "search", placeholder: `Search ${name}`, "aria-label": `Search ${name}` });
   const menu = html("select", { "aria-label": `View of ${name}` }, views.map(([label]) => html("option", {}, label)));
+  const groups = html("select", { "aria-label": `${groupLabel} of ${name}` });
+  groups.append(new Option("", state.get(`${name}.group`)));
   const [previous, next] = ["Previous", "Next"].map((label) => html("button", { type: "button" }, label));
   const [position, plain] = [html("output", { class: "muted" }), html("div", {})];
   const list = columns
@@ -69,7 +72,11 @@ function browser({ name, items, text, views, perPage, columns, draw }) {
   function redraw() {
     const wanted = search.value.trim().toLowerCase();
     const viewed = views[menu.selectedIndex][1]([...items]);
-    const found = list.sorted(viewed.filter((item) => text(item).toLowerCase().includes(wanted)));
+    const [group, names] = [groups.value, [...new Set(viewed.map(groupOf))].filter(Boolean).sort()];
+    groups.replaceChildren(new Option(`All ${groupLabel}`, ""), ...names.map((it) => new Option(it, it, false, it === group)));
+    groups.hidden = names.length < 2 && !groups.value;
+    const isWanted = (item) => (!groups.value || groupOf(item) === groups.value) && text(item).toLowerCase().includes(wanted);
+    const found = list.sorted(viewed.filter(isWanted));
     const pages = Math.ceil(found.length / perPage);
     page = Math.max(1, Math.min(page, pages));
     const start = (page - 1) * perPage;
@@ -84,16 +91,18 @@ function browser({ name, items, text, views, perPage, columns, draw }) {
   }
 
   function turnTo(wanted) {
+    // A shorter page must not shorten the document, or the browser would scroll and move the buttons.
+    list.node.style.minHeight = `${Math.min(list.node.offsetHeight, innerHeight)}px`;
     page = wanted;
     redraw();
-    for (const [field, value] of Object.entries({ search: search.value, view: menu.value, page })) {
+    for (const [field, value] of Object.entries({ search: search.value, view: menu.value, group: groups.value, page })) {
       state.set(`${name}.${field}`, value);
     }
   }
 
-  search.oninput = menu.onchange = () => turnTo(1);
+  search.oninput = menu.onchange = groups.onchange = () => turnTo(1);
   previous.onclick = () => turnTo(page - 1);
   next.onclick = () => turnTo(page + 1);
   redraw();
-  return [html("div", { class: "controls" }, search, menu, position, previous, next), list.node];
+  return [html("div", { class: "controls" }, search, menu, groups, html("div", { class: "pager" }, position, previous, next)), list.node];
 }

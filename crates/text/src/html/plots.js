@@ -23,7 +23,9 @@ function binLabel(bin) {
 
 /** Columns over doubling bins, from series of {series, label, bins}. */
 function histogram(allSeries, xLabel, yLabel) {
-  const [width, height, left, top, floor] = [540, 232, 42, 22, 196];
+  // On a narrow screen it is drawn narrow, because scaling it down would shrink its labels.
+  const width = Math.min(540, document.documentElement.clientWidth - 42);
+  const [height, left, top, floor] = [232, 42, 22, 196];
   const used = allSeries.flatMap(({ bins }) => bins.flatMap((n, bin) => (n ? [bin] : [])));
   const [first, last] = [Math.min(...used), Math.max(...used)];
   const peak = largest(allSeries.flatMap(({ bins }) => bins));
@@ -41,7 +43,7 @@ function histogram(allSeries, xLabel, yLabel) {
   }
   for (let bin = first; bin <= last; bin++) {
     const middle = left + slot * (bin - first + 0.5);
-    if ((bin - first) % Math.ceil(49 / slot) === 0) {
+    if ((bin - first) % Math.ceil(56 / slot) === 0) {
       marks.push(svg("text", { x: middle, y: floor + 15, "text-anchor": "middle" }, binLabel(bin)));
     }
     allSeries.forEach(({ series, label, bins }, place) => {

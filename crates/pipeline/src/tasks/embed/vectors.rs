@@ -159,8 +159,9 @@ impl Embedder<'_> {
     }
 
     fn files(&self, commit: &KeptCommit) -> Result<Vec<File>, Stop> {
-        Ok(self.repository.files(&commit.sha, |path| {
-            path.ends_with('/') || self.bench.rules.language_of(path).is_some()
+        Ok(self.repository.files(&commit.sha, |path| match path.strip_suffix('/') {
+            Some(folder) => !self.bench.rules.closed_folders().contains(folder),
+            None => self.bench.rules.language_of(path).is_some(),
         })?)
     }
 
