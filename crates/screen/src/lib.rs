@@ -10,6 +10,7 @@ mod screens;
 pub use benchmark::{Benchmark, CONTAMINATED};
 pub use credentials::{
     CREDENTIAL, conceal_credentials, find_credentials, mask_credentials, masked,
+    may_hold_credentials,
 };
 pub use row::{Finding, Row, Verdict};
 pub use screens::{Policy, Screens};

@@ -3,19 +3,39 @@
 //! A *hunk* is a group of changed lines with three unchanged lines around it. Its *heading* is the
 //! text after its `@@` marks, which is usually the enclosing `def` or `class` line.
 
+use std::ops::Range;
+
+use gix_imara_diff::Hunk;
+use repoquarry_screen::may_hold_credentials;
+
 use super::compare::compare;
+use super::conceal;
 use super::lines::Lines;
 
 const CONTEXT_LINES: u32 = 3;
 const MAX_HEADING_BYTES: usize = 80;
 
-/// Compares `versions`, and writes the changed lines as they stand in `shown`. The two must have
-/// their line ends in the same places.
-pub(super) fn write(patch: &mut Vec<u8>, versions: [&[u8]; 2], shown: [&[u8]; 2]) {
+/// Compares two versions, and writes the changed lines, with their credentials overwritten if it `conceals`.
+pub(super) fn write(patch: &mut Vec<u8>, versions: [&[u8]; 2], conceals: bool) {
+    let concealed;
     let mut before = Lines::new(versions[0]);
     let (mut after, equal_ends) = before.edited(versions[1]);
     let hunks = compare(&before, &after, equal_ends);
-    [before.data, after.data] = shown;
+    let shown =
+        |lines: &Lines<'_>, side: fn(&Hunk) -> &Range<u32>| {
+            let parts = hunks.iter().map(side);
+            Vec::from_iter(parts.map(|it| {
+                lines.bytes(it.start.saturating_sub(CONTEXT_LINES)..it.end + CONTEXT_LINES)
+            }))
+        };
+    // The whole file is screened then, because a hunk may hold a key without the line that marks it.
+    if conceals
+        && (may_hold_credentials(versions[0], &shown(&before, |it| &it.before))
+            || may_hold_credentials(versions[1], &shown(&after, |it| &it.after)))
+    {
+        concealed = versions.map(conceal);
+        [before.data, after.data] = [&concealed[0], &concealed[1]];
+    }
     let (mut heading, mut searched) = (None, 0);
     for group in hunks.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT_LINES) {
         let (first, last) = (&group[0], &group[group.len() - 1]);
@@ -30,7 +50,8 @@ pub(super) fn write(patch: &mut Vec<u8>, versions: [&[u8]; 2], shown: [&[u8]; 2]
         patch.extend(format!("@@ -{old_range} +{new_range} @@").bytes());
         if let Some(heading) = heading {
             patch.push(b' ');
-            patch.extend(shortened(heading));
+            // A heading may stand far from the lines that were screened.
+            patch.extend(shortened(&if conceals { conceal(heading) } else { heading.to_vec() }));
         }
         patch.push(b'\n');
 

@@ -54,6 +54,11 @@ impl<'a> Lines<'a> {
         self.bounds.len() as u32 - 1
     }
 
+    /// Where some lines stand, as far as the file has them.
+    pub(super) fn bytes(&self, lines: Range<u32>) -> Range<usize> {
+        self.bounds[lines.start as usize]..self.bounds[lines.end.min(self.len()) as usize]
+    }
+
     /// Each line with its `\n`.
     pub(super) fn get(&self, lines: Range<u32>) -> impl DoubleEndedIterator<Item = &'a [u8]> {
         let bounds = &self.bounds[lines.start as usize..=lines.end as usize];

@@ -128,16 +128,13 @@ fn patch(reader: &Reader, file: &FileChange, rules: &Rules) -> Result<Vec<u8>> {
         patch.extend(header::binary_notice(file).bytes());
     } else if old != new {
         patch.extend(header::file_names(file).bytes());
-        let concealed = rules.conceals_credentials.then(|| [&old, &new].map(|it| conceal(it)));
-        let [shown_old, shown_new] =
-            concealed.as_ref().map_or([&*old, &*new], |[old, new]| [old, new]);
-        hunks::write(&mut patch, [&old, &new], [shown_old, shown_new]);
+        hunks::write(&mut patch, [&old, &new], rules.conceals_credentials);
     }
     patch.shrink_to_fit();
     Ok(patch)
 }
 
-/// The whole file is screened, because a hunk may hold a key without the line that marks it.
+/// A copy of a text with its credentials overwritten.
 pub(crate) fn conceal(file: &[u8]) -> Vec<u8> {
     let mut copy = file.to_vec();
     repoquarry_screen::conceal_credentials(&mut copy);

@@ -10,7 +10,9 @@ mod tests;
 
 use std::ops::Range;
 
-pub use self::scanner::{conceal_credentials, find_credentials, mask_credentials, masked};
+pub use self::scanner::{
+    conceal_credentials, find_credentials, mask_credentials, masked, may_hold_credentials,
+};
 use crate::row::{Finding, Row, Screen, Verdict};
 
 /// The reason under which rows with a credential are counted.

@@ -37,6 +37,14 @@ pub(super) fn key_at(text: &[u8], marker: Range<usize>) -> Option<Range<usize>> 
     Some(line..end.unwrap_or(lines[lines.len() - 1].end))
 }
 
+/// Whether the text has a run of Base64 as long and varied as a line of a key.
+pub(super) fn has_key_line(text: &[u8]) -> bool {
+    // Every run of 40 bytes covers one of these blocks.
+    let is_plain =
+        |block: &[u8; 20]| block.iter().all(is_base64) && distinct_characters(block) >= 8;
+    text.as_chunks().0.iter().any(is_plain)
+}
+
 /// The long, varied runs of Base64 in a part of the text.
 fn key_lines(text: &[u8], part: Range<usize>) -> Vec<Range<usize>> {
     let (mut lines, mut at) = (Vec::new(), part.start);

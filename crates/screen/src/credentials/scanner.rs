@@ -15,6 +15,8 @@ const CONCEALED: u8 = 0x1a;
 /// How far from an AWS key's id its secret is looked for, in bytes.
 const AWS_REACH: usize = 300;
 
+const NEAR_BYTES: usize = 400;
+
 /// The markers of the formats, and then those of private keys and of concealed text.
 static MARKERS: LazyLock<(Markers, Vec<Format>)> = LazyLock::new(|| {
     let formats = Vec::from_iter(formats());
@@ -62,6 +64,17 @@ fn find(text: &[u8]) -> Vec<Range<usize>> {
         overlaps
     });
     found
+}
+
+/// Whether a credential of `file` may reach into one of `parts`, which are in order. It reads only
+/// what is near them, so it is quicker than searching the file.
+pub fn may_hold_credentials(file: &[u8], parts: &[Range<usize>]) -> bool {
+    parts.chunk_by(|a, b| b.start <= a.end + 2 * NEAR_BYTES).any(|close| {
+        let end = file.len().min(close[close.len() - 1].end + NEAR_BYTES);
+        let near = &file[close[0].start.saturating_sub(NEAR_BYTES).min(end)..end];
+        // Only a key or a long token reaches further than that from its marker.
+        private_keys::has_key_line(near) || !find(near).is_empty()
+    })
 }
 
 /// An AWS secret is 40 characters of Base64 with no marker. The id beside it gives it away.

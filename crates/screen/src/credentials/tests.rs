@@ -129,6 +129,19 @@ fn a_private_key_needs_a_body_and_one_of_its_labels() {
 }
 
 #[test]
+fn no_part_of_a_credential_passes_for_clean() {
+    let body = String::from_iter((0..30).map(|line| format!("\n{}", random(64 + line))));
+    let secrets =
+        [key("PRIVATE KEY", &body), format!("a://b:{}@c", random(9)), tokens(random).join("\n")];
+    let file = secrets.join(&"\nx = 1".repeat(300)).replace("x = 1", "x = 1 ");
+    for at in find_credentials(&file).flatten().step_by(7) {
+        assert!(may_hold_credentials(file.as_bytes(), &[at..at, at..at + 1]), "{at}");
+    }
+    let clean = file.find("x = 1").unwrap() + 900;
+    assert!(!may_hold_credentials(file.as_bytes(), &[clean..clean, clean..clean + 9]));
+}
+
+#[test]
 fn every_line_cut_from_a_concealed_key_is_still_found() {
     let body = format!("\n{}\n{}\n{}\n", random(64), random(65), random(8));
     let mut file = format!("KEY = '{}'", key("PRIVATE KEY", &body)).into_bytes();
