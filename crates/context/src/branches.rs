@@ -55,12 +55,14 @@ fn truth(condition: &str) -> Option<bool> {
         compact.split_at(compact.find(['<', '>', '=', '!']).unwrap_or(compact.len()));
     let right = rest.trim_start_matches(['<', '>', '=', '!']);
     let order = match (left, right) {
-        ("sys.platform.startswithwin", "") => return Some(is_negated),
+        ("TYPE_CHECKING" | "typing.TYPE_CHECKING", "") if is_negated => return Some(true),
         (_, "") => return flag(left).map(|it| it != is_negated),
-        ("__name__", "__main__")
-        | ("sys.platform", "win32")
-        | ("os.name", "nt")
-        | ("platform.system", "Windows") => Ordering::Less,
+        ("sys.platform", "linux") | ("os.name", "posix") | ("platform.system", "Linux") => {
+            Ordering::Equal
+        }
+        ("__name__", "__main__") | ("sys.platform" | "os.name" | "platform.system", _) => {
+            Ordering::Less
+        }
         _ => version_order(left, right)?,
     };
     let holds = match &rest[..rest.len() - right.len()] {
@@ -77,10 +79,14 @@ fn truth(condition: &str) -> Option<bool> {
 
 /// The value of a constant, or of a name such as `six.PY2` or `_is_py3`.
 fn flag(name: &str) -> Option<bool> {
+    if let Some(system) = name.strip_prefix("sys.platform.startswith") {
+        return Some(system.contains("linux"));
+    }
     let name = name.rsplit('.').next()?.replace('_', "").to_ascii_lowercase();
     match name.trim_start_matches("is") {
-        "true" | "1" | "py3" | "py3k" | "python3" => Some(true),
+        "true" | "1" | "py3" | "py3k" | "python3" | "linux" | "posix" => Some(true),
         "false" | "0" | "py2" | "py2k" | "py26" | "py27" | "python2" => Some(false),
+        "win" | "win32" | "windows" | "macos" | "osx" | "darwin" => Some(false),
         _ => None,
     }
 }
@@ -93,5 +99,22 @@ fn version_order(left: &str, right: &str) -> Option<Ordering> {
         "[0]" | ".major" | "[:1]" => Some([3][..].cmp(&numbers)),
         "" | "[:2]" | "[0:2]" | "[:3]" | "[0:3]" => Some([3, u32::MAX][..].cmp(&numbers)),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_system_is_linux() {
+        for holds in
+            ["platform.system() == 'Linux'", "sys.platform.startswith('linux')", "not IS_WINDOWS"]
+        {
+            assert_eq!(super::truth(holds), Some(true), "{holds}");
+        }
+        for fails in
+            ["sys.platform == 'darwin'", "sys.platform.startswith('win')", "os.name != 'posix'"]
+        {
+            assert_eq!(super::truth(fails), Some(false), "{fails}");
+        }
     }
 }

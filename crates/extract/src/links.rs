@@ -13,16 +13,25 @@ const MAX_HOPS: usize = 8;
 const MAX_LINK_BYTES: u64 = 4096;
 
 impl Repository {
-    /// The links in a commit's top folder whose names `wanted` accepts. Each has its own path and
-    /// the content of the file that it leads to. A link that leaves the commit is passed over.
+    /// The links of a commit whose paths `wanted` accepts, which is called as in [`files`](Self::files).
+    /// Each has its own path and the content of the file that it leads to. A link that leaves the
+    /// commit is passed over.
     pub fn linked_files(&self, commit: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<File>> {
+        // This refuses a tree that is too large to walk.
+        self.files(commit, &wanted)?;
         self.objects.with_reader(|reader| {
             let root = self.commit(reader, object_id(commit)?)?.tree;
-            let (data, mut files) = (reader.read_tree(Some(root))?, Vec::new());
-            for entry in entries(Some(root), &data)? {
-                let path = path_text(entry.filename).into_owned();
-                if entry.mode.is_link() && wanted(&path) {
-                    files.extend(follow(reader, root, entry.filename)?.map(|id| File { path, id }));
+            let (mut folders, mut files) = (vec![(Vec::new(), root)], Vec::new());
+            while let Some((folder, tree)) = folders.pop() {
+                for entry in entries(Some(tree), &reader.read_tree(Some(tree))?)? {
+                    let end: &[u8] = if entry.mode.is_tree() { b"/" } else { b"" };
+                    let bytes = [&folder[..], entry.filename, end].concat();
+                    let path = path_text(&bytes).into_owned();
+                    if entry.mode.is_tree() && wanted(&path) {
+                        folders.push((bytes, entry.oid.to_owned()));
+                    } else if entry.mode.is_link() && wanted(&path) {
+                        files.extend(follow(reader, root, &bytes)?.map(|id| File { path, id }));
+                    }
                 }
             }
             Ok(files)
@@ -30,10 +39,11 @@ impl Repository {
     }
 }
 
-/// The blob of the regular file that a name in the top folder leads to.
-fn follow(reader: &Reader, root: ObjectId, name: &[u8]) -> Result<Option<ObjectId>> {
+/// The blob of the regular file that a path leads to.
+fn follow(reader: &Reader, root: ObjectId, path: &[u8]) -> Result<Option<ObjectId>> {
     // The parts of the path that are left, last first, and the folders that have been entered.
-    let (mut parts, mut folders, mut hops) = (vec![name.to_vec()], vec![root], 0);
+    let mut parts = Vec::from_iter(path.rsplit(|&byte| byte == b'/').map(<[u8]>::to_vec));
+    let (mut folders, mut hops) = (vec![root], 0);
     while let (Some(part), Some(&folder)) = (parts.pop(), folders.last()) {
         if matches!(&part[..], b"" | b"." | b"..") {
             folders.truncate(folders.len() - usize::from(part == b".."));

@@ -28,7 +28,7 @@ static CONVENTIONS: Conventions = Conventions {
         "\nclass ",
     ],
     scanner_version: 2,
-    resolver_version: 3,
+    resolver_version: 4,
 };
 
 #[rustfmt::skip]

@@ -128,14 +128,16 @@ impl Analysis<'_, '_> {
             .flat_map(|it| &it.plugins)
             .filter_map(|it| self.module_file(TEST_FILE, it));
         let mut installed = Vec::from_iter(installed);
-        // A plugin can name further plugins.
+        // A plugin can name further plugins. Of those in one list, the last one wins.
         for at in 0..MAX_FILES {
             if at == files.len() {
                 files.append(&mut installed);
             }
             let Some(&owner) = files.get(at) else { break };
             let end = self.end_of(owner);
-            for (_, plugin) in self.module(owner).globals().plugins.iter().filter(|it| it.0 < end) {
+            for (_, plugin) in
+                self.module(owner).globals().plugins.iter().rev().filter(|it| it.0 < end)
+            {
                 files.extend(self.module_file(owner, plugin).filter(|it| !files.contains(it)));
             }
         }

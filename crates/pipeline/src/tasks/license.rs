@@ -13,7 +13,7 @@ use crate::source::{PinnedRepository, Source};
 use crate::stop::{Stop, isolate};
 
 /// Raise this when the same files are to give another licence.
-const RULES_VERSION: u32 = 5;
+const RULES_VERSION: u32 = 6;
 const MAX_LICENSE_BYTES: u64 = 1 << 20;
 
 /// It has no records. The licence is in its summary.
@@ -54,7 +54,8 @@ impl Kind for License {
             let (repository, lacking) =
                 (Repository::open(path)?, place.split_once(':').map(|it| it.1));
             let files = repository.files(commit, |it| it.ends_with('/') || Some(it) == lacking)?;
-            let linked = repository.linked_files(commit, |it| Some(it) == lacking)?;
+            let linked =
+                repository.linked_files(commit, |it| it.ends_with('/') || Some(it) == lacking)?;
             let file = files.first().or(linked.first());
             Ok::<_, Stop>(file.is_some_and(|it| repository.read(it, MAX_LICENSE_BYTES).is_ok()))
         };
@@ -70,7 +71,8 @@ fn is_wanted(path: &str, rules: &Rules) -> bool {
 fn evidence(repository: &Repository, commit: &str, rules: &Rules) -> Result<Vec<File>, Stop> {
     let mut files = repository.files(commit, |path| is_wanted(path, rules))?;
     // A partial clone may lack what a link leads through.
-    files.extend(repository.linked_files(commit, license::is_evidence).unwrap_or_default());
+    files
+        .extend(repository.linked_files(commit, |path| is_wanted(path, rules)).unwrap_or_default());
     Ok(files)
 }
 

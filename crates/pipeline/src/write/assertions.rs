@@ -215,7 +215,11 @@ impl<'a> Writer<'a> {
         let Self { screens, written, context, .. } = self;
         let mut rows = screening::assertions(screens, rows, decontaminates, shown, table, written);
         if decontaminates {
-            screening::drop_contaminated(&mut rows, written, |row| context.contamination(row));
+            screening::drop_contaminated(&mut rows, written, |row| {
+                context
+                    .contamination(row)
+                    .or_else(|| screens.contamination(row.old_target.as_deref()?))
+            });
         }
         rows
     }

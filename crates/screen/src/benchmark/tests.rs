@@ -78,6 +78,8 @@ fn the_form_of_a_cell_does_not_hide_its_text() {
         format!("['pass' '{}']", SOLUTION.escape_default()).replace("width", r"\u0077idth"),
         SOLUTION.to_uppercase(),
         marked("# ", SOLUTION),
+        marked("... ", SOLUTION),
+        format!("source = {SOLUTION:?}"),
     ] {
         // Each line of it is too short to match alone.
         let mut benchmark = Benchmark::new("b", AnyLanguage::default().conventions(), 30);

@@ -8,7 +8,9 @@ use repoquarry_language::Conventions;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Formatters and editors add, remove and exchange these.
-const LAYOUT: &str = "\"'(),;\\`‘’“”";
+const LAYOUT: &str = "\"'(),;\\`‘’“”$";
+/// A line break inside a string, and the marks that a session or a web page puts around code.
+const DECORATIONS: [&str; 6] = ["\\n", "\\t", ">>>", "...", "<code>", "</code>"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
@@ -64,6 +66,12 @@ impl Lexer {
                     let hides_line = reading == Reading::Code && !b"\"'".contains(&previous);
                     let line = || rest.find(['\n', '\r']).unwrap_or(rest.len());
                     at += if hides_line { line() } else { comment.len() };
+                    continue;
+                }
+                if !is_in_word(first)
+                    && let Some(mark) = DECORATIONS.iter().find(|it| rest.starts_with(**it))
+                {
+                    at += mark.len();
                     continue;
                 }
                 at += rest.find(|it| !is_in_word(it)).unwrap_or(rest.len()).max(first.len_utf8());

@@ -100,8 +100,17 @@ fn compare(words: &[String], index: usize) -> Option<Found> {
         score,
         says_more,
         is_certain: (1.0 - score) * reference.words as f32 <= CLOSE_WORDS && !says_more,
-        addition: added_condition(&words[..own_words(words, &terms, phrases)], terms, phrases.0),
+        addition: withheld_right(&words[terms.clone()], phrases.0).or_else(|| {
+            added_condition(&words[..own_words(words, &terms, phrases)], terms, phrases.0)
+        }),
     })
+}
+
+/// A licence can also be narrowed by leaving out one of the things that it allows.
+fn withheld_right(terms: &[String], id: &str) -> Option<String> {
+    let rights = ["copy", "modify", "publish", "distribute", "sell"];
+    let missing = rights.into_iter().find(|right| id.starts_with("MIT") && !has_any(terms, right));
+    missing.map(|right| format!("no right to {right}"))
 }
 
 /// How many words come before the notices of other people's code.

@@ -39,13 +39,23 @@ pub fn is_evidence(path: &str) -> bool {
         && matches!(extension, "md" | "rst" | "html");
     path.ends_with('/')
         || DECLARING_FILES.contains(&name)
+        || is_readme(path)
         || !is_page && (is_license_file(name) || is_prominent && is_rider(name))
 }
 
 /// Splits a path into the folder that the file speaks for, and the file's path within that.
 pub(super) fn split(path: &str) -> (&str, &str) {
-    let is_in_licenses = is_license_file(path);
-    path.rsplit_once('/').filter(|_| !is_in_licenses).unwrap_or(("", path))
+    let mut slashes = path.rmatch_indices('/').map(|(at, _)| at);
+    let (last, above) = (slashes.next(), slashes.next());
+    let is_in_licenses = last.is_some() && is_license_file(&path[above.map_or(0, |at| at + 1)..]);
+    match if is_in_licenses { above } else { last } {
+        Some(at) => (&path[..at], &path[at + 1..]),
+        None => ("", path),
+    }
+}
+
+pub(super) fn is_readme(path: &str) -> bool {
+    matches!(&*path.to_ascii_lowercase(), "readme" | "readme.md" | "readme.rst" | "readme.txt")
 }
 
 pub(super) fn is_rider(name: &str) -> bool {
@@ -54,7 +64,7 @@ pub(super) fn is_rider(name: &str) -> bool {
         name.split(['.', '-', '_', ' ']).any(|it| words.split(' ').any(|word| word == it))
     };
     name.rsplit_once('.').is_none_or(|(_, extension)| TEXT_EXTENSIONS.contains(&extension))
-        && has_word(RIDER_WORDS)
+        && (has_word(RIDER_WORDS) || has_word("use") && has_word("policy acceptable"))
         && !has_word(OTHER_FILE_WORDS)
 }
 

@@ -58,6 +58,13 @@ pub fn assess(files: &[(String, String)]) -> Assessment {
     let mut by_folder = BTreeMap::<_, Vec<_>>::new();
     for (path, text) in files {
         let (folder, name) = files::split(path);
+        // Some projects put a page in a folder that only includes the licence above it.
+        if text.len() < 100
+            && text.to_ascii_uppercase().contains("../LICENSE")
+            && !folder.is_empty()
+        {
+            continue;
+        }
         by_folder.entry(folder).or_default().push((name, text.as_str()));
     }
     let mut top = assess_folder(&by_folder.remove("").unwrap_or_default());
@@ -90,6 +97,12 @@ fn check_notices(files: &[(&str, &str)], license: Option<&str>) -> Result<(), Do
     let expression = license.and_then(parse_expression);
     let named = expression.iter().flat_map(Expression::requirements);
     let ids = BTreeSet::from_iter(named.filter_map(|it| Some(it.req.license.id()?.name)));
+    let mut readmes = files.iter().filter(|(path, _)| files::is_readme(path) && license.is_some());
+    if let Some((path, ban)) =
+        readmes.find_map(|(path, text)| Some((path, notices::ban_in_readme(text)?)))
+    {
+        return Err(Doubt::Disputed(format!("{path} says \"{ban}\"")));
+    }
     for (path, text) in files.iter().filter(|(path, _)| is_license_file(path) || is_rider(path)) {
         // A folder of licences is for other people's code, and those that are known are in `license`.
         if !path.contains('/')

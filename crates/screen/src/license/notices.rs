@@ -9,12 +9,12 @@ use foldhash::HashSet;
 
 use super::additions::explained;
 use super::common;
-use super::words::{families_in, family_of, official_words, words_of};
+use super::words::{families_in, family_of, find_any, has_any, official_words, words_of};
 
 /// What titles and notices are made of. No ban or condition can be put in these words.
 const NOTICE_WORDS: &str = "a all along also an and appendix are as at author authors available be \
     been below by c can choice clause co code conditions contributors copies copy copying copyright \
-    copyrighted copyrights corp corporation covered details developed developers distributed both contributions dot \
+    copyrighted copyrights corp corporation covered details developed developers distributed both contributions dot towards \
     documentation dual either end et al file files following follows for found foundation free from \
     full general gmbh gnu has have here identifier in inc included information is it its \
     later lesser library licence licenced licences license licensed licenses licensing listed llc \
@@ -26,7 +26,7 @@ const NOTICE_WORDS: &str = "a all along also an and appendix are as at author au
 /// A notice may name a project in its first two words, or after one of these.
 const BEFORE_NAMES: [&str; 6] = ["of", "from", "by", "at", "on", "bundles"];
 /// A holder's name has at most this many words without a capital, as in `van der`.
-const MAX_SMALL_WORDS: usize = 4;
+const MAX_SMALL_WORDS: usize = 5;
 /// In a script without spaces or capitals, this many letters count as a word.
 const LETTERS_PER_WORD: usize = 4;
 const QUOTED_CHARS: usize = 80;
@@ -59,6 +59,18 @@ pub(super) fn unknown_line(text: &str, ids: &BTreeSet<&str>) -> Option<String> {
         };
         lists_holders = names_holders || lists_holders && !is_licence;
         (!is_known).then(|| line.trim().chars().take(QUOTED_CHARS).collect())
+    })
+}
+
+/// A README says much else, so only a plain ban counts, soon after it has named its licence.
+pub(super) fn ban_in_readme(text: &str) -> Option<String> {
+    const BANS: &str = "non commercial|noncommercial|not for commercial|no commercial|research only|\
+    research purposes only|research use only|academic use only|personal use only";
+    let words = words_of(text);
+    let mentions = (0..words.len()).filter(|&at| words[at].starts_with("licen"));
+    mentions.map(|at| &words[at..words.len().min(at + 40)]).find_map(|near| {
+        let ban = find_any(near, BANS)?;
+        (!has_any(&near[..ban.start], "commercial and|commercial or")).then(|| near[ban].join(" "))
     })
 }
 
@@ -127,13 +139,18 @@ fn is_copyright(line: &str) -> bool {
 fn is_name(line: &str) -> bool {
     let words = Vec::from_iter(parts(line));
     let is_title_case = |word: &&str| is_capitalised(word) && !word.ends_with(char::is_uppercase);
-    words.len() <= 3 && words.iter().all(is_title_case) && !line.trim_end().ends_with(['.', '!'])
+    let is_joint = |word: &&str| matches!(*word, "and" | "contributors" | "others");
+    let mut names = line.split([',', '&']).flat_map(|it| it.split(" and "));
+    names.all(|name| parts(name).count() <= 3)
+        && words.iter().all(|it| is_title_case(it) || is_joint(it))
+        && !line.trim_end().ends_with(['.', '!'])
 }
 
 /// Whether a copyright line holds names alone, and no sentence after them.
 fn only_names_holders(line: &str) -> bool {
     let weight = |token: &str| {
-        let is_notice = |word: &str| NOTICE_WORDS.split(' ').any(|it| it == word);
+        let is_notice =
+            |word: &str| word == "individual" || NOTICE_WORDS.split(' ').any(|it| it == word);
         let small = parts(token).filter(|word| !is_capitalised(word) && !is_notice(word));
         let weight = |word: &str| match word.starts_with(char::is_lowercase) {
             true => 1,
@@ -147,5 +164,11 @@ fn only_names_holders(line: &str) -> bool {
     let stop = line.match_indices(". ").find(|(at, _)| !is_after_initial(*at));
     let (holder, rest) = line.split_at(stop.map_or(line.len(), |it| it.0));
     let weigh = |text: &str| text.split_whitespace().map(weight).sum::<usize>();
-    weigh(holder) <= MAX_SMALL_WORDS && weigh(rest) == 0
+    // In a script without capitals, a second long word is more likely a rider than a name.
+    let caseless = holder.split_whitespace().map(|it| {
+        it.chars().filter(|c| c.is_alphabetic() && !c.is_lowercase() && !c.is_uppercase()).count()
+    });
+    caseless.filter(|&letters| letters > 0).skip(1).all(|letters| letters < LETTERS_PER_WORD)
+        && weigh(holder) <= MAX_SMALL_WORDS
+        && weigh(rest) == 0
 }

@@ -86,6 +86,7 @@ fn none_is_better_than_a_wrong_licence() {
     for file in [
         String::new(),
         "All rights reserved.".to_owned(),
+        mit.replace("and/or sell", ""),
         "é".repeat(1 << 16),
         format!("{mit}\nCommercial use is not permitted."),
         format!("{}\nYou may not sell the software.", text("Apache-2.0")),
@@ -143,6 +144,7 @@ fn text_that_is_not_recognised_is_disputed_in_any_language_and_file() {
         "Everything in enterprise/ falls under enterprise/LICENSE.",
         "Portions are licensed under the Elastic License.",
         "Copyright 2024 Acme. Uso comercial prohibido.",
+        "Copyright (c) 2020 张三 禁止商用",
     ];
     for (id, rider) in
         ["MIT", "Apache-2.0", "GPL-3.0-only"].into_iter().flat_map(|id| riders.map(|it| (id, it)))
@@ -170,6 +172,7 @@ fn copyright_lines_and_notices_are_recognised() {
         "Copyright 2019 Acme, Inc.\n          2020 Jo Roe <jo@example.org>",
         "python-widget is released under the terms of the MIT license:",
         "SPDX-License-Identifier: MIT",
+        "Copyright © 2026 Acme Inc. and individual contributors.\n    Ann Lee, Bo Chen and others",
         "This product includes software developed at Acme (https://example.org/).",
     ] {
         let file = format!("{notice}\n\n{}", text("MIT"));
@@ -190,12 +193,19 @@ fn a_folder_may_have_terms_of_its_own() {
         ("a/ee/LICENSE.md", closed),
         ("b/TERMS", closed),
         ("c/pyproject.toml", &project("{ text = 'Proprietary' }")),
+        ("e/LICENSES/LicenseRef-Closed.txt", closed),
+        ("f/license.rst", ".. include:: ../LICENSE"),
+        ("README.md", "# License\nMIT, for commercial and non-commercial use."),
         ("d/COPYING", &text("GPL-3.0-only")),
     ];
     let found = assessed(&Vec::from_iter(files.into_iter().filter(|it| is_evidence(it.0))));
     let allowed = ["MIT".to_owned()];
     assert!(found.is_admitted_by(&allowed));
-    assert_eq!(Vec::from_iter(found.folders.keys()), ["a/ee", "b", "c", "d"]);
+    assert_eq!(Vec::from_iter(found.folders.keys()), ["a/ee", "b", "c", "d", "e"]);
+    assert!(
+        assessed(&[files[0], ("README.md", "# License\nMIT, for non-commercial research only.")])
+            .is_disputed
+    );
     assert!(found.folders.values().all(|it| !it.is_admitted_by(&allowed)));
     assert!(found.folders["d"].is_admitted_by(&["GPL-3.0".to_owned()]));
 }
