@@ -26,6 +26,10 @@ def export(
     seed: int | None = None,
     from_: Literal["qna", "snapshots", "docstrings"] | None = None,
     format: Literal["parquet", "jsonl"] | None = None,
+    style: Literal["completion", "fim", "chat"] | None = None,
+    fim_template: str | None = None,
+    instruction: StrPath | None = None,
+    hold_out: int | None = None,
     offline: bool = False,
     quiet: bool = False,
 ) -> ExportResult:
@@ -44,9 +48,13 @@ def export(
         since: Keeps only rows committed on this day or later.
         per_commit: Keeps the first rows of each commit.
         per_repo: Keeps a sample of each repository's rows.
-        seed: The seed of that sample.
+        seed: The seed of that sample, and of `hold_out`.
         from_: The tables to export, `qna` by default.
         format: The format of the suites' files, `parquet` by default.
+        style: The kind of model that the prompts are for, `completion` by default.
+        fim_template: The layout of a `fim` prompt, with `{prefix}` and `{suffix}` in it.
+        instruction: A file with the text that opens a `chat` prompt.
+        hold_out: For docstrings without a split, the percentage of repositories to evaluate on.
         offline: Uses only a tokenizer that is on disk already.
         quiet: Shows no progress.
     """
@@ -61,10 +69,13 @@ def export(
         "seed": seed,
         "format": format,
         "from": from_,
+        "style": style,
+        "fim_template": fim_template,
+        "hold_out": hold_out,
     }
-    places = path(dataset), path(out), text(tokenizer)
+    paths = path(dataset), path(out), None if instruction is None else path(instruction)
     with showing_progress() as console:
         manifest, summary = _native.export(
-            console, *places, recipe_value(settings), bool(offline), bool(quiet)
+console, paths, text(tokenizer), recipe_value(settings), bool(offline), bool(quiet)
         )
     return ExportResult(summary=summary, path=Path(path(out)).absolute(), manifest=manifest)

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _native
 from ._errors import UsageError
+
+Text: TypeAlias = str | Sequence[Mapping[str, Any]] | None
+
+_COLUMNS = ("slot", "lead", "signature", "answer", "assertion_type", "prefix", "target")
 
 
 def exact_match(
@@ -20,39 +24,51 @@ def exact_match(
     >>> exact_match('"a"  # why', "'a'"), exact_match("3 + 1", "3")
     (True, False)
     """
-    return bool(_native.metrics(prediction or "", target, (assertion_type, prefix))["exact_match"])
+    row = {"assertion_type": assertion_type, "prefix": prefix, "target": target}
+    return bool(metrics(prediction, row)["exact_match"])
 
 
-def metrics(prediction: str | None, row: Mapping[str, Any]) -> dict[str, float]:
+def metrics(prediction: Text, row: Mapping[str, Any]) -> dict[str, float]:
     """A row's `exact_match`, `paper_exact_match`, `edit_similarity` and `bleu`, as in `score`.
 
+    A docstring has `exact_match`, `bleu`, `rouge_l`, `google_style` and `arguments_match`.
+
     Args:
-        prediction: The model's raw continuation.
-        row: A row of an export, with `slot` and `completion` (or `answer`), or a row of a dataset,
+        prediction: The model's raw continuation or reply, as text or as a chat's messages.
+        row: A row of an export, whose `completion` may be named `answer`, or a row of a dataset,
             with `assertion_type`, `prefix` and `target`.
     """
     answer = row.get("completion", row.get("answer"))
-    if "slot" in row and answer is not None:
-        scores = _native.metrics(prediction or "", answer, row["slot"])
+    if answer is not None and ("slot" in row or "signature" in row):
+        place = {name: row.get(name) for name in ("slot", "lead", "signature")}
+        # pandas has NaN for a null.
+        place = {name: it if isinstance(it, str) else None for name, it in place.items()}
     elif all(column in row for column in ("assertion_type", "prefix", "target")):
-        place = (row["assertion_type"], row["prefix"])
-        scores = _native.metrics(prediction or "", row["target"], place)
+        answer, place = row["target"], {name: row[name] for name in ("assertion_type", "prefix")}
     else:
         raise UsageError(
             "a row needs `slot` and `completion`, or `assertion_type`, `prefix` and `target`. TRL"
             " keeps `completion` from a reward function, so there rename that column to `answer`"
         )
+    scores = _native.metrics(_content(prediction), _content(answer), place)
     return {name: float(value) for name, value in scores.items()}
 
 
-def exact_match_reward(completions: Sequence[str], **columns: Any) -> list[float]:
+def _content(text: Text) -> str:
+    if text is None or isinstance(text, str):
+        return text or ""
+    try:
+        return text[-1]["content"] or ""
+    except (LookupError, TypeError):
+        raise UsageError("give a text, or a list of messages that each have `content`") from None
+
+
+def exact_match_reward(completions: Sequence[Text], **columns: Any) -> list[float]:
     """A reward function for TRL's `GRPOTrainer`: 1.0 for an exact match, and otherwise 0.0.
 
-    Train on an export, after `rename_column("completion", "answer")`.
+    Train on an export of any style, after `rename_column("completion", "answer")`.
     """
-    if not all(isinstance(completion, str) for completion in completions):
-        raise UsageError("a completion must be text; give the prompts as text, and not as chats")
-    names = [it for it in ("slot", "answer", "assertion_type", "prefix", "target") if it in columns]
+    names = [name for name in _COLUMNS if name in columns]
     return [
         metrics(completion, {name: columns[name][at] for name in names})["exact_match"]
         for at, completion in enumerate(completions)

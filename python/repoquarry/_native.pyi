@@ -25,7 +25,7 @@ __all__ = [
 ]
 
 _Object: TypeAlias = dict[str, Any]
-_Run: TypeAlias = str | tuple[str, str] | tuple[str, list[tuple[str, str]]]
+_Run: TypeAlias = str | tuple[str, str] | tuple[str, list[tuple[str, list[str]]]]
 _Paths: TypeAlias = tuple[StrPath | None, Sequence[StrPath], StrPath | None, StrPath | None]
 _Shares: TypeAlias = Mapping[str, float] | None
 
@@ -38,8 +38,7 @@ def build(
 def verify(console: Console, dataset: StrPath) -> tuple[_Object, str]: ...
 def export(
     console: Console,
-    dir: StrPath,
-    out: StrPath,
+    paths: tuple[StrPath, StrPath, StrPath | None],
     tokenizer: str,
     keywords: _Object,
     offline: bool,
@@ -87,4 +86,4 @@ def split_commits(commits: int, shares: _Shares) -> list[str]: ...
 def split_repositories(
     repositories: Sequence[tuple[str, int, list[str], str | None]], shares: _Shares, seed: int
 ) -> dict[str, str]: ...
-def metrics(prediction: str, answer: str, place: str | tuple[str, str]) -> dict[str, float]: ...
+def metrics(prediction: str, answer: str, place: _Object) -> dict[str, float]: ...

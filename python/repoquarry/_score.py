@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 from . import _native
@@ -13,7 +13,7 @@ from ._console import showing_progress
 from ._errors import UsageError
 from ._results import Scores
 
-Predictions: TypeAlias = Mapping[str, str | None] | StrPath
+Predictions: TypeAlias = Mapping[str, str | Sequence[str] | None] | StrPath
 
 _ROW_ID = re.compile("[0-9a-f]{20}")
 _NEEDS_NAME = 'these predictions need a name; write {"my-model": predictions}'
@@ -34,8 +34,8 @@ def score(
     Args:
         folder: The export or the dataset that the model's input came from.
         runs: Each model's predictions, by a name of your choice. They are a mapping from a row's
-            `id` to the model's raw continuation, or else a file or folder of predictions. Files
-            may also be given without names.
+            `id` to the model's raw text or a list of samples, or else a file or folder of
+            predictions. Files may also be given without names.
         partial: Scores only the rows that have a prediction. Otherwise the rest count as wrong.
         seed: The seed of the sample of rows that the page shows.
         rows: A file for each row's scores, as JSON Lines.
@@ -74,10 +74,12 @@ def _run(name: str, predictions: Predictions) -> _native._Run:
     return str(name), path(predictions)
 
 
-def _pair(run: str, row_id: object, prediction: object) -> tuple[str, str]:
-    if not isinstance(prediction, str | None):
-        raise UsageError(
-            f"run {run!r}: the prediction for {row_id!r} is of the type"
-            f" {type(prediction).__name__}; give the model's text, or None"
-        )
-    return str(row_id), prediction or ""
+def _pair(run: str, row_id: object, prediction: object) -> tuple[str, list[str]]:
+    samples = list(prediction) if isinstance(prediction, list | tuple) else [prediction]
+    for sample in samples:
+        if not isinstance(sample, str | None):
+            raise UsageError(
+                f"run {run!r}: the prediction for {row_id!r} is of the type"
+                f" {type(sample).__name__}; give the model's text, a list of texts, or None"
+            )
+    return str(row_id), [sample or "" for sample in samples] or [""]

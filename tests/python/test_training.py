@@ -22,13 +22,49 @@ def run_tool(folder, name, arguments):
     assert result.returncode == 0, result.stderr[-4000:]
 
 
+def card_command(export, start):
+    """The arguments of the first command on an export's card that starts so."""
+    card = (export / "README.md").read_text().replace("\\\n", "")
+    [line, *_] = [line for line in card.splitlines() if line.startswith(start)]
+    return line.split(maxsplit=1)[1].replace("path/to/this/folder", export.name)
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("training")
     dataset = binary.build(folder, "--sample", "--only", "qna")
     flags = ["--tokenizer", MODEL, "--prompt-tokens", "96", "--completion-tokens", "16"]
     binary.run("export", dataset, folder / "bench", *flags, "--per-repo", "4")
+    binary.run("export", dataset, folder / "chat", *flags, "--per-repo", "2", "--style", "chat")
     return folder
+
+
+def tune(folder, export):
+    run_tool(
+        folder,
+        "trl",
+        card_command(folder / export, "trl sft").replace("MODEL", MODEL)
+        + " --max_steps 3 --per_device_train_batch_size 2 --logging_steps 1 --use_cpu"
+        # Many processors have no bfloat16, and emulating it is several times slower.
+        " --report_to none --dtype float32 --bf16 false",
+    )
+    state = json.loads((folder / "tuned/checkpoint-3/trainer_state.json").read_text())
+    losses = [entry["loss"] for entry in state["log_history"] if "loss" in entry]
+    # The loss is zero if no token of a completion reached the trainer.
+    assert len(losses) == 3 and all(0 < loss < 20 for loss in losses)
+
+
+def test_a_chat_model_goes_through_the_commands_on_the_card(folder):
+    tune(folder, "chat")
+    command = card_command(folder / "chat", "lm_eval").replace("MODEL", "tuned")
+    run_tool(folder, "lm_eval", command.replace("results", "replies") + " --device cpu")
+    scores = json.loads(binary.run("score", folder / "chat", folder / "replies", "--json").stdout)
+    suite = scores["runs"][0]["suites"]["cr_test"]
+    assert suite["rows"] >= 2 and suite["missing"] == 0
+    [note] = scores["notes"]
+    assert "were read as replies" in note
+    [samples] = (folder / "replies").rglob("samples_*.jsonl")
+    assert "<|im_start|>user" in samples.read_text()
 
 
 def test_the_splits_load_and_their_tokens_line_up(folder):
@@ -45,19 +81,7 @@ def test_the_splits_load_and_their_tokens_line_up(folder):
 
 
 def test_a_tuned_model_goes_through_the_harness_to_a_score(folder):
-    run_tool(
-        folder,
-        "trl",
-        f"sft --model_name_or_path {MODEL} --dataset_name bench --output_dir tuned --max_length 128"
-        " --max_steps 3 --per_device_train_batch_size 2 --logging_steps 1 --use_cpu --report_to none"
-        # Many processors have no bfloat16, and emulating it is several times slower.
-        " --dtype float32 --bf16 false",
-    )
-    state = json.loads((folder / "tuned/checkpoint-3/trainer_state.json").read_text())
-    losses = [entry["loss"] for entry in state["log_history"] if "loss" in entry]
-    # The loss is zero if no token of a completion reached the trainer.
-    assert len(losses) == 3 and all(0 < loss < 20 for loss in losses)
-
+    tune(folder, "bench")
     run_tool(
         folder,
         "lm_eval",

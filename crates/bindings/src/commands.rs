@@ -62,14 +62,15 @@ pub(crate) fn verify<'py>(console: &Bound<'py, PyAny>, dataset: PathBuf) -> Repl
 #[pyfunction]
 pub(crate) fn export<'py>(
     console: &Bound<'py, PyAny>,
-    dir: PathBuf,
-    out: PathBuf,
+    paths: (PathBuf, PathBuf, Option<PathBuf>),
     tokenizer: String,
     keywords: &Bound<'py, PyAny>,
     offline: bool,
     quiet: bool,
 ) -> Reply<'py> {
+    let (dir, out, instruction) = paths;
     let request = Export {
+        instruction,
         dir,
         out,
         tokenizer,
@@ -86,7 +87,7 @@ pub(crate) fn export<'py>(
 pub(crate) enum GivenRun<'py> {
     Argument(PathBuf),
     File(String, PathBuf),
-    Pairs(String, Vec<(String, Bound<'py, PyString>)>),
+    Pairs(String, Vec<(String, Vec<Bound<'py, PyString>>)>),
 }
 
 #[pyfunction]
@@ -106,7 +107,10 @@ pub(crate) fn score<'py>(
         GivenRun::File(name, path) => Run::from_path(name, path),
         // A model may write half a character, which makes its prediction wrong but not invalid.
         GivenRun::Pairs(name, pairs) => {
-            Run::from_pairs(name, pairs.iter().map(|(id, text)| (id, text.to_string_lossy())))
+            let lossy = |texts: Vec<Bound<PyString>>| {
+                texts.iter().map(|it| it.to_string_lossy().into()).collect()
+            };
+            Run::from_samples(name, pairs.into_iter().map(|(id, texts)| (id, lossy(texts))))
         }
     }));
     let mut options = Options::default();

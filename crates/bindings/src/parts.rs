@@ -201,11 +201,15 @@ pub(crate) fn split_repositories(
     Ok(repositories.into_iter().zip(splits).map(|((id, ..), split)| (id, split.name())).collect())
 }
 
-/// Where a prediction goes: an export's `slot`, or a row's assertion type and prefix.
+/// The columns that say where a prediction goes: of an export, of its docstrings, or of a dataset.
 #[derive(FromPyObject)]
 pub(crate) enum Place {
-    Slot(PyBackedStr),
-    Prefix(PyBackedStr, PyBackedStr),
+    #[pyo3(from_item_all)]
+    Slot { slot: PyBackedStr, lead: Option<PyBackedStr> },
+    #[pyo3(from_item_all)]
+    Docstring { signature: PyBackedStr },
+    #[pyo3(from_item_all)]
+    Prefix { assertion_type: PyBackedStr, prefix: PyBackedStr },
 }
 
 #[pyfunction]
@@ -214,12 +218,21 @@ pub(crate) fn metrics<'py>(
     answer: &str,
     place: Place,
 ) -> PyResult<Bound<'py, PyAny>> {
+    let (py, prediction) = (prediction.py(), prediction.to_string_lossy());
     let (slot, target) = match place {
-        Place::Prefix(assertion_type, prefix) => (Slot::of(&assertion_type, &prefix), answer),
-        Place::Slot(text) => {
-            let slot: Slot = text.parse().map_err(usage)?;
-            (slot, slot.target_in(answer))
+        Place::Docstring { signature } => {
+            return Ok(pythonize(
+                py,
+                &repoquarry_score::DocstringScores::of(&prediction, answer, &signature),
+            )?);
+        }
+        Place::Prefix { assertion_type, prefix } => {
+            (Slot::of(&assertion_type, &prefix), answer.to_owned())
+        }
+        Place::Slot { slot, lead } => {
+            let slot: Slot = slot.parse().map_err(usage)?;
+            (slot.with_lead(lead.as_deref()), slot.target_in(answer))
         }
     };
-    Ok(pythonize(prediction.py(), &Scores::of(slot, &prediction.to_string_lossy(), target))?)
+    Ok(pythonize(py, &Scores::of(slot, &prediction, &target))?)
 }

@@ -90,16 +90,12 @@ impl From<repoquarry_audit::Error> for Error {
 
 impl From<repoquarry_export::Error> for Error {
     fn from(error: repoquarry_export::Error) -> Self {
-        use repoquarry_export::Error::{
-            Cancelled, InTheWay, NoTables, NotAssertions, Setting, Tokenizer,
-        };
+        use repoquarry_export::Error::{Cancelled, InTheWay, NoTables, Setting, Tokenizer};
         match error {
             Cancelled => Self::Cancelled(error.to_string()),
-            Setting { .. }
-            | NoTables { .. }
-            | NotAssertions { .. }
-            | InTheWay { .. }
-            | Tokenizer(_) => Self::Usage(error.to_string()),
+            Setting { .. } | NoTables { .. } | InTheWay { .. } | Tokenizer(_) => {
+                Self::Usage(error.to_string())
+            }
             _ => Self::Failed(error.to_string()),
         }
     }

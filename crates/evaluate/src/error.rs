@@ -29,8 +29,8 @@ pub enum Error {
         example: Option<String>,
     },
     #[error(
-        "{place}: the id {id:?} is repeated from {first}; keep one prediction for each row, and give \
-         each model as a run of its own"
+        "{place}: the id {id:?} is repeated from {first}; give each model as a run of its own, and \
+         several samples of one model a column `sample` that tells them apart"
     )]
     RepeatedId { place: String, id: String, first: String },
     /// The rows file or the page cannot be written.

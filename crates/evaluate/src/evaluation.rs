@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use repoquarry_progress::{Callback, Event, Watcher};
-use repoquarry_score::{Report, RunReport, Scoreboard, Scores};
-use repoquarry_text::counted;
+use repoquarry_score::{Report, RunReport, Samples, Scoreboard, Task};
+use repoquarry_text::{counted, number};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::marking::Marks;
 use crate::options::Options;
 use crate::output::Output;
-use crate::predictions::Part;
-use crate::rows::{BASELINES, Rows};
+use crate::predictions::{Part, prompt_limit};
+use crate::rows::Rows;
 use crate::{Run, page, rows_file};
 
 const BATCH_ROWS: usize = 1 << 14;
@@ -66,12 +66,13 @@ pub fn evaluate<'a>(
         // A rebuild explains any other error.
         rows.suites.ensure_unchanged()?;
         let run = run?;
-        notes.extend(run.notes(name));
+        notes.extend(run.remarks.notes(name));
+        notes.extend(note_on_length(name, parts, &rows));
         marks.push(run);
     }
 
     let board = add_up(
-        Scoreboard::new(&names, &BASELINES, options.partial),
+        Scoreboard::new(&names, rows.baseline_names(), options.partial).for_task(rows.task),
         &rows,
         &marks,
         options,
@@ -132,7 +133,7 @@ fn add_up(
     suites.extend((0..rows.all.len()).filter(is_predicted).map(suite));
     let places = Vec::from_iter((0..rows.all.len()).filter(|place| suites.contains(suite(*place))));
 
-    let baselines_of = |batch: &[usize]| -> Vec<[Scores; 2]> {
+    let baselines_of = |batch: &[usize]| -> Vec<[Samples; 2]> {
         let of_row = |place: &usize| match options.partial && !is_predicted(place) {
             true => Default::default(),
             false => rows.baselines(&rows.all[*place]),
@@ -159,13 +160,29 @@ fn add_up(
     Ok(board)
 }
 
+/// The harness cuts a long prompt after it has logged it, so only its settings show that.
+fn note_on_length(name: &str, parts: &[Part<'_>], rows: &Rows) -> Option<String> {
+    let kept = parts.iter().filter_map(|part| prompt_limit(part.path()?)).min()?;
+    let budget = rows.suites.settings()?.prompt_tokens as u64;
+    (kept < budget).then(|| format!(
+"The harness cut every prompt of {name} to its last {} tokens, and this export's have up to {}. \
+             Give it the `max_length` on the export's card.", number(kept), number(budget)))
+}
+
 fn notes_on_rows(rows: &Rows, report: &Report) -> Vec<String> {
     let mut notes = Vec::new();
     if report.runs.iter().any(|run| run.suites.contains_key("train")) {
         notes.push("The suite train holds training rows, which a tuned model has seen.".to_owned());
     }
-    if !rows.has_training_rows() {
-        notes.push(format!("There are no training rows, so {} predicts nothing.", BASELINES[0]));
+    let is_sampled = |run: &RunReport| run.suites.values().any(|it| !it.pass_at.is_empty());
+    if report.runs.iter().any(is_sampled) {
+        notes.push("A row with several samples counts for their mean, but for pass@k.".to_owned());
+    }
+    if rows.task == Task::Assertions && !rows.has_training_rows() {
+        notes.push(format!(
+            "There are no training rows, so {} predicts nothing.",
+            rows.baseline_names()[0]
+        ));
     }
     if rows.repeated > 0 {
         let repeats = counted(rows.repeated, "row");

@@ -7,6 +7,7 @@ mod options;
 mod output;
 mod page;
 mod predictions;
+mod remarks;
 mod rows;
 mod rows_file;
 mod run;

@@ -1,14 +1,15 @@
 //! Scores each prediction of one run against its row.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use repoquarry_progress::Watcher;
 use repoquarry_records::Position;
-use repoquarry_score::{Scores, exact_match};
+use repoquarry_score::{DocstringScores, Miss, Mode, Samples, Scores, Slot, Task, exact_match};
 use repoquarry_text::{escape_line, number, start_of};
 
 use crate::error::{Error, Result};
-use crate::predictions::{Part, Prediction};
+use crate::predictions::{Part, Prediction, Variant};
+use crate::remarks::{Remark, Remarks};
 use crate::rows::{Row, Rows};
 
 const KEPT_BYTES: usize = 300;
@@ -16,24 +17,23 @@ const KEPT_BYTES: usize = 300;
 /// The scores of one run, by the places of their rows.
 #[derive(Default)]
 pub(crate) struct Marks {
-    scores: Vec<Option<Scores>>,
-    /// The part of the run and the position in it that each score came from.
-    origins: Vec<(usize, Position)>,
-    /// The start of the predictions that a page may show, by the places of their rows.
+    scores: Vec<Samples>,
+    /// The part of the run, the position in it and the variant of each row's first record.
+    origins: Vec<(u32, Position, Variant)>,
+    /// The variants of the later ones.
+    variants: HashSet<(usize, Variant)>,
+    /// The start of the predictions that a page may show: of a row's first right sample, or else its first.
     pub texts: HashMap<usize, String>,
-    given: usize,
-    matches: u64,
-    empty: u64,
-    off_by_a_bracket: u64,
+    pub remarks: Remarks,
 }
 
-/// What one prediction is worth.
+/// What the samples of one record are worth.
+#[derive(Default)]
 struct Mark {
     row: usize,
-    scores: Scores,
-    is_empty: bool,
-    /// Whether it would match as the continuation of a prefix instead of a prompt, or the reverse.
-    is_off_by_a_bracket: bool,
+    scores: Samples,
+    first_match: Option<usize>,
+    remarks: Remarks,
 }
 
 impl Marks {
@@ -47,35 +47,52 @@ impl Marks {
         let mut marks = Self::default();
         let scoring = watcher.start(format!("Scoring {}", escape_line(name)));
         for (index, part) in parts.iter().enumerate() {
-            let given_before = marks.given;
+            let given_before = marks.given();
             part.for_each_batch(&mut |batch| {
                 let found = mark_all(batch, rows, watcher)?;
-                let others_match = marks.given > given_before || found.iter().any(Option::is_some);
-                marks.scores.resize(rows.all.len(), None);
-                marks.origins.resize(rows.all.len(), (0, Position::Row(0)));
+                let others_match =
+                    marks.given() > given_before || found.iter().any(Option::is_some);
+                marks.scores.resize(rows.all.len(), Samples::default());
+                marks.origins.resize(rows.all.len(), (0, Position::Row(0), Variant::Only));
                 for (prediction, mark) in batch.iter().zip(found) {
                     let mark =
                         mark.ok_or_else(|| unknown_id(part, prediction, rows, others_match))?;
-                    if keeps_text(prediction.id.trim()) {
-                        marks.texts.insert(mark.row, start_of(&prediction.text(), KEPT_BYTES));
+                    let before = marks.scores[mark.row];
+                    let is_best =
+                        before.count() == 0 || before.matches() == 0 && mark.first_match.is_some();
+                    if is_best
+                        && keeps_text(prediction.id.trim())
+                        && let Some(text) = prediction.texts().nth(mark.first_match.unwrap_or(0))
+                    {
+                        marks.texts.insert(mark.row, start_of(&text, KEPT_BYTES));
                     }
-                    marks.add(parts, index, prediction, mark)?;
+                    marks.add(parts, index, prediction, &mark)?;
                 }
-                Ok(scoring.reach(marks.given as u64, 0)?)
+                Ok(scoring.reach(marks.given(), 0)?)
             })?;
         }
-        if marks.given == 0 {
+        if marks.given() == 0 {
             let path = parts.first().and_then(Part::path);
             let place = path.map_or(format!("run {name:?}"), |path| path.display().to_string());
-            let remedy = "give a run at least one `id` with its `prediction`";
-            return Err(Error::predictions(place, "there are no predictions", remedy));
+            let (cause, remedy) = match marks.remarks.of(Remark::FailedRequest) {
+                0 => (
+                    "there are no predictions",
+                    "give a run at least one `id` with its `prediction`",
+                ),
+                _ => ("every request failed", "read their errors in the file, and send them again"),
+            };
+            return Err(Error::predictions(place, cause, remedy));
         }
-        marks.origins = Vec::new();
+        (marks.origins, marks.variants) = Default::default();
         Ok(marks)
     }
 
-    pub(crate) fn get(&self, row: usize) -> Option<Scores> {
-        *self.scores.get(row)?
+    pub(crate) fn get(&self, row: usize) -> Option<Samples> {
+        self.scores.get(row).copied().filter(|it| it.count() > 0)
+    }
+
+    fn given(&self) -> u64 {
+        self.remarks.of(Remark::Given)
     }
 
     fn add(
@@ -83,42 +100,34 @@ impl Marks {
         parts: &[Part<'_>],
         part: usize,
         prediction: &Prediction<'_>,
-        mark: Mark,
+        mark: &Mark,
     ) -> Result<()> {
-        if self.scores[mark.row].replace(mark.scores).is_some() {
-            let (id, (first_part, first_position)) = (prediction.id.trim(), self.origins[mark.row]);
-            return Err(Error::RepeatedId {
-                place: parts[part].place(prediction.position),
-                id: id.to_owned(),
-                first: parts[first_part].place(first_position),
-            });
+        let (place, variant) = (|| parts[part].place(prediction.position), prediction.variant);
+        let (scores, (first_part, position, first)) =
+            (&mut self.scores[mark.row], self.origins[mark.row]);
+        if scores.count() == 0 {
+            self.origins[mark.row] = (part as u32, prediction.position, variant);
+        } else if mark.scores.count() > 0 {
+            let is_new = first != variant && self.variants.insert((mark.row, variant));
+            match (first, variant) {
+                (Variant::Sample(_), Variant::Sample(_)) if is_new => {}
+                (Variant::Filter(_), Variant::Filter(_)) if is_new => return Ok(()),
+                _ => {
+                    let (id, first) = (
+                        prediction.id.trim().to_owned(),
+                        parts[first_part as usize].place(position),
+                    );
+                    return Err(Error::RepeatedId { place: place(), id, first });
+                }
+            }
         }
-        self.origins[mark.row] = (part, prediction.position);
-        self.given += 1;
-        self.matches += u64::from(mark.scores.exact_match);
-        self.empty += u64::from(mark.is_empty);
-        self.off_by_a_bracket += u64::from(mark.is_off_by_a_bracket);
+        *scores += mark.scores;
+        if scores.count() > Samples::MOST {
+            let cause = format!("the row has more than {} samples", number(Samples::MOST.into()));
+            return Err(Error::predictions(place(), cause, "give fewer"));
+        }
+        self.remarks.add(mark.remarks);
         Ok(())
-    }
-
-    /// What the run's scores alone would hide.
-    pub(crate) fn notes(&self, name: &str) -> impl Iterator<Item = String> {
-        let empty = (self.empty > 0).then(|| {
-            let (empty, given) = (number(self.empty), number(self.given as u64));
-            format!(
-                "Empty or null predictions count as wrong, and {name} has {empty} among {given}."
-            )
-        });
-        // A wrong tuple can look like this too, so a few are no sign of anything.
-        let brackets = (self.off_by_a_bracket > 2 + self.matches / 50).then(|| {
-            format!(
-                "{} predictions of {name} are wrong only in their first bracket. An export may move that \
-                 bracket from the prompt to the completion, so score against the dataset or export \
-                 that the model's input came from.",
-                number(self.off_by_a_bracket)
-            )
-        });
-        empty.into_iter().chain(brackets)
     }
 }
 
@@ -132,9 +141,7 @@ fn mark_all(
     loop {
         marks.par_iter_mut().zip(batch).filter(|(mark, _)| mark.is_none()).for_each(
             |(slot, prediction)| {
-                *slot = rows
-                    .find(prediction.id.trim())
-                    .map(|place| mark(prediction, place, &rows.all[place]));
+                *slot = rows.find(prediction.id.trim()).map(|place| mark(prediction, place, rows));
             },
         );
         if marks.iter().all(Option::is_some) || !rows.read_another_suite(watcher)? {
@@ -143,13 +150,35 @@ fn mark_all(
     }
 }
 
-fn mark(prediction: &Prediction<'_>, place: usize, row: &Row) -> Mark {
-    let (slot, text) = (prediction.slot.unwrap_or(row.slot), &*prediction.text());
-    let scores = Scores::of(slot, text, row.target());
-    let is_moved = slot == slot.with_moved("(");
-    let is_off_by_a_bracket = !scores.exact_match
-        && exact_match(slot.with_moved(if is_moved { "" } else { "(" }), text, row.target());
-    Mark { row: place, scores, is_empty: text.trim_start().is_empty(), is_off_by_a_bracket }
+fn mark(prediction: &Prediction<'_>, place: usize, rows: &Rows) -> Mark {
+    let (row, mut mark) = (&rows.all[place], Mark { row: place, ..Mark::default() });
+    let slot = prediction.slot.map_or(row.slot, |own| Slot { mode: own.mode, ..row.slot });
+    for (number, text) in prediction.texts().enumerate() {
+        let scores = match rows.task {
+            Task::Docstrings => DocstringScores::of(&text, row.target(), row.hint()).into(),
+            _ => mark_assertion(slot, &text, row.target(), &mut mark.remarks),
+        };
+        mark.remarks.count(Remark::Given, true);
+        mark.remarks.count(Remark::Empty, text.trim_start().is_empty());
+        mark.first_match = mark.first_match.or((scores.matches() > 0).then_some(number));
+        mark.scores += scores;
+    }
+    mark.remarks.count(Remark::FailedRequest, mark.scores.count() == 0);
+    mark.remarks.count_input(prediction.input);
+    mark
+}
+
+fn mark_assertion(slot: Slot, text: &str, target: &str, remarks: &mut Remarks) -> Samples {
+    let (scores, reading) = Scores::with_reading(slot, text, target);
+    remarks.count(Remark::Matches, scores.exact_match);
+    remarks.count(Remark::Reply, reading.is_reply);
+    remarks.count(Remark::ReplyWithoutAnswer, reading.is_reply && !reading.has_answer);
+    if scores.exact_match {
+        return scores.into();
+    }
+    let other = slot.with_moved(if slot.mode == Mode::BracketMoved { "" } else { "(" });
+    remarks.count(Remark::OffByABracket, !reading.is_reply && exact_match(other, text, target));
+    Samples::from(scores).with_miss(Miss::of(&reading, target))
 }
 
 fn unknown_id(

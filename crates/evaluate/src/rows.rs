@@ -11,25 +11,25 @@ use foldhash::HashSet;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use repoquarry_export::{LabelledRow, Role, Suites};
+use repoquarry_export::{LabelledRow, Role, Source, Suites};
 use repoquarry_progress::{Cancelled, Watcher};
-use repoquarry_score::{Labels, Scores, Slot};
+use repoquarry_score::{
+    DocstringScores, Labels, Miss, Samples, Scores, Slot, Task, template_docstring,
+};
 
 use crate::error::{Error, Result};
 
-/// The names of the baselines, in the order of [`Rows::baselines`].
-pub(crate) const BASELINES: [&str; 2] = ["commonest_target", "target_above"];
-
 pub(crate) struct Row {
-    /// The id, the target and the target above, in one allocation.
+    /// The id, the target and the [hint](Self::hint), in one allocation.
     texts: Box<str>,
     id_end: usize,
     target_end: usize,
     assertion_type: Arc<str>,
     pub commit: Arc<Commit>,
     pub slot: Slot,
-    role: Role,
+    role: Option<Role>,
     hard: bool,
+    trivial: Option<bool>,
 }
 
 /// What the rows of one commit share.
@@ -39,6 +39,7 @@ pub(crate) struct Commit {
     pub repo_id: String,
     sha: String,
     year: Option<u16>,
+    since_cut: Option<u32>,
 }
 
 impl Row {
@@ -50,10 +51,16 @@ impl Row {
         &self.texts[self.id_end..self.target_end]
     }
 
+    /// The target of the assertion above, or the signature of a docstring's function.
+    pub(crate) fn hint(&self) -> &str {
+        &self.texts[self.target_end..]
+    }
+
     pub(crate) fn labels(&self) -> Labels<'_> {
-        let Commit { suite, repo_id, sha, year } = &*self.commit;
+        let Commit { suite, repo_id, sha, year, since_cut } = &*self.commit;
         let mut labels = Labels::new(suite, repo_id, sha);
-        (labels.role, labels.year, labels.hard) = (Some(self.role.name()), *year, self.hard);
+        (labels.role, labels.year, labels.hard) = (self.role.map(Role::name), *year, self.hard);
+        (labels.trivial, labels.commits_since_cut) = (self.trivial, *since_cut);
         labels
     }
 }
@@ -61,6 +68,7 @@ impl Row {
 pub(crate) struct Rows {
     pub folder: PathBuf,
     pub suites: Suites,
+    pub task: Task,
     /// The suites still to read, with their sizes. The likeliest to be needed is last.
     unread: Vec<(&'static str, u64)>,
     pub all: Vec<Row>,
@@ -82,7 +90,20 @@ impl Rows {
             (*suite != "train", suite.ends_with("test"), !suite.starts_with("ir"))
         });
         let (all, by_id, hasher) = Default::default();
-        Ok(Self { folder: folder.to_owned(), suites, unread, all, by_id, hasher, repeated: 0 })
+        let task = match suites.settings().map(|it| it.from) {
+            Some(Source::Docstrings) => Task::Docstrings,
+            _ => Task::Assertions,
+        };
+        Ok(Self {
+            folder: folder.to_owned(),
+            suites,
+            task,
+            unread,
+            all,
+            by_id,
+            hasher,
+            repeated: 0,
+        })
     }
 
     /// The place in `all` of the row with this id, if its suite has been read.
@@ -123,12 +144,33 @@ impl Rows {
         Ok(true)
     }
 
-    /// The scores of the two baselines on a row. One that has nothing to predict is wrong.
-    pub(crate) fn baselines(&self, row: &Row) -> [Scores; 2] {
+    /// The names of the baselines, in the order of [`Self::baselines`].
+    pub(crate) fn baseline_names(&self) -> &'static [&'static str] {
+        match self.task {
+            Task::Docstrings => &["template"],
+            _ => &["commonest_target", "target_above"],
+        }
+    }
+
+    /// The scores of the baselines on a row. One that has nothing to predict is wrong.
+    pub(crate) fn baselines(&self, row: &Row) -> [Samples; 2] {
+        if self.task == Task::Docstrings {
+            let template = template_docstring(row.hint());
+            return [
+                DocstringScores::of(&template, row.target(), row.hint()).into(),
+                Samples::default(),
+            ];
+        }
         let commonest = self.suites.commonest_targets().get(&*row.assertion_type);
-        let guesses = [commonest.map_or("", String::as_str), &row.texts[row.target_end..]];
-        // Targets continue the whole prefix, whatever an export has moved.
-        guesses.map(|guess| Scores::of(row.slot.with_moved(""), guess, row.target()))
+        [commonest.map_or("", String::as_str), row.hint()].map(|guess| {
+            // Targets continue the whole prefix, whatever an export has moved.
+            match Scores::with_reading(row.slot.with_moved(""), guess, row.target()) {
+                (scores, _) if scores.exact_match => scores.into(),
+                (scores, reading) => {
+                    Samples::from(scores).with_miss(Miss::of(&reading, row.target()))
+                }
+            }
+        })
     }
 
     pub(crate) fn has_training_rows(&self) -> bool {
@@ -142,7 +184,13 @@ fn compact(suite: &'static str, batch: Vec<LabelledRow>) -> Vec<Row> {
     let mut last_commit: Option<Arc<Commit>> = None;
     let compact_row = |row: LabelledRow| {
         let year = row.committed_at.and_then(|date| date.get(..4)?.parse().ok());
-        let commit = Commit { suite, repo_id: row.repo_id, sha: row.commit_sha, year };
+        let commit = Commit {
+            suite,
+            repo_id: row.repo_id,
+            sha: row.commit_sha,
+            year,
+            since_cut: row.commits_since_cut,
+        };
         let commit =
             last_commit.take().filter(|last| **last == commit).unwrap_or_else(|| commit.into());
         let assertion_type = types.get(&*row.assertion_type).cloned().unwrap_or_else(|| {
@@ -151,9 +199,13 @@ fn compact(suite: &'static str, batch: Vec<LabelledRow>) -> Vec<Row> {
             new
         });
         Row {
-            texts: [&*row.id, &*row.target, row.target_above.as_deref().unwrap_or("")]
-                .concat()
-                .into(),
+            texts: [
+                &*row.id,
+                &*row.target,
+                &row.signature.or(row.target_above).unwrap_or_default(),
+            ]
+            .concat()
+            .into(),
             id_end: row.id.len(),
             target_end: row.id.len() + row.target.len(),
             assertion_type,
@@ -161,6 +213,7 @@ fn compact(suite: &'static str, batch: Vec<LabelledRow>) -> Vec<Row> {
             slot: row.slot,
             role: row.target_role,
             hard: row.hard,
+            trivial: row.trivial,
         }
     };
     batch.into_iter().map(compact_row).collect()

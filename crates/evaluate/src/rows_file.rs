@@ -1,9 +1,10 @@
 //! Writes each scored row's metrics as JSON Lines.
 
+use std::fmt::Write;
+
 use rayon::prelude::*;
 use repoquarry_progress::Watcher;
-use repoquarry_score::Scores;
-use serde::Serialize;
+use repoquarry_score::Task;
 
 use crate::error::Result;
 use crate::marking::Marks;
@@ -12,17 +13,8 @@ use crate::rows::Rows;
 
 const BATCH_ROWS: usize = 1 << 14;
 
-#[derive(Serialize)]
-struct Line<'a> {
-    run: &'a str,
-    id: &'a str,
-    exact_match: u8,
-    paper_exact_match: u8,
-    edit_similarity: f64,
-    bleu: f64,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    missing: bool,
-}
+/// The metrics that are 0 or 1 for one sample, and are then written without a fraction.
+const FLAGS: [&str; 4] = ["exact_match", "paper_exact_match", "google_style", "arguments_match"];
 
 /// Writes the runs in their order. Each comes with the places of the rows that were scored for it,
 /// which are sorted by suite and id, because threads read the rows in no fixed order.
@@ -37,27 +29,24 @@ pub(crate) fn write<'a>(
         places.par_sort_unstable_by_key(|place| {
             (rows.all[*place].commit.suite, rows.all[*place].id())
         });
-        let add_line = |mut text: Vec<u8>, place: &usize| {
-            let scores = marks.get(*place);
-            let Scores { exact_match, paper_exact_match, edit_similarity, bleu, .. } =
-                scores.unwrap_or_default();
-            let line = Line {
-                run,
-                id: rows.all[*place].id(),
-                exact_match: exact_match.into(),
-                paper_exact_match: paper_exact_match.into(),
-                edit_similarity,
-                bleu,
-                missing: scores.is_none(),
-            };
-            serde_json::to_writer(&mut text, &line)
-                .expect("a line is plain data, written to memory");
-            text.push(b'\n');
-            text
+        let add_line = |mut text: String, place: &usize| {
+            let (scores, quoted) = (marks.get(*place), serde_json::Value::from);
+            _ = write!(text, r#"{{"run":{},"id":{}"#, quoted(run), quoted(rows.all[*place].id()));
+            for (name, mean) in rows.task.metrics().iter().zip(scores.unwrap_or_default().means()) {
+                _ = match FLAGS.contains(name) {
+                    true => write!(text, r#","{name}":{mean}"#),
+                    false => write!(text, r#","{name}":{}"#, serde_json::Value::from(mean)),
+                };
+            }
+            match scores.map(|it| it.count()) {
+                None => text + ",\"missing\":true}\n",
+                Some(1) => text + "}\n",
+                Some(count) => text + &format!(",\"samples\":{count}}}\n"),
+            }
         };
         for batch in places.chunks(BATCH_ROWS) {
-            let texts: Vec<_> = batch.par_iter().fold(Vec::new, add_line).collect();
-            texts.iter().try_for_each(|text| file.write(text))?;
+            let texts: Vec<_> = batch.par_iter().fold(String::new, add_line).collect();
+            texts.iter().try_for_each(|text| file.write(text.as_bytes()))?;
             writing.advance(batch.len() as u64)?;
         }
     }
@@ -67,9 +56,10 @@ pub(crate) fn write<'a>(
 /// Whether a file that starts with this text is one that [`write()`] made.
 pub(crate) fn is_earlier_one(start: &str) -> bool {
     let first = serde_json::from_str::<serde_json::Value>(start.lines().next().unwrap_or_default());
-    let keys = ["run", "id", "exact_match", "paper_exact_match", "edit_similarity", "bleu"];
-    first.is_ok_and(|line| {
-        let is_ours = |key: &String| keys.contains(&&**key) || key == "missing";
-        line.as_object().is_some_and(|it| it.len() >= keys.len() && it.keys().all(is_ours))
+    let Some(line) = first.as_ref().ok().and_then(|it| it.as_object()) else { return false };
+    [Task::Assertions, Task::Docstrings].iter().any(|task| {
+        let keys = [&["run", "id"], task.metrics()].concat();
+        let is_ours = |key: &String| keys.contains(&&**key) || key == "missing" || key == "samples";
+        line.len() >= keys.len() && line.keys().all(is_ours)
     })
 }

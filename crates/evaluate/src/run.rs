@@ -13,7 +13,7 @@ pub struct Run {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Source {
     Path(PathBuf),
-    Memory(Vec<(String, String)>),
+    Memory(Vec<(String, Vec<String>)>),
 }
 
 impl Run {
@@ -39,8 +39,15 @@ impl Run {
         name: impl Into<String>,
         pairs: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
     ) -> Self {
-        let pairs = pairs.into_iter().map(|(id, prediction)| (id.into(), prediction.into()));
-        Self { name: name.into(), source: Source::Memory(pairs.collect()) }
+        Self::from_samples(name, pairs.into_iter().map(|(id, text)| (id.into(), vec![text.into()])))
+    }
+
+    /// Pairs of an id and several predictions for it.
+    pub fn from_samples(
+        name: impl Into<String>,
+        pairs: impl IntoIterator<Item = (String, Vec<String>)>,
+    ) -> Self {
+        Self { name: name.into(), source: Source::Memory(pairs.into_iter().collect()) }
     }
 
     /// What the result calls it.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
-use repoquarry_score::{Estimate, Group, HardRows, Metrics, Resampled, SuiteReport};
+use repoquarry_score::{Estimate, Group, HardRows, Metrics, Miss, Resampled, SuiteReport};
 use repoquarry_text::{counted, escape_line, number, table, wrap};
 
 use crate::Evaluation;
@@ -17,6 +17,11 @@ const MAX_REPOSITORIES: usize = 15;
 const SUITE_ORDER: [&str; 6] = ["cr_test", "ood_test", "ir_test", "cr_val", "ir_val", "train"];
 
 type Groups = fn(&SuiteReport) -> &BTreeMap<String, Group>;
+
+/// Docstrings are compared by BLEU, since next to none match exactly.
+fn is_of_docstrings(metrics: &Metrics) -> bool {
+    metrics.rouge_l.is_some()
+}
 
 /// A run or baseline on one suite.
 struct Entrant<'a> {
@@ -41,13 +46,20 @@ impl fmt::Display for Evaluation {
         }
         let baselines = report.baselines.iter().map(|baseline| baseline.name.as_str());
         let baselines = Vec::from_iter(baselines).join(" and ");
+        let mut all = report.runs.iter().flat_map(|run| run.suites.values());
+        let columns = match all.any(|it| is_of_docstrings(&it.metrics)) {
+            true => format!(
+                "BLEU. `style` is the share with Google's sections, and `args` the share that names \
+                 exactly the function's arguments. {baselines} is a baseline that needs no model."
+            ),
+            false => format!(
+                "exact matches. `paper`, `edit` and `BLEU` are the paper's exact match, edit \
+                 similarity and BLEU. {baselines} are baselines that need no model."
+            ),
+        };
         paragraph(
             out,
-            &format!(
-                "Scores are in percent. `by repo` is the mean of the repositories' exact matches. `paper`, \
-                 `edit` and `BLEU` are the paper's exact match, edit similarity and BLEU. {baselines} are \
-                 baselines that need no model."
-            ),
+            &format!("Scores are in percent. `by repo` is the mean of the repositories' {columns}"),
         )?;
         self.notes.iter().try_for_each(|note| paragraph(out, note))
     }
@@ -107,9 +119,51 @@ fn write_suite(
         write_scores(out, [&title, "The same, on hard rows"], differences.collect(), true)?;
     }
 
-    write_breakdown(out, "role", entrants, |scores| &scores.by_role, usize::MAX)?;
-    write_breakdown(out, "year", entrants, |scores| &scores.by_year, usize::MAX)?;
-    write_breakdown(out, "repository", entrants, |scores| &scores.by_repo, MAX_REPOSITORIES)
+    write_samples(out, entrants)?;
+    write_wrong(out, entrants)?;
+    let breakdowns: [(&str, Groups); 5] = [
+        ("role", |scores| &scores.by_role),
+        ("target", |scores| &scores.by_trivial),
+        ("commits since the cut", |scores| &scores.by_commits_since_cut),
+        ("year", |scores| &scores.by_year),
+        ("repository", |scores| &scores.by_repo),
+    ];
+    breakdowns
+        .into_iter()
+        .try_for_each(|(label, groups)| write_breakdown(out, label, entrants, groups))
+}
+
+fn write_samples(out: &mut Formatter<'_>, entrants: &[Entrant<'_>]) -> fmt::Result {
+    let mut lines =
+        vec![["Several samples", "k", "pass@k", "95% interval"].map(String::from).to_vec()];
+    for Entrant { name, scores } in entrants {
+        let mut all = Vec::from_iter(&scores.pass_at);
+        all.sort_by_key(|(k, _)| k.len());
+        lines.extend(all.into_iter().map(|(k, it)| {
+            let [mean, low, high] = [it.mean, it.low, it.high].map(percent);
+            vec![name.clone(), k.clone(), mean, format!("{low} to {high}")]
+        }));
+    }
+    write_table(out, &lines)
+}
+
+fn write_wrong(out: &mut Formatter<'_>, entrants: &[Entrant<'_>]) -> fmt::Result {
+    let headings = ["Wrong answers"].iter().chain(&Miss::NAMES).map(|it| it.replace('_', " "));
+    let mut lines = vec![Vec::from_iter(headings)];
+    for Entrant { name, scores } in entrants.iter().filter(|it| !it.scores.wrong.is_empty()) {
+        let counts = Miss::NAMES.map(|kind| number(scores.wrong.get(kind).copied().unwrap_or(0)));
+        lines.push([name.clone()].into_iter().chain(counts).collect());
+    }
+    write_table(out, &lines)
+}
+
+/// Writes nothing for a table that has only its headings.
+fn write_table(out: &mut Formatter<'_>, lines: &[Vec<String>]) -> fmt::Result {
+    if lines.len() > 1 { writeln!(out, "{}", table(lines)) } else { Ok(()) }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}", 100.0 * share)
 }
 
 /// A table for all rows and one for hard rows, each unless it would be empty.
@@ -119,15 +173,17 @@ fn write_scores(
     lines: Vec<(&str, u64, &Metrics, Option<HardRows>)>,
     signed: bool,
 ) -> fmt::Result {
-    const HEADINGS: [&str; 8] =
-        ["rows", "exact", "95% interval", "by repo", "95% interval", "paper", "edit", "BLEU"];
-    let headings = |title: &str, count: usize| {
-        Vec::from_iter([title].iter().chain(&HEADINGS[..count]).map(|text| (*text).to_owned()))
+    let of_docstrings = lines.iter().any(|line| is_of_docstrings(line.2));
+    let [main, others @ ..] = match of_docstrings {
+        true => ["BLEU", "ROUGE-L", "style", "args"],
+        false => ["exact", "paper", "edit", "BLEU"],
     };
-    let percent = |share: f64| match signed {
-        true => format!("{:+.1}", 100.0 * share),
-        false => format!("{:.1}", 100.0 * share),
+    let headings = |title: &str, others: &[&str]| {
+        let first = [title, "rows", main, "95% interval", "by repo", "95% interval"];
+        Vec::from_iter(first.iter().chain(others).map(|text| (*text).to_owned()))
     };
+    let percent =
+        |share: f64| if signed { format!("{:+.1}", 100.0 * share) } else { percent(share) };
     let cells = |name: &str, rows, resampled, exact: Estimate| {
         let interval =
             |ends: Option<(f64, f64)>| match ends.filter(|_| resampled != Resampled::Commits(1)) {
@@ -145,26 +201,32 @@ fn write_scores(
             by_repo,
         ]
     };
-    let (mut all, mut hard) = (vec![headings(titles[0], 8)], vec![headings(titles[1], 5)]);
+    let (mut all, mut hard) = (vec![headings(titles[0], &others)], vec![headings(titles[1], &[])]);
     for (name, rows, metrics, hard_rows) in lines {
-        let mut line = cells(name, rows, metrics.resampled, metrics.exact_match);
-        let paper = [metrics.paper_exact_match, metrics.edit_similarity, metrics.bleu];
-        line.extend(paper.map(|estimate| percent(estimate.mean)));
+        let (main, others) = match of_docstrings {
+            true => {
+                (metrics.bleu, [metrics.rouge_l, metrics.google_style, metrics.arguments_match])
+            }
+            false => (
+                metrics.exact_match,
+                [metrics.paper_exact_match, metrics.edit_similarity, Some(metrics.bleu)],
+            ),
+        };
+        let mut line = cells(name, rows, metrics.resampled, main);
+        line.extend(others.into_iter().flatten().map(|estimate| percent(estimate.mean)));
         all.push(line);
         hard.extend(hard_rows.map(|hard| cells(name, hard.rows, hard.resampled, hard.exact_match)));
     }
-    let mut tables = [all, hard].into_iter().filter(|lines| lines.len() > 1);
-    tables.try_for_each(|lines| writeln!(out, "{}", table(&lines)))
+    [all, hard].iter().try_for_each(|lines| write_table(out, lines))
 }
 
-/// Exact match with a line for each group and a column for each entrant, in as many tables as the
+/// The main metric with a line for each group and a column for each entrant, in as many tables as the
 /// width takes.
 fn write_breakdown(
     out: &mut Formatter<'_>,
     label: &str,
     entrants: &[Entrant<'_>],
     groups: Groups,
-    most: usize,
 ) -> fmt::Result {
     let mut sizes: BTreeMap<&str, u64> = BTreeMap::new();
     for (name, group) in entrants.iter().flat_map(|entrant| groups(entrant.scores)) {
@@ -175,13 +237,20 @@ fn write_breakdown(
     if sizes.len() < 2 {
         return Ok(());
     }
-    if label != "year" {
-        sizes.sort_by_key(|(_, rows)| std::cmp::Reverse(*rows));
+    match label {
+        "year" => {}
+        "commits since the cut" => {
+            sizes.sort_by_key(|(range, _)| range.split('-').next().map(str::len))
+        }
+        _ => sizes.sort_by_key(|(_, rows)| std::cmp::Reverse(*rows)),
     }
+    let most = if label == "repository" { MAX_REPOSITORIES } else { usize::MAX };
     let hidden = sizes.len().saturating_sub(most);
     sizes.truncate(most);
-
-    let mut margin = vec![vec![format!("Exact by {label}"), "rows".to_owned()]];
+    let of_docstrings = entrants.iter().any(|it| is_of_docstrings(&it.scores.metrics));
+    let main = |group: &Group| percent(group.bleu.unwrap_or(group.exact_match));
+    let title = format!("{} by {label}", if of_docstrings { "BLEU" } else { "Exact" });
+    let mut margin = vec![vec![title, "rows".to_owned()]];
     margin.extend(sizes.iter().map(|(name, rows)| vec![shortened(name, MAX_LABEL), number(*rows)]));
     let mut lines = margin.clone();
     for Entrant { name, scores } in entrants {
@@ -191,10 +260,7 @@ fn write_breakdown(
         }
         lines[0].push(name.clone());
         for (line, (group, _)) in lines[1..].iter_mut().zip(&sizes) {
-            let group = groups(scores).get(*group);
-            line.push(
-                group.map_or("-".to_owned(), |group| format!("{:.1}", 100.0 * group.exact_match)),
-            );
+            line.push(groups(scores).get(*group).map_or("-".to_owned(), main));
         }
     }
     write!(out, "{}", table(&lines))?;

@@ -18,8 +18,6 @@ pub enum Error {
          --only, or export its other tables with --from"
     )]
     NoTables { dir: PathBuf, part: &'static str },
-    #[error("{dir} is an export of docstrings, which cannot be scored; name one of assertions")]
-    NotAssertions { dir: PathBuf },
     #[error("{path}: {cause}; build or export it again")]
     Malformed { path: PathBuf, cause: String },
     #[error(

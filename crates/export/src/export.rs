@@ -13,10 +13,10 @@ use repoquarry_tokens::Tokenizer;
 
 use crate::input::{ContextTable, Dataset};
 use crate::output::folder::{self, CARD, EXPORT};
-use crate::output::{EncodedPart, Encoding, Pair, Stops, card, harness};
+use crate::output::{EncodedPart, Encoding, Pair, Stops, card, harness, trl};
 use crate::prompt::{Model, Prompt};
 use crate::select::{Reason, Sample, filter};
-use crate::{Error, Manifest, Result, Settings, Source, SuiteSummary};
+use crate::{Error, Manifest, Result, Settings, Style, SuiteSummary};
 
 /// How many parts each thread encodes before they are written. They wait in memory until then.
 const PARTS_PER_THREAD: usize = 8;
@@ -37,6 +37,8 @@ pub fn export(
     let watcher: &dyn Watcher = &Callback::new(observer);
     settings.check()?;
     let mut dataset = Dataset::open(dataset_dir, settings.from)?;
+    dataset.shows_suffix = settings.style != Style::Completion;
+    dataset.hold_out(settings.hold_out, settings.seed)?;
     if settings.since.is_some() && dataset.has_paper_rules {
         let cause = "under the `paper` rules an old assertion comes back as new, so a recent date \
                      does not show that a model cannot have seen it; build with --rules strict";
@@ -45,9 +47,9 @@ pub fn export(
     let context = (settings.context_tokens > 0)
         .then(|| ContextTable::open(&mut dataset.folder))
         .transpose()?;
-    let model = Model::new(Tokenizer::load(tokenizer_path)?);
+    let model = Model::new(Tokenizer::load(tokenizer_path)?, settings)?;
     let suites = Vec::from_iter(dataset.suites());
-    let planned = folder::file_names(&suites, &[settings.format], settings.from);
+    let planned = folder::file_names(&suites, &[settings.format]);
     let files = Replacement::open(out, &EXPORT, &planned, watcher)?;
 
     dataset.read_training(watcher)?;
@@ -68,7 +70,7 @@ pub fn export(
     let mut tasks = Vec::new();
     for suite in suites {
         let Tally { summary, stops } = written.remove(&suite).unwrap_or_default();
-        if suite != Suite::Train && summary.rows > 0 && settings.from != Source::Docstrings {
+        if suite != Suite::Train && summary.rows > 0 {
             tasks.push((suite.name(), stops));
         }
         manifest.suites.push(SuiteSummary { name: suite.name().to_owned(), ..summary });
@@ -76,6 +78,7 @@ pub fn export(
     for (name, text) in harness::files(&tasks, settings) {
         files.stage(&name, &text)?;
     }
+    files.stage(trl::FILE, &trl::config(settings))?;
     manifest.files = folder::digests(files.staging(), &planned)?;
     files.stage(CARD, &card(&manifest))?;
     manifest.files.extend(folder::digests(files.staging(), &[CARD.to_owned()])?);
@@ -94,7 +97,7 @@ struct Tally {
 
 struct Writer<'a> {
     dataset: &'a Dataset,
-    model: Model,
+    model: Model<'a>,
     settings: &'a Settings,
     sample: Sample,
     encoding: Encoding,
@@ -145,15 +148,14 @@ impl Writer<'_> {
         let blocks = definitions.transpose()?.map(|definitions| prompter.blocks(definitions));
         let (mut tally, mut left_out, mut row) = (Tally::default(), BTreeMap::new(), 0);
         self.dataset.for_each_example(part, |example| {
-            let stored = example.assertion.map(|(row, ..)| row);
-            let divided = prompter.divide(example.prefix, example.target);
+            let divided = prompter.divide(example);
             let completion = divided.completion.as_str();
             let reason = filter(self.settings, part, example, || prompter.count(completion))?
                 .or(self.sample.reason_to_leave_out(number, row));
             row += 1;
             let prompt = match reason {
                 Some(_) => Prompt::default(),
-                None => prompter.prompt(divided.text, blocks.as_ref().zip(stored), self.settings),
+                None => prompter.prompt(example, &divided, blocks.as_ref()),
             };
             if prompt.text.is_empty() {
                 *left_out.entry(reason.unwrap_or(Reason::EmptyPrompt)).or_default() += 1;
@@ -164,16 +166,20 @@ impl Writer<'_> {
             tally.summary.cut_prompts += u64::from(prompt.is_cut);
             tally.summary.with_context += u64::from(prompt.has_context);
             let prompt = &*prompt.text;
-            let mut pair = Pair { example, prompt, completion, slot: None, target_above: None };
-            if let Some(row) = stored {
-                // `score` needs these two, and the prompt may be too short to work them out from.
-                pair.slot = Some(row.slot().with_moved(divided.moved).to_string());
+            let slot = divided.slot.map(|it| it.to_string());
+            let mut pair =
+                Pair { example, prompt, completion, slot, target_above: None, lead: None };
+            if let Some((row, ..)) = example.assertion {
+                // `score` needs these, and the prompt may be too short to work them out from.
                 pair.target_above = row.language.target_above(row.assertion_type, row.prefix);
-                if part.suite != Suite::Train {
-                    let is_long = prompter.count(completion) > generation_limit;
-                    tally.summary.over_generation_limit += u64::from(is_long);
-                    tally.stops.allow(row.language, completion);
-                }
+                pair.lead = row.language.lead(row.assertion_type, row.prefix);
+            }
+            if part.suite != Suite::Train {
+                let is_long = prompter.count(completion) > generation_limit;
+                tally.summary.over_generation_limit += u64::from(is_long);
+                tally
+                    .stops
+                    .allow(divided.slot.map(|it| it.language).unwrap_or_default(), completion);
             }
             Ok(encoder.push(&pair).at(self.out)?)
         })?;

@@ -16,5 +16,5 @@ pub use repoquarry_labels::Role;
 pub use error::{Error, Result};
 pub use export::export;
 pub use manifest::{Manifest, SuiteSummary};
-pub use settings::{Format, Settings, Source};
+pub use settings::{Format, Settings, Source, Style};
 pub use suites::{LabelledRow, Suites};

@@ -145,10 +145,7 @@ fn candidates(
     let mut prompter = model.prompter();
     let (mut candidates, mut row) = (Vec::new(), 0);
     dataset.for_each_example(part, |example| {
-        let completion_tokens = || {
-            let divided = prompter.divide(example.prefix, example.target);
-            prompter.count(&divided.completion)
-        };
+        let completion_tokens = || prompter.count(&prompter.divide(example).completion);
         if filter(settings, part, example, completion_tokens)?.is_none() {
             let repository_hash = hash(example.repo_id, settings.seed);
             candidates.push(Candidate {

@@ -29,12 +29,22 @@ pub struct Settings {
     pub per_commit: Option<usize>,
     /// Keeps only a sample of this many rows of each repository, spread over its commits.
     pub per_repo: Option<usize>,
-    /// The seed of that sample. The default is 3407.
+    /// The seed of that sample, and of `hold_out`. The default is 3407.
     pub seed: u64,
     /// The tables to export.
     pub from: Source,
     /// The format of the suites' files.
     pub format: Format,
+    /// The kind of model that the prompts are for.
+    pub style: Style,
+    /// The layout of a `fim` prompt, with `{prefix}` and `{suffix}` in it. By default the tokenizer's
+    /// own markers are used.
+    pub fim_template: Option<String>,
+    /// The text that opens a `chat` prompt, in place of the default.
+    pub instruction: Option<String>,
+    /// The percentage of repositories that go half to `cr_val` and half to `cr_test`, among those
+    /// whose docstrings have no split.
+    pub hold_out: u8,
 }
 
 impl Default for Settings {
@@ -51,6 +61,10 @@ impl Default for Settings {
             seed: 3407,
             from: Source::default(),
             format: Format::default(),
+            style: Style::default(),
+            fim_template: None,
+            instruction: None,
+            hold_out: 0,
         }
     }
 }
@@ -67,14 +81,6 @@ impl Settings {
         if let Some((flag, _)) = limits.into_iter().find(|(_, limit)| *limit == Some(0)) {
             return Err(Error::setting(flag, "0 would leave no rows; give 1 or more"));
         }
-        if self.context_tokens >= self.prompt_tokens {
-            let cause = "it would leave no room for the test; give fewer than --prompt-tokens";
-            return Err(Error::setting("--context-tokens", cause));
-        }
-        if self.context_tokens > 0 && self.from == Source::Docstrings {
-            let cause = "docstrings have no context; leave the flag out";
-            return Err(Error::setting("--context-tokens", cause));
-        }
         // Dates are compared as text, so only one way of writing them will do.
         if let Some(day) = &self.since
             && !day.parse::<Date>().is_ok_and(|date| date.to_string() == *day)
@@ -84,13 +90,45 @@ impl Settings {
                 format!("{day:?} is not a day such as 2025-04-01"),
             ));
         }
-        for (flag, is_set) in [("--hard", self.hard), ("--since", self.since.is_some())] {
-            if is_set && self.from == Source::Docstrings {
-                return Err(Error::setting(flag, "docstrings have no labels; leave the flag out"));
-            }
-        }
-        Ok(())
+        let (is_docstrings, no_labels) =
+            (self.from == Source::Docstrings, "docstrings have no labels; leave the flag out");
+        let (template, instruction) = (self.fim_template.as_deref(), self.instruction.as_deref());
+        let is_whole = |template: &str| {
+            ["{prefix}", "{suffix}"].iter().all(|it| template.matches(it).count() == 1)
+        };
+        #[rustfmt::skip]
+        let mistakes = [
+            ("--context-tokens", self.context_tokens >= self.prompt_tokens, "it would leave no room for the test; give fewer than --prompt-tokens"),
+            ("--context-tokens", self.context_tokens > 0 && is_docstrings, "docstrings have no context; leave the flag out"),
+            ("--hard", self.hard && is_docstrings, no_labels),
+            ("--since", self.since.is_some() && is_docstrings, no_labels),
+            ("--hold-out", self.hold_out > 0 && !is_docstrings, "assertions have their splits from the build; add --from docstrings, or leave the flag out"),
+            ("--hold-out", self.hold_out > 100, "it is a percentage; give 0 to 100"),
+            ("--fim-template", template.is_some() && self.style != Style::Fim, "only fill-in-the-middle prompts have a template; add --style fim"),
+            ("--fim-template", !template.is_none_or(is_whole), "it must hold {prefix} and {suffix} once each, as in '<PRE>{prefix}<SUF>{suffix}<MID>'"),
+            ("--instruction", instruction.is_some() && self.style != Style::Chat, "only chat prompts have an instruction; add --style chat"),
+            ("--instruction", instruction.is_some_and(|it| it.trim().is_empty()), "it is empty; write what the model should do, or leave the flag out"),
+        ];
+        mistakes
+            .into_iter()
+            .find(|it| it.1)
+            .map_or(Ok(()), |(flag, _, cause)| Err(Error::setting(flag, cause)))
     }
+}
+
+/// The kind of model that prompts are for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Style {
+    /// One that continues a text.
+    #[default]
+    Completion,
+    /// One that fills in the middle of a text.
+    Fim,
+    /// One that replies to a message.
+    Chat,
 }
 
 /// The tables of a dataset that an export is made from.

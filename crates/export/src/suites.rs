@@ -10,9 +10,9 @@ use repoquarry_languages::Slot;
 use repoquarry_progress::Watcher;
 
 use crate::input::{Dataset, Example, ensure_digest};
-use crate::{Error, Manifest, Result, Source, stored};
+use crate::{Error, Manifest, Result, Settings, Source, stored};
 
-/// What scoring needs to know about one assertion.
+/// What scoring needs to know about one assertion or docstring.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LabelledRow {
@@ -31,11 +31,17 @@ pub struct LabelledRow {
     /// The target of the nearest assertion above, if there is one.
     pub target_above: Option<String>,
     /// What the target is to its assertion.
-    pub target_role: Role,
+    pub target_role: Option<Role>,
     /// Whether a model can neither guess, copy nor recall the target.
     pub hard: bool,
     /// The committer date in UTC, if the dataset has it.
     pub committed_at: Option<String>,
+    /// Whether the target is too short to learn from.
+    pub trivial: Option<bool>,
+    /// For a row of an in-repo suite, how many kept commits it comes after the last training commit.
+    pub commits_since_cut: Option<u32>,
+    /// For a docstring, its function's name and parameters, as `add(a, b)`.
+    pub signature: Option<String>,
 }
 
 /// The suites of a dataset or an export. Labels that a dataset lacks are worked out.
@@ -56,9 +62,6 @@ impl Suites {
     /// Works like [`open`](Self::open), and reports the reading of the training rows.
     pub fn open_watched(dir: &Path, watcher: &dyn Watcher) -> Result<Self> {
         if let Some(manifest) = Manifest::read(dir)? {
-            if manifest.settings.from == Source::Docstrings {
-                return Err(Error::NotAssertions { dir: dir.to_owned() });
-            }
             // The training rows are the bulk of an export, and are checked only if they are read.
             for suite in manifest.suites_with_rows().filter(|it| it.name != Suite::Train.name()) {
                 checked_file(dir, &manifest, &suite.name)?;
@@ -93,6 +96,14 @@ impl Suites {
         matches!(self.0, Folder::Export(..))
     }
 
+    /// The settings of the export, if the folder is one.
+    pub fn settings(&self) -> Option<&Settings> {
+        match &self.0 {
+            Folder::Dataset(_) => None,
+            Folder::Export(_, manifest) => Some(&manifest.settings),
+        }
+    }
+
     /// The name of each suite that has rows, in order, and how many it has.
     pub fn sizes(&self) -> Vec<(&'static str, u64)> {
         let sizes = Suite::ALL.into_iter().map(|suite| (suite.name(), self.rows_of(suite)));
@@ -122,7 +133,7 @@ impl Suites {
                     Suite::Train => checked_file(dir, manifest, suite.name())?,
                     _ => dir.join(manifest.settings.format.file_of(suite.name())),
                 };
-                return stored::for_each_batch(&path, visit);
+                return stored::for_each_batch(&path, manifest.settings.from, visit);
             }
             Folder::Dataset(dataset) => dataset,
         };
@@ -179,16 +190,19 @@ fn checked_file(dir: &Path, manifest: &Manifest, suite: &str) -> Result<PathBuf>
 /// Returns `None` for a docstring.
 fn labelled_row(example: &Example) -> Option<LabelledRow> {
     let (row, labels, hard) = example.assertion?;
-    let slot = row.slot();
+    let slot = row.slot().with_lead(row.language.lead(row.assertion_type, row.prefix));
     Some(LabelledRow {
         id: example.id.to_owned(),
         repo_id: row.commit.repo_id.to_owned(),
         commit_sha: row.commit.sha.to_owned(),
         assertion_type: row.assertion_type.to_owned(),
-        target: slot.target_in(row.target).to_owned(),
+        target: slot.target_in(row.target),
         slot,
         target_above: row.language.target_above(row.assertion_type, row.prefix),
-        target_role: labels.target_role,
+        target_role: Some(labels.target_role),
+        trivial: Some(labels.trivial),
+        commits_since_cut: example.commits_since_cut.and_then(|it| it.try_into().ok()),
+        signature: None,
         hard,
         committed_at: row.commit.committed_at.map(str::to_owned),
     })

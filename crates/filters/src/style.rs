@@ -6,11 +6,10 @@ use crate::Settings;
 /// starts with `Returns:`, `Return:` or `Yields:`. The settings `either_section` and `numpy_style`
 /// make it accept more.
 pub fn has_sections(docstring: &str, settings: &Settings) -> bool {
-    let (mut arguments, mut returns) = (false, false);
+    let sections = repoquarry_python::sections(docstring);
+    let (mut arguments, mut returns) = (sections.arguments.is_some(), sections.has_result);
     let mut previous = "";
     for line in docstring.lines().map(|line| line.trim_matches([' ', '\t'])) {
-        arguments |= matches!(line, "Args:" | "Arguments:" | "Parameters:");
-        returns |= ["Returns:", "Return:", "Yields:"].iter().any(|name| line.starts_with(name));
         if settings.numpy_style && is_underline(line) {
             arguments |= previous == "Parameters";
             returns |= matches!(previous, "Returns" | "Yields");

@@ -5,7 +5,10 @@ use std::ops::Range;
 
 use repoquarry_smartcap::Difficulty;
 
-use crate::{Answer, Assertion, Claim, DecodeError, Documented, Reading, Resolver, Scanner};
+use crate::{
+    Answer, Assertion, Claim, DecodeError, Documented, Place, Reading, Resolver, Scanner, Sections,
+    Signature,
+};
 
 /// The facts about a language that are plain data.
 #[derive(Debug)]
@@ -135,4 +138,45 @@ pub trait Language: Sync {
 
     /// Whether a prediction, read up to where the target would end, has the target's syntax.
     fn matches(&self, prediction: Answer<'_>, target: Answer<'_>) -> bool;
+
+    /// The type of value that an answer is, such as `string`, or `None` if its syntax is broken.
+    fn type_of(&self, _answer: Answer<'_>) -> Option<&'static str> {
+        Some("expression")
+    }
+
+    /// The *lead* of the assertion that `prefix` ends in: its text up to the target.
+    fn lead<'a>(&self, _assertion_type: &str, _prefix: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// A digest of a lead that does not depend on its layout.
+    fn lead_digest(&self, _lead: &str) -> u64 {
+        0
+    }
+
+    /// Whether a text opens with prose, which no continuation of a prefix does.
+    fn opens_with_prose(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// Whether a text opens with a whole assertion, which no continuation of a prefix does.
+    fn opens_with_assertion(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// What the code of a reply puts in the gap, written as a target is. The code may be that alone,
+    /// or say the assertion again whose lead has the digest `lead`.
+    fn answer_in(&self, code: &str, _place: Place, _lead: Option<u64>) -> Option<String> {
+        Some(code.to_owned())
+    }
+
+    /// The header of the function that `code` is.
+    fn signature<'a>(&self, _code: &'a str) -> Option<Signature<'a>> {
+        None
+    }
+
+    /// The sections of a docstring.
+    fn sections<'a>(&self, _docstring: &'a str) -> Sections<'a> {
+        Sections::default()
+    }
 }

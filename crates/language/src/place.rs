@@ -2,10 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What models write at the end of their text. `<|` and `<｜` start a whole family of such markers.
-const END_MARKERS: [&str; 8] =
-    ["<|", "<｜", "</s>", "<eos>", "<EOT>", "<end_of_turn>", "<pad>", "<file_sep>"];
-
 /// All that a language needs to know about a prefix to tell where a prediction ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
@@ -74,7 +70,25 @@ pub struct Answer<'a> {
     pub text: &'a str,
 }
 
-/// Whether a model's text ends here. Only a language knows whether this is inside a string.
+/// The length of the special token that starts `text`, such as `<|im_end|>`, `</s>`, `<turn|>` or
+/// `[/INST]`. They are known by their form. Only a language knows whether one is inside a string.
+pub fn special_token_len(text: &str) -> Option<usize> {
+    const MAX_BYTES: usize = 48;
+    let (inside, closer) = match text.strip_prefix('<') {
+        Some(inside) => (inside, '>'),
+        None => (text.strip_prefix("[/")?, ']'),
+    };
+    let is_in_name = |it: char| it.is_ascii_alphanumeric() || "_:/|｜▁-".contains(it);
+    let inside = &inside[..inside.floor_char_boundary(MAX_BYTES)];
+    let after = inside.trim_start_matches(is_in_name);
+    let name = &inside[..inside.len() - after.len()];
+    let opener = if closer == '>' { 1 } else { 2 };
+    (after.starts_with(closer) && name.contains(char::is_alphabetic))
+        .then_some(opener + name.len() + 1)
+}
+
+/// Whether a model's text ends here, at a special token or at the start of one that was cut off.
 pub fn starts_with_end_marker(text: &str) -> bool {
-    text.starts_with('<') && END_MARKERS.iter().any(|marker| text.starts_with(marker))
+    text.starts_with(['<', '['])
+        && (text.starts_with("<|") || text.starts_with("<｜") || special_token_len(text).is_some())
 }

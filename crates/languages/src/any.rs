@@ -20,6 +20,13 @@ impl AnyLanguage {
         Self::ALL.iter().copied().find(|language| language.owns(path))
     }
 
+    /// Code as a block of Markdown, between fences that are longer than any in it.
+    pub fn fenced(self, code: &str) -> String {
+        let longest = code.split(|it| it != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(3.max(longest + 1));
+        format!("{fence}{}\n{code}\n{fence}", self.conventions().name.to_lowercase())
+    }
+
     /// Whether a path has one of this language's extensions.
     pub fn owns(self, path: &str) -> bool {
         let known = self.0.conventions().extensions;

@@ -5,4 +5,5 @@ mod python;
 mod slot;
 
 pub use any::AnyLanguage;
-pub use slot::{ParseSlotError, Slot};
+pub use repoquarry_language::Part;
+pub use slot::{Mode, ParseSlotError, Slot};

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use repoquarry_language::{
-    Answer, Assertion, Claim, Conventions, DecodeError, Documented, Language, Reading, Resolver,
-    Scanner,
+    Answer, Assertion, Claim, Conventions, DecodeError, Documented, Language, Place, Reading,
+    Resolver, Scanner, Sections, Signature,
 };
 use repoquarry_python as python;
 use repoquarry_smartcap::Difficulty;
@@ -128,5 +128,37 @@ impl Language for Python {
 
     fn matches(&self, prediction: Answer<'_>, target: Answer<'_>) -> bool {
         python::matches(prediction, target)
+    }
+
+    fn type_of(&self, answer: Answer<'_>) -> Option<&'static str> {
+        python::type_of(answer)
+    }
+
+    fn lead<'a>(&self, assertion_type: &str, prefix: &'a str) -> Option<&'a str> {
+        python::lead(assertion_type, prefix)
+    }
+
+    fn lead_digest(&self, lead: &str) -> u64 {
+        python::lead_digest(lead)
+    }
+
+    fn opens_with_prose(&self, text: &str) -> bool {
+        python::opens_with_prose(text)
+    }
+
+    fn opens_with_assertion(&self, text: &str) -> bool {
+        python::opens_with_assertion(text)
+    }
+
+    fn answer_in(&self, code: &str, place: Place, lead: Option<u64>) -> Option<String> {
+        python::answer_in(code, place, lead)
+    }
+
+    fn signature<'a>(&self, code: &'a str) -> Option<Signature<'a>> {
+        python::signature(code)
+    }
+
+    fn sections<'a>(&self, docstring: &'a str) -> Sections<'a> {
+        python::sections(docstring)
     }
 }

@@ -13,43 +13,99 @@ const BLANKS: [char; 2] = [' ', '\t'];
 ///
 /// Its text form is stable. That is the name of a [`Part`], then `:N` if N brackets around a
 /// statement's test are open, then `+(` if the prefix's last bracket was moved to the completion:
-/// `operand`, `test:1+(`.
+/// `operand`, `test:1+(`. In place of `+(` it has `+fill` or `+reply` for those [`Mode`]s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slot {
     /// The language.
     pub language: AnyLanguage,
     /// The place at the end of the whole prefix.
     pub place: Place,
-    bracket_moved: bool,
+    /// What a prediction is to its prompt.
+    pub mode: Mode,
+    /// The digest of the assertion's text up to the target, by which a reply that says the assertion
+    /// again is read. It is no part of the text form.
+    pub lead: Option<u64>,
 }
+
+/// What a prediction is to its prompt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// It continues the whole prefix.
+    Continuation,
+    /// It continues a prompt that lacks the prefix's last `(`.
+    BracketMoved,
+    /// It stands before a suffix, which closes its call.
+    Fill,
+    /// It is a message of a chat.
+    Reply,
+}
+
+const MODES: [(Mode, &str); 4] = [
+    (Mode::BracketMoved, "+("),
+    (Mode::Fill, "+fill"),
+    (Mode::Reply, "+reply"),
+    (Mode::Continuation, ""),
+];
 
 impl Slot {
     /// The slot at the end of a whole prefix.
     pub fn new(language: AnyLanguage, place: Place) -> Self {
-        Self { language, place, bracket_moved: false }
+        Self { language, place, mode: Mode::Continuation, lead: None }
     }
 
     /// The slot at the end of a prefix in the default language, for a row that has none stored.
     pub fn of(assertion_type: &str, prefix: &str) -> Self {
         let language = AnyLanguage::default();
         Self::new(language, language.recover(assertion_type, prefix, "").place)
+            .with_lead(language.lead(assertion_type, prefix))
+    }
+
+    /// The same slot, for the assertion whose text up to the target is `lead`.
+    #[must_use]
+    pub fn with_lead(self, lead: Option<&str>) -> Self {
+        Self { lead: lead.map(|it| self.language.lead_digest(it)), ..self }
     }
 
     /// The slot of a prompt that lacks the end of the prefix: `moved`, which is spaces, tabs and at
     /// most one `(`. Predictions then continue that prompt.
     #[must_use]
     pub fn with_moved(self, moved: &str) -> Self {
-        Self { bracket_moved: moved.contains('('), ..self }
+        Self {
+            mode: if moved.contains('(') { Mode::BracketMoved } else { Mode::Continuation },
+            ..self
+        }
     }
 
-    /// The target in a completion, which starts with what was moved.
-    pub fn target_in(self, completion: &str) -> &str {
-        self.after_moved(completion).unwrap_or(completion).trim_start_matches(BLANKS)
+    /// The completion of an export for this target. `moved` is what a prompt lacks of the prefix's end.
+    pub fn completion(self, moved: &str, target: &str) -> String {
+        let filling =
+            target.strip_suffix(')').filter(|_| self.place.part.is_in_call()).unwrap_or(target);
+        match self.mode {
+            Mode::Fill => filling.to_owned(),
+            Mode::Reply => self.language.fenced(filling),
+            _ => [moved, target].concat(),
+        }
+    }
+
+    /// The target in a [`completion`](Self::completion).
+    pub fn target_in(self, completion: &str) -> String {
+        let closer = if self.place.part.is_in_call() { ")" } else { "" };
+        let unfenced = || Some(completion.split_once('\n')?.1.rsplit_once('\n')?.0);
+        match self.mode {
+            Mode::Fill => [completion, closer].concat(),
+            Mode::Reply => [unfenced().unwrap_or(completion), closer].concat(),
+            _ => self
+                .after_moved(completion)
+                .unwrap_or(completion)
+                .trim_start_matches(BLANKS)
+                .to_owned(),
+        }
     }
 
     /// What follows the moved bracket, or nothing if `text` lacks that bracket.
     pub fn after_moved(self, text: &str) -> Option<&str> {
-        if self.bracket_moved {
+        if self.mode == Mode::BracketMoved {
             text.trim_start_matches(BLANKS).strip_prefix('(')
         } else {
             Some(text)
@@ -63,7 +119,7 @@ impl fmt::Display for Slot {
         if self.place.open_brackets > 0 {
             write!(formatter, ":{}", self.place.open_brackets)?;
         }
-        formatter.write_str(if self.bracket_moved { "+(" } else { "" })
+        formatter.write_str(MODES.iter().find(|it| it.0 == self.mode).map_or("", |it| it.1))
     }
 }
 
@@ -76,14 +132,15 @@ impl FromStr for Slot {
     type Err = ParseSlotError;
 
     fn from_str(text: &str) -> Result<Self, ParseSlotError> {
-        let unmoved = text.strip_suffix("+(");
-        let rest = unmoved.unwrap_or(text);
+        let marked = MODES.iter().find_map(|(mode, mark)| Some((*mode, text.strip_suffix(mark)?)));
+        let (mode, rest) = marked.unwrap_or((Mode::Continuation, text));
         let (name, count) = rest.split_once(':').unwrap_or((rest, "0"));
         match (Part::ALL.iter().find(|part| part.name() == name), count.parse()) {
             (Some(&part), Ok(open_brackets)) => Ok(Self {
                 language: AnyLanguage::default(),
                 place: Place { part, open_brackets },
-                bracket_moved: unmoved.is_some(),
+                mode,
+                lead: None,
             }),
             _ => Err(ParseSlotError(text.chars().take(40).collect())),
         }

@@ -39,12 +39,17 @@ mod unfinished;
 
 pub use repoquarry_language::{Assertion, DecodeError, Documented, Fault, Problem, Scan};
 
-pub use answers::{matches, target_above};
+pub use answers::{
+    answer_in, lead, lead_digest, matches, opens_with_assertion, opens_with_prose, target_above,
+    type_of,
+};
 pub use claims::{claims, stored_claim, target_digest, variables};
 pub use decode::decode;
 pub use definitions::{LogicalLine, Outline, OutlineItem};
 pub use difficulty::difficulty;
-pub use docstrings::{StripError, Stripped, documented_functions, has_body, strip};
+pub use docstrings::{
+    StripError, Stripped, documented_functions, has_body, sections, signature, strip,
+};
 pub use outline::ItemKind;
 pub use scanner::Scanner;
 pub use structured_prefix::structured_prefix;

@@ -45,3 +45,4 @@ pub use until::Until;
 
 /// A recipe that builds the sample corpus, with every other setting in a comment.
 pub const RECIPE_TEMPLATE: &str = include_str!("../template.toml");
+pub use text::read as read_text;

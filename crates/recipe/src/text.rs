@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 const QUOTED_CHARS: usize = 120;
 
 /// Reads a file as text, without its byte order mark and with `\n` for every line end.
-pub(crate) fn read(path: &Path, max_mib: u64) -> Result<String> {
+pub fn read(path: &Path, max_mib: u64) -> Result<String> {
     let error = |cause: String| Error::Input { path: path.to_owned(), cause };
     let mut bytes = Vec::new();
     File::open(path)

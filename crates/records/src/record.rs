@@ -28,8 +28,10 @@ pub enum Cell<'a> {
     Escaped(&'a str),
     /// A JSON list or object.
     Json(&'a str),
-    /// The texts in a Parquet list or struct, each ending with a line break.
-    Lines(String),
+    /// A Parquet list.
+    List(Vec<Cell<'a>>),
+    /// A Parquet struct, with the name of each field.
+    Struct(Vec<(&'a str, Cell<'a>)>),
 }
 
 impl<'a> Record<'a> {
@@ -50,19 +52,29 @@ impl<'a> Record<'a> {
 impl<'a> Cell<'a> {
     /// Its text or number. That of a list or an object has a line for each string at any depth.
     pub fn text(&self) -> Option<Cow<'a, str>> {
+        let line = |cell: &Self| Some(cell.text()?.into_owned() + "\n");
         Some(match self {
             Self::Null | Self::Flag(_) => return None,
             Self::Number(number) => number.clone(),
             Self::Text(text) => Cow::Borrowed(*text),
             Self::Escaped(string) => json::unescaped(string).into(),
             Self::Json(value) => json::lines(value).into(),
-            Self::Lines(lines) => lines.clone().into(),
+            Self::List(items) => items.iter().filter_map(line).collect(),
+            Self::Struct(fields) => fields.iter().filter_map(|field| line(&field.1)).collect(),
         })
+    }
+
+    /// Its text or, if it is a chat's list of messages, the `content` of the last one.
+    pub fn content(&self) -> Option<Cow<'a, str>> {
+        match self.items() {
+            Some(messages) => messages.last()?.field("content")?.text(),
+            None => self.text(),
+        }
     }
 
     /// Whether it is a list or an object.
     pub fn is_nested(&self) -> bool {
-        matches!(self, Self::Json(_) | Self::Lines(_))
+        matches!(self, Self::Json(_) | Self::List(_) | Self::Struct(_))
     }
 
     /// Whether its text has lost half of a surrogate pair.
@@ -70,16 +82,24 @@ impl<'a> Cell<'a> {
         matches!(self, Self::Escaped(it) if it.contains("\\u") && serde_json::from_str::<String>(it).is_err())
     }
 
-    /// The items of a JSON list.
+    /// The items of a list.
     pub fn items(&self) -> Option<Vec<Self>> {
-        let Self::Json(list) = self else { return None };
-        Some(json::items(list).ok()?.into_iter().map(json::cell).collect())
+        match self {
+            Self::Json(list) => Some(json::items(list).ok()?.into_iter().map(json::cell).collect()),
+            Self::List(items) => Some(items.clone()),
+            _ => None,
+        }
     }
 
-    /// A value of a JSON object.
+    /// A value of an object.
     pub fn field(&self, name: &str) -> Option<Self> {
-        let Self::Json(object) = self else { return None };
-        json::cells(object).ok()?.into_iter().find(|cell| cell.0 == name).map(|cell| cell.1)
+        match self {
+            Self::Json(object) => {
+                json::cells(object).ok()?.into_iter().find(|it| it.0 == name).map(|it| it.1)
+            }
+            Self::Struct(fields) => fields.iter().find(|it| it.0 == name).map(|it| it.1.clone()),
+            _ => None,
+        }
     }
 }
 

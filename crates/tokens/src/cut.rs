@@ -5,6 +5,16 @@ use memchr::memchr_iter;
 use crate::words::{Counter, Word};
 
 impl Counter<'_> {
+    /// The first whole lines of `text` that have at most `budget` tokens, without the line break
+    /// after them. It is empty if not even the first line fits.
+    pub fn head_within<'t>(&mut self, text: &'t str, budget: usize) -> &'t str {
+        if self.count(text) <= budget {
+            return text;
+        }
+        let ends = Vec::from_iter(memchr_iter(b'\n', text.as_bytes()));
+        let fitting = ends.partition_point(|&end| self.count(&text[..end]) <= budget);
+        ends[..fitting].last().map_or("", |&end| &text[..end])
+    }
     /// The end of `text` that has at most `budget` tokens. It starts at a line's start, unless the last
     /// line alone is too long. It is empty if not even the last character fits.
     pub fn tail_within<'t>(&mut self, text: &'t str, budget: usize) -> &'t str {

@@ -87,12 +87,18 @@ impl Tokenizer {
         self.inner.get_vocab(true).into_values().max()
     }
 
-    /// Whether it can make one token of `(` and the letters after it.
+    /// Whether its vocabulary has this very token.
+    pub fn has_token(&self, token: &str) -> bool {
+        self.inner.token_to_id(token).is_some()
+    }
+
+    /// Whether it can make one token of `(` and the letters or the quote after it.
     pub fn joins_bracket(&self) -> bool {
         let ids = |text: &str| self.encode(text).unwrap_or_default();
         let call = ids("f(");
         let letters = ('a'..='z').chain('A'..='Z').map(String::from);
-        let mut words = letters.chain(["self", "result", "ValueError"].map(String::from));
+        let mut words =
+            letters.chain(["self", "result", "ValueError", "'", "\""].map(String::from));
         words.any(|word| !ids(&format!("f({word}")).starts_with(&call))
     }
 }

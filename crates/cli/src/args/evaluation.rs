@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use repoquarry_evaluate::{Options, Run};
-use repoquarry_export::{Format, Settings, Source};
+use repoquarry_export::{Format, Settings, Source, Style};
 
 use super::positive;
 
@@ -35,6 +35,15 @@ pub(crate) struct ExportArgs {
     #[arg(long, value_name = "TABLES", default_value = "qna")]
     #[arg(value_parser = one_of::<Source, _>(&["qna", "snapshots", "docstrings"]))]
     from: Source,
+    /// The kind of model: one that continues text, fills in the middle, or chats
+    #[arg(long, default_value = "completion", value_parser = one_of::<Style, _>(&["completion", "fim", "chat"]))]
+    style: Style,
+    /// The layout of a fim prompt, such as '<PRE>{prefix}<SUF>{suffix}<MID>'
+    #[arg(long, value_name = "TEXT")]
+    fim_template: Option<String>,
+    /// A file with the text that opens a chat prompt
+    #[arg(long, value_name = "FILE")]
+    pub(crate) instruction: Option<PathBuf>,
     /// The format of the suites' files
     #[arg(long, default_value = "parquet", value_parser = one_of::<Format, _>(&["parquet", "jsonl"]))]
     format: Format,
@@ -57,7 +66,11 @@ pub(crate) struct ExportArgs {
     /// A sample of N rows of each repository, spread over its commits
     #[arg(long, value_name = "N", value_parser = positive, help_heading = SELECTION)]
     per_repo: Option<usize>,
-    /// The seed of that sample
+    /// For docstrings without a split, the share of repositories to evaluate on
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, help_heading = SELECTION)]
+    #[arg(value_parser = |text: &str| text.trim_end_matches('%').parse::<u8>().map_err(|_| "give a whole number from 0 to 100"))]
+    hold_out: u8,
+    /// The seed of those samples
     #[arg(long, value_name = "N", default_value_t = Settings::default().seed, help_heading = SELECTION)]
     seed: u64,
 }
@@ -70,6 +83,9 @@ impl ExportArgs {
         settings.context_tokens = self.context_tokens;
         settings.from = self.from;
         settings.format = self.format;
+        settings.style = self.style;
+        settings.fim_template.clone_from(&self.fim_template);
+        settings.hold_out = self.hold_out;
         settings.hard = self.hard;
         settings.since.clone_from(&self.since);
         settings.per_commit = self.per_commit;

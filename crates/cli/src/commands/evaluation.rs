@@ -23,6 +23,8 @@ pub struct Export {
     pub tokenizer: String,
     /// What to export.
     pub settings: Settings,
+    /// A file with the instruction of a chat prompt.
+    pub instruction: Option<PathBuf>,
     /// Uses only a tokenizer that is on disk already.
     pub offline: bool,
     /// Shows no progress.
@@ -36,6 +38,7 @@ pub(super) fn export(args: &ExportArgs) -> Result<(), Error> {
         out,
         tokenizer,
         settings: args.settings(),
+        instruction: args.instruction.clone(),
         offline: args.offline,
         quiet: args.quiet,
     };
@@ -45,6 +48,10 @@ pub(super) fn export(args: &ExportArgs) -> Result<(), Error> {
 pub(crate) fn write_export(args: &Export, caller: Caller<'_>) -> Result<Manifest, Error> {
     let (dir, mut settings, detail) =
         (folder(&args.dir)?, args.settings.clone(), Detail::of(args.quiet));
+    if let Some(path) = &args.instruction {
+        settings.instruction =
+            Some(repoquarry_recipe::read_text(path, 1).map_err(|it| Error::Usage(it.to_string()))?);
+    }
     // A mistake in a flag should not have to wait for a download.
     settings.check()?;
     let tokenizer = progress::watch(caller, detail, |observer| {

@@ -39,10 +39,11 @@ impl Section {
         ];
         let (position, flags) = (["lineno", "col_offset"], ["trivial", "verbatim", "copyable"]);
         let history = ["assertion_event_type", "old_target", "anchor_sha", "difficulty"];
-        let mut names = [&COMMIT_TEXTS[..], &texts, &position, &flags, &["suffix"]].concat();
+        let mut names =
+            [&COMMIT_TEXTS[..], &texts, &position, &flags, &["suffix", "commit_index"]].concat();
         names.extend((detail != Detail::Prompts).then_some("context_ids"));
         if detail == Detail::All {
-            names.extend(history.into_iter().chain(["commit_index", "anchor_index"]));
+            names.extend(history.into_iter().chain(["anchor_index"]));
         }
         for batch in self.batches(&names) {
             let (batch, places) = batch?;
@@ -179,7 +180,7 @@ fn commit_key<'a>(batch: &'a Batch, has_index: bool) -> impl Fn(usize) -> Result
             repo_id: repo_id.required(at)?,
             cross_repo_split: cross_repo.required(at)?,
             in_repo_split: in_repo.required(at)?,
-            index: if has_index { index.required(at)? } else { 0 },
+            index: if has_index { index.required(at)? } else { index.get(at).unwrap_or(0) },
             sha: sha.required(at)?,
             committed_at: date.get(at),
         })

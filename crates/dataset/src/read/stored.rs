@@ -119,8 +119,14 @@ impl<'a> StoredAssertion<'a> {
 
     /// The row's labels. Those that its table lacks are worked out.
     pub fn labels(&self, caps: &Caps) -> Labels {
-        let role = self.target_role.and_then(Role::from_name);
-        self.unlabelled().complete_labels(caps, role, self.trivial, self.copyable)
+        self.labels_when(caps, false)
+    }
+
+    /// The same for a prompt that may show the row's suffix, which can then be hard.
+    pub fn labels_when(&self, caps: &Caps, suffix_is_shown: bool) -> Labels {
+        let (mut row, role) = (self.unlabelled(), self.target_role.and_then(Role::from_name));
+        row.suffix = row.suffix.map(|suffix| suffix.filter(|_| !suffix_is_shown));
+        row.complete_labels(caps, role, self.trivial, self.copyable)
     }
 }
 

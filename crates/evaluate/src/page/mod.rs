@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use repoquarry_dataset::Suite;
+use repoquarry_score::Task;
 use repoquarry_screen::mask_credentials;
 use repoquarry_text::{end_of, escape_code, escape_line, start_of};
 use serde::Serialize;
@@ -21,7 +22,8 @@ const INPUT_LINES: usize = 8;
 const EXCERPT_BYTES: usize = 1500;
 const TITLE_END: &str = " · scores";
 
-/// A row on which the runs disagree or, if there is only one run, which it gets wrong.
+/// A row on which the runs disagree or, if there is only one run, which it gets wrong. For
+/// docstrings it is any row.
 #[derive(Serialize)]
 struct ShownRow<'a> {
     id: &'a str,
@@ -41,10 +43,11 @@ pub(crate) fn may_be_shown(rows: &Rows) -> impl Fn(&str) -> bool + use<> {
 }
 
 pub(crate) fn page(evaluation: &Evaluation, rows: &Rows, marks: &[Marks]) -> Result<String> {
-    let matches = |place: usize| marks.iter().map(move |run| Some(run.get(place)?.exact_match));
+    let matches = |place: usize| marks.iter().map(move |run| Some(run.get(place)?.matches() > 0));
     let is_worth_showing = |&place: &usize| {
         let given = Vec::from_iter(matches(place).flatten());
-        given.contains(&false) && (marks.len() == 1 || given.contains(&true))
+        given.contains(&false)
+            && (marks.len() == 1 || given.contains(&true) || rows.task == Task::Docstrings)
     };
     let disagreements = (0..rows.all.len()).filter(is_worth_showing).count();
     let candidates = BTreeSet::from_iter(marks.iter().flat_map(|run| run.texts.keys().copied()));

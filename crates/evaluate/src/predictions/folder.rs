@@ -53,6 +53,26 @@ pub(super) fn files(path: &Path, notes: &mut Vec<String>) -> Result<Vec<PathBuf>
     Ok(files.iter().filter(|file| !passed_over.contains(file.as_path())).cloned().collect())
 }
 
+/// The most tokens of a prompt that the harness kept, if the results beside its samples tell.
+pub(crate) fn prompt_limit(samples: &Path) -> Option<u64> {
+    let Samples { task, time, .. } = Samples::of(samples)?;
+    let results = std::fs::read(samples.with_file_name(format!("results_{time}.json"))).ok()?;
+    let results: serde_json::Value = serde_json::from_slice(&results).ok()?;
+    // An API that is sent text, and not tokens, gets all of it.
+    let (config, generation) = (&results["config"], &results["configs"][task]["generation_kwargs"]);
+    let arguments = config["model_args"]
+        .to_string()
+        .to_lowercase()
+        .replace(|it: char| !it.is_alphanumeric(), "");
+    let sends_text = ["tokenizerbackendnone", "tokenizerbackendnull", "tokenizedrequestsfalse"];
+    if config["model"].as_str()?.contains("chat")
+        || sends_text.iter().any(|it| arguments.contains(it))
+    {
+        return None;
+    }
+    Some(results["max_length"].as_u64()?.saturating_sub(generation["max_gen_toks"].as_u64()?))
+}
+
 /// The name of a file of the harness's samples.
 struct Samples<'a> {
     file: &'a Path,

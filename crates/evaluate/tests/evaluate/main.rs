@@ -4,3 +4,4 @@ mod files;
 mod fixture;
 mod harness;
 mod results;
+mod samples;

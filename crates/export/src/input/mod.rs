@@ -2,14 +2,17 @@
 
 mod checked;
 mod context;
+mod hold_out;
 mod training;
 
 use std::path::Path;
 
+use foldhash::HashMap;
 use repoquarry_dataset::{
     Detail, StoredAssertion, StoredDocstring, Suite, SuitePart, Table, TableFile, TableKind,
 };
 use repoquarry_labels::{Labels, RowId};
+use repoquarry_languages::AnyLanguage;
 use repoquarry_progress::Watcher;
 use repoquarry_smartcap::Caps;
 
@@ -27,8 +30,10 @@ pub(crate) struct Example<'a> {
     pub(crate) target: &'a str,
     /// An assertion has its stored row, its labels, and whether it is hard.
     pub(crate) assertion: Option<(&'a StoredAssertion<'a>, Labels, bool)>,
-    /// Only a docstring has this.
-    pub(crate) source: Option<&'a str>,
+    /// For a row of an in-repo suite, how many kept commits it comes after the last training commit.
+    pub(crate) commits_since_cut: Option<i64>,
+    /// A docstring has its stored pair, and its function's name and parameters, as `add(a, b)`.
+    pub(crate) docstring: Option<(&'a StoredDocstring<'a>, &'a str)>,
 }
 
 /// The tables of one [`Source`], with what is needed to label their rows.
@@ -41,6 +46,10 @@ pub(crate) struct Dataset {
     pub(crate) has_paper_rules: bool,
     /// The table of definitions, if the prompts are to hold context.
     pub(crate) context: Option<ContextTable>,
+    /// Whether the prompts show the code that stands after a target.
+    pub(crate) shows_suffix: bool,
+    /// The repositories whose docstrings have no split, but are evaluated on.
+    held_out: HashMap<String, Suite>,
     caps: Caps,
 }
 
@@ -62,6 +71,8 @@ impl Dataset {
             training: Training::default(),
             has_paper_rules,
             context: None,
+            shows_suffix: false,
+            held_out: HashMap::default(),
             caps,
         })
     }
@@ -80,6 +91,7 @@ impl Dataset {
             true => Training::read(&others, &self.parts, watcher)?,
             false => Training::read(&self.parts, &others, watcher)?,
         };
+        self.training.find_cuts(&self.parts)?;
         Ok(())
     }
 
@@ -103,38 +115,31 @@ impl Dataset {
         mut visit: impl FnMut(&Example) -> Result<()>,
     ) -> Result<()> {
         if self.source == Source::Docstrings {
-            return part.section.docstrings(
-                |&StoredDocstring {
-                     code,
-                     docstring,
-                     docstring_indented,
-                     repo_id,
-                     commit_sha,
-                     source,
-                     ..
-                 }| {
-                    // A table that another program wrote may have only the flat docstring.
-                    let target = docstring_indented.unwrap_or(docstring);
-                    // Without a line break, the code's last word would run into the docstring's first.
-                    let prefix = &[code, if code.ends_with('\n') { "" } else { "\n" }].concat();
-                    let id = RowId::of(&[code, target]);
-                    visit(&Example {
-                        id: id.as_str(),
-                        repo_id,
-                        commit_sha,
-                        prefix,
-                        target,
-                        assertion: None,
-                        source,
-                    })
-                },
-            );
+            return part.section.docstrings(|pair| {
+                if !self.is_in(pair, part) {
+                    return Ok(());
+                }
+                // A table that another program wrote may have only the flat docstring.
+                let target = pair.docstring_indented.unwrap_or(pair.docstring);
+                let header = AnyLanguage::default().signature(pair.code).unwrap_or_default();
+                let signature = format!("{}({})", header.name, header.parameters.join(", "));
+                visit(&Example {
+                    id: RowId::of(&[pair.code, target]).as_str(),
+                    repo_id: pair.repo_id,
+                    commit_sha: pair.commit_sha,
+                    prefix: pair.code,
+                    target,
+                    assertion: None,
+                    commits_since_cut: None,
+                    docstring: Some((pair, &signature)),
+                })
+            });
         }
         let detail =
             if self.context.is_some() { Detail::PromptsWithContext } else { Detail::Prompts };
         part.section.assertions(detail, |row| {
-            let (labels, worked_out) =
-                (row.labels(&self.caps), row.id.is_none().then(|| row.unlabelled().id()));
+            let labels = row.labels_when(&self.caps, self.shows_suffix);
+            let worked_out = row.id.is_none().then(|| row.unlabelled().id());
             let is_hard = labels.is_hard(false) && !self.training.gives_away(row, part.suite);
             visit(&Example {
                 id: row.id.or(worked_out.as_ref().map(RowId::as_str)).unwrap_or_default(),
@@ -143,7 +148,8 @@ impl Dataset {
                 prefix: row.prefix,
                 target: row.target,
                 assertion: Some((row, labels, is_hard)),
-                source: None,
+                commits_since_cut: self.training.commits_since_cut(row, part.suite),
+                docstring: None,
             })
         })
     }

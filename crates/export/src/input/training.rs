@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use repoquarry_dataset::{Detail, StoredAssertion, Suite, SuitePart};
 use repoquarry_labels::TargetCounts;
@@ -15,6 +15,8 @@ use crate::{Error, Result};
 pub(crate) struct Training {
     repeat_keys: HashSet<u64>,
     commonest_keys: HashSet<u64>,
+    /// The index of each repository's first commit after its training commits.
+    first_after_cut: HashMap<String, i64>,
     /// By assertion type.
     pub(crate) commonest_targets: BTreeMap<String, String>,
 }
@@ -49,8 +51,32 @@ impl Training {
         Ok(Self {
             repeat_keys,
             commonest_keys: targets.commonest_keys(),
+            first_after_cut: HashMap::default(),
             commonest_targets: targets.commonest(),
         })
+    }
+
+    /// Finds where training ends in each repository. The cap may have left its last commits without rows.
+    pub(super) fn find_cuts(&mut self, parts: &[SuitePart]) -> Result<()> {
+        let in_repo = parts.iter().filter(|it| is_in_repo(it.suite));
+        for batch in in_repo.flat_map(|it| it.section.batches(&["repo_id", "commit_index"])) {
+            let (batch, places) = batch?;
+            let ([names], [indices]) =
+                (batch.columns::<&str, _>(["repo_id"]), batch.columns::<i64, _>(["commit_index"]));
+            for (name, index) in
+                places.into_iter().flatten().filter_map(|at| names.get(at).zip(indices.get(at)))
+            {
+                if self.first_after_cut.get(name).is_none_or(|&first| index < first) {
+                    self.first_after_cut.insert(name.to_owned(), index);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn commits_since_cut(&self, row: &StoredAssertion, suite: Suite) -> Option<i64> {
+        let first = self.first_after_cut.get(row.commit.repo_id).filter(|_| is_in_repo(suite))?;
+        row.commit.index.checked_sub(*first)?.checked_add(1)
     }
 
     /// Whether `row` has the commonest target of its type, or repeats a training row of any repository.
@@ -59,4 +85,8 @@ impl Training {
         self.commonest_keys.contains(&row.target_key())
             || suite != Suite::Train && self.repeat_keys.contains(&row.repeat_key())
     }
+}
+
+fn is_in_repo(suite: Suite) -> bool {
+    matches!(suite, Suite::IrVal | Suite::IrTest)
 }

@@ -5,8 +5,8 @@ use repoquarry_dataset::Suite;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::columns::{Column, columns};
-use super::harness;
-use crate::{Manifest, Source, SuiteSummary};
+use super::{harness, trl};
+use crate::{Manifest, Source, Style, SuiteSummary};
 
 pub(crate) fn card(manifest: &Manifest) -> String {
     let blocks = [
@@ -36,9 +36,16 @@ fn front_matter(manifest: &Manifest) -> String {
     }
     // JSON Lines has no types, and `datasets` cannot guess that of a column which starts with nulls.
     yaml += "dataset_info:\n  features:\n";
-    for column in columns(manifest.settings.from) {
-        let kind = if matches!(column, Column::Flag(..)) { "bool" } else { "string" };
-        yaml += &format!("  - name: {}\n    dtype: {kind}\n", column.name());
+    for column in columns(&manifest.settings) {
+        let kind = match column {
+            Column::Text(..) => "dtype: string",
+            Column::Flag(..) => "dtype: bool",
+            Column::Number(..) => "dtype: int64",
+            Column::Chat(..) => {
+                "list:\n    - name: role\n      dtype: string\n    - name: content\n      dtype: string"
+            }
+        };
+        yaml += &format!("  - name: {}\n    {kind}\n", column.name());
     }
     yaml + "---"
 }
@@ -46,12 +53,17 @@ fn front_matter(manifest: &Manifest) -> String {
 fn introduction(manifest: &Manifest) -> String {
     let row = match manifest.settings.from {
         Source::Docstrings => {
-            "A `prompt` is a Python function, and its `completion` is the docstring."
+            "A `prompt` asks for the docstring of a Python function, which is its `completion`."
         }
         Source::Qna | Source::Snapshots => {
             "A `prompt` is the end of a Python test up to the target of an assertion, and its \
              `completion` is that target."
         }
+    };
+    let style = match manifest.settings.style {
+        Style::Completion => "",
+        Style::Fim => " Prompts are laid out for a model that fills in the middle.",
+        Style::Chat => " Both are lists of messages, for a chat model.",
     };
     let context = match manifest.settings.context_tokens {
         0 => String::new(),
@@ -59,7 +71,7 @@ fn introduction(manifest: &Manifest) -> String {
     };
     format!(
         "# Prompts from a repoquarry dataset\n\n\
-         {row}{context} No prompt has more than {} tokens. `{}` has the settings, the tokenizer's digest and \
+         {row}{style}{context} No prompt has more than {} tokens. `{}` has the settings, the tokenizer's digest and \
          the counts. Every row keeps the licence of its repository, which the dataset's card lists.",
         manifest.settings.prompt_tokens,
         Manifest::FILE,
@@ -81,9 +93,15 @@ fn splits(manifest: &Manifest) -> String {
 
 fn training(manifest: &Manifest) -> Option<String> {
     manifest.suites_with_rows().find(|suite| suite.name == Suite::Train.name())?;
-    let section = r#"## Training
+    Some(format!(
+        r#"## Training
 
-Set `max_length=None`. Otherwise TRL cuts the end off long rows, and the end is the completion.
+By default TRL cuts the end off long rows, and the end is the completion. Both of these prevent that.
+
+```sh
+trl sft --config path/to/this/folder/{} --dataset_name path/to/this/folder \
+  --model_name_or_path MODEL --output_dir tuned
+```
 
 ```python
 from datasets import load_dataset
@@ -91,28 +109,53 @@ from trl import SFTConfig, SFTTrainer
 
 rows = load_dataset("path/to/this/folder", split="train")
 SFTTrainer("MODEL", SFTConfig("tuned", max_length=None), train_dataset=rows).train()
-```"#;
-    Some(section.to_owned())
+```"#,
+        trl::FILE
+    ))
 }
 
 fn evaluation(manifest: &Manifest) -> Option<String> {
     let evaluated = Vec::from_iter(
         manifest.suites_with_rows().filter(|suite| suite.name != Suite::Train.name()),
     );
-    let last = evaluated.last().filter(|_| manifest.settings.from != Source::Docstrings)?;
+    let suite =
+        &evaluated.iter().find(|it| it.name == Suite::CrTest.name()).or(evaluated.last())?.name;
     let too_long: u64 = evaluated.iter().map(|suite| suite.over_generation_limit).sum();
+    let settings = &manifest.settings;
+    let (length, limit) = (harness::max_length(settings), harness::generation_limit(settings));
+    let (template, api, route) = match settings.style {
+        Style::Chat => (" --apply_chat_template", "local-chat-completions", "chat/completions"),
+        _ => ("", "local-completions", "completions"),
+    };
+    let tasks =
+        format!("--include_path path/to/this/folder/lm_eval --tasks repoquarry_{suite}{template}");
     Some(format!(
-        "## Evaluation\n\n\
-         ```sh\n\
-         lm_eval --model hf --model_args pretrained=MODEL --include_path path/to/this/folder/lm_eval \\\n  \
-         --tasks repoquarry_{} --log_samples --output_path results\n\
-         repoquarry score path/to/this/folder results\n\
-         ```\n\n\
-         Each evaluation split has such a task, and `--tasks repoquarry` runs them all. The harness \
-         prints `plain_text_match`, a rough figure that rejects a right answer with other quotes or \
-         another layout. Report the `exact_match` of `repoquarry score` instead.\n\n\
-         The tasks generate at most {} tokens. Evaluation rows with a longer completion: {too_long}.",
-        last.name,
-        harness::generation_limit(&manifest.settings),
+        r#"## Evaluation
+
+```sh
+lm_eval --model hf --model_args pretrained=MODEL,max_length={length} \
+  {tasks} \
+  --gen_kwargs repetition_penalty=1.0 --log_samples --output_path results
+repoquarry score path/to/this/folder results
+```
+
+`max_length` keeps every prompt whole, and a model's own repetition penalty would keep it from copying
+names. For `--model vllm`, write `max_model_len`. For a model behind an OpenAI-compatible server:
+
+```sh
+lm_eval --model {api} \
+  --model_args model=MODEL,base_url=http://127.0.0.1:8000/v1/{route},max_length={length},tokenizer_backend=none \
+  {tasks} \
+  --gen_kwargs repetition_penalty=1.0 --log_samples --output_path results
+```
+
+If the server refuses `repetition_penalty`, leave `--gen_kwargs` out and turn any penalty off there.
+
+Each evaluation split has such a task, and `--tasks repoquarry` runs them all. The harness prints
+`plain_text_match`, a rough figure that rejects a right answer with other quotes or another layout.
+Report the figures of `repoquarry score` instead.
+
+The tasks generate at most {limit} tokens. For a model that reasons first, add `max_gen_toks=N` to
+`--gen_kwargs`, and N to `max_length`. Evaluation rows with a longer completion: {too_long}."#
     ))
 }

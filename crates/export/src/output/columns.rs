@@ -1,7 +1,7 @@
 //! The columns of an export.
 
-use crate::Source;
 use crate::input::Example;
+use crate::{Settings, Source, Style};
 
 /// One row of an export.
 pub(crate) struct Pair<'a> {
@@ -10,6 +10,7 @@ pub(crate) struct Pair<'a> {
     pub(crate) completion: &'a str,
     pub(crate) slot: Option<String>,
     pub(crate) target_above: Option<String>,
+    pub(crate) lead: Option<&'a str>,
 }
 
 /// A column's name, and a function that gets its value from a row.
@@ -17,18 +18,24 @@ pub(crate) struct Pair<'a> {
 pub(crate) enum Column {
     Text(&'static str, for<'a> fn(&'a Pair) -> Option<&'a str>),
     Flag(&'static str, fn(&Pair) -> Option<bool>),
+    Number(&'static str, fn(&Pair) -> Option<i64>),
+    /// A list of one message, with this role.
+    Chat(&'static str, &'static str, for<'a> fn(&'a Pair) -> &'a str),
 }
 
 impl Column {
     pub(super) fn name(self) -> &'static str {
-        let (Self::Text(name, _) | Self::Flag(name, _)) = self;
+        let (Self::Text(name, _)
+        | Self::Flag(name, _)
+        | Self::Number(name, _)
+        | Self::Chat(name, ..)) = self;
         name
     }
 }
 
 /// TRL gives its own meaning to columns named `text`, `messages` and `labels`, so none may be.
-pub(super) fn columns(source: Source) -> Vec<Column> {
-    use Column::{Flag, Text};
+pub(super) fn columns(settings: &Settings) -> Vec<Column> {
+    use Column::{Chat, Flag, Number, Text};
 
     let mut columns = vec![
         Text("id", |row| Some(row.example.id)),
@@ -37,8 +44,15 @@ pub(super) fn columns(source: Source) -> Vec<Column> {
         Text("repo_id", |row| row.example.repo_id),
         Text("commit_sha", |row| row.example.commit_sha),
     ];
-    match source {
-        Source::Docstrings => columns.push(Text("source", |row| row.example.source)),
+    if settings.style == Style::Chat {
+        columns[1] = Chat("prompt", "user", |row| row.prompt);
+        columns[2] = Chat("completion", "assistant", |row| row.completion);
+    }
+    match settings.from {
+        Source::Docstrings => columns.extend([
+            Text("source", |row| row.example.docstring?.0.source),
+            Text("signature", |row| Some(row.example.docstring?.1)),
+        ]),
         Source::Qna | Source::Snapshots => columns.extend([
             Text("assertion_type", |row| Some(row.example.assertion?.0.assertion_type)),
             Text("committed_at", |row| row.example.assertion?.0.commit.committed_at),
@@ -49,6 +63,8 @@ pub(super) fn columns(source: Source) -> Vec<Column> {
             Flag("hard", |row| Some(row.example.assertion?.2)),
             Text("slot", |row| row.slot.as_deref()),
             Text("target_above", |row| row.target_above.as_deref()),
+            Text("lead", |row| row.lead),
+            Number("commits_since_cut", |row| row.example.commits_since_cut),
         ]),
     }
     columns

@@ -41,7 +41,7 @@ pub(crate) enum SuiteFile {
 
 impl Encoding {
     pub(crate) fn new(settings: &Settings, folder: &Path) -> io::Result<Self> {
-        let columns = columns(settings.from);
+        let columns = columns(settings);
         let parquet = ParquetLayout::new(&columns)?;
         Ok(Self { format: settings.format, columns, parquet, folder: folder.to_owned() })
     }
@@ -111,6 +111,12 @@ impl SuiteFile {
     }
 }
 
+#[derive(serde::Serialize)]
+struct Message<'a> {
+    role: &'a str,
+    content: &'a str,
+}
+
 /// A row as a JSON object whose keys are in the order of the columns.
 struct JsonRow<'a> {
     columns: &'a [Column],
@@ -124,6 +130,10 @@ impl Serialize for JsonRow<'_> {
             match column {
                 Column::Text(name, get) => object.serialize_entry(name, &get(self.pair))?,
                 Column::Flag(name, get) => object.serialize_entry(name, &get(self.pair))?,
+                Column::Number(name, get) => object.serialize_entry(name, &get(self.pair))?,
+                Column::Chat(name, role, get) => {
+                    object.serialize_entry(name, &[Message { role, content: get(self.pair) }])?
+                }
             }
         }
         object.end()

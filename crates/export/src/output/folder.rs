@@ -7,9 +7,9 @@ use repoquarry_dataset::{Suite, sha256_file};
 use repoquarry_disk::At;
 use repoquarry_publish::{Digests, Layout};
 
-use super::harness;
+use super::{harness, trl};
 use crate::manifest::JOURNAL_FOLDER;
-use crate::{Format, Manifest, Result, Source};
+use crate::{Format, Manifest, Result};
 
 pub(crate) const CARD: &str = "README.md";
 
@@ -17,21 +17,19 @@ pub(crate) const CARD: &str = "README.md";
 pub(crate) static EXPORT: Layout = Layout {
     manifest: Manifest::FILE,
     journal: JOURNAL_FOLDER,
-    possible_files: || file_names(&Suite::ALL, &Format::ALL, Source::Qna),
+    possible_files: || file_names(&Suite::ALL, &Format::ALL),
     sealed_pages: &[],
     read_manifest: |folder| Ok(Manifest::read_as_it_is(folder)?.map(|manifest| manifest.files)),
     replaces_changed_files: false,
 };
 
 /// The files that an export of these suites can have, beside its manifest.
-pub(crate) fn file_names(suites: &[Suite], formats: &[Format], source: Source) -> Vec<String> {
-    let mut names = vec![CARD.to_owned()];
+pub(crate) fn file_names(suites: &[Suite], formats: &[Format]) -> Vec<String> {
+    let mut names = vec![CARD.to_owned(), trl::FILE.to_owned()];
     names.extend(
         formats.iter().flat_map(|format| suites.iter().map(|it| format.file_of(it.name()))),
     );
-    if source != Source::Docstrings {
-        names.extend(harness::file_names(suites));
-    }
+    names.extend(harness::file_names(suites));
     names
 }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use repoquarry_dataset::Suite;
 use repoquarry_languages::AnyLanguage;
 
-use crate::Settings;
+use crate::prompt::QUOTES;
+use crate::{Settings, Source, Style};
 
 const FOLDER: &str = "lm_eval";
 const MODULE: &str = "lm_eval/repoquarry_tasks.py";
@@ -15,6 +16,10 @@ const DEFAULT_GENERATION_LIMIT: usize = 256;
 /// A right answer may be laid out on more lines than the target, and must be seen to end.
 const GENERATION_MARGIN: usize = 32;
 
+/// A chat model may say the whole test again, or explain itself.
+const REPLY_MARGIN: usize = 256;
+/// Room for a chat template and special tokens, and for another library's count of the same text.
+pub(super) const TEMPLATE_TOKENS: usize = 256;
 /// The harness adds the end-of-text marker, and vLLM refuses more than four in all.
 const MAX_STOPS: usize = 3;
 
@@ -49,7 +54,13 @@ impl Stops {
     }
 
     /// A JSON array, which is also YAML.
-    fn to_yaml(&self) -> String {
+    fn to_yaml(&self, settings: &Settings) -> String {
+        match (settings.style, settings.from) {
+            // A reply may open with any of them.
+            (Style::Chat, _) => return "[]".to_owned(),
+            (_, Source::Docstrings) => return serde_json::json!([QUOTES]).to_string(),
+            _ => {}
+        }
         let stops = self.languages.iter().flat_map(|it| it.conventions().stops).copied();
         serde_json::Value::from_iter(
             stops.filter(|stop| !self.unusable.contains(stop)).take(MAX_STOPS),
@@ -61,7 +72,21 @@ impl Stops {
 /// How many tokens the tasks let a model generate.
 pub(crate) fn generation_limit(settings: &Settings) -> usize {
     let with_margin = |most: usize| most.saturating_add(GENERATION_MARGIN);
-    settings.completion_tokens.map_or(DEFAULT_GENERATION_LIMIT, with_margin)
+    let scale = if settings.from == Source::Docstrings { 2 } else { 1 };
+    let limit = settings.completion_tokens.map_or(scale * DEFAULT_GENERATION_LIMIT, with_margin);
+    limit.saturating_add(if settings.style == Style::Chat { REPLY_MARGIN } else { 0 })
+}
+
+/// The `max_length` with which the harness keeps every prompt whole.
+pub(super) fn max_length(settings: &Settings) -> usize {
+    // transformers counts up to one token in a hundred more than `tokenizer.json` does.
+    let parts = [
+        settings.prompt_tokens,
+        settings.prompt_tokens / 50,
+        generation_limit(settings),
+        TEMPLATE_TOKENS,
+    ];
+    parts.into_iter().fold(0, usize::saturating_add)
 }
 
 /// The names of all the files that these suites can give.
@@ -87,7 +112,11 @@ fn task_file(suite: &str) -> String {
 }
 
 fn task(suite: &str, stops: &Stops, settings: &Settings) -> String {
-    let (rows_file, until) = (settings.format.file_of(suite), stops.to_yaml());
+    let (rows_file, until) = (settings.format.file_of(suite), stops.to_yaml(settings));
+    let [prompt, completion] = ["prompt", "completion"].map(|column| match settings.style {
+        Style::Chat => format!("!function repoquarry_tasks.{column}"),
+        _ => column.to_owned(),
+    });
     let limit = generation_limit(settings);
     format!(
         r#"# plain_text_match is only a rough figure. For exact_match, run the harness with --log_samples
@@ -100,8 +129,8 @@ dataset_kwargs:
   rows_file: {rows_file}
 test_split: {suite}
 output_type: generate_until
-doc_to_text: prompt
-doc_to_target: completion
+doc_to_text: {prompt}
+doc_to_target: {completion}
 target_delimiter: ""
 num_fewshot: 0
 generation_kwargs:

@@ -6,6 +6,7 @@ mod encoding;
 pub(crate) mod folder;
 pub(crate) mod harness;
 mod row_group;
+pub(crate) mod trl;
 
 pub(crate) use card::card;
 pub(crate) use columns::Pair;

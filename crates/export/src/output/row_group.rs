@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
-use arrow_array::builder::{BooleanBuilder, StringBuilder};
-use arrow_schema::{DataType, Field, Schema, SchemaRef};
+use arrow_array::builder::{BooleanBuilder, Int64Builder, OffsetBufferBuilder, StringBuilder};
+use arrow_array::{Array, ArrayRef, ListArray, StringArray, StructArray};
+use arrow_schema::{Field, Schema, SchemaRef};
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::{
     ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves,
@@ -30,9 +30,8 @@ pub(super) struct ParquetLayout {
 
 impl ParquetLayout {
     pub(super) fn new(columns: &[Column]) -> Result<Self> {
-        let field = |column: &Column| match column {
-            Column::Text(name, _) => Field::new(*name, DataType::Utf8, true),
-            Column::Flag(name, _) => Field::new(*name, DataType::Boolean, true),
+        let field = |column: &Column| {
+            Field::new(column.name(), Values::new(column).take().data_type().clone(), true)
         };
         let schema = Arc::new(Schema::new(Vec::from_iter(columns.iter().map(field))));
         let (_, factory) = writer(io::sink(), &schema)?.into_serialized_writer()?;
@@ -58,10 +57,16 @@ fn writer<W: Write + Send>(file: W, schema: &SchemaRef) -> Result<ArrowWriter<W>
     let mut properties = WriterProperties::builder()
         .set_created_by(CREATED_BY.to_owned())
         .set_compression(Compression::ZSTD(ZstdLevel::default()));
-    for name in ["id", "prompt", "completion", "target_above"] {
+    for name in ["id", "prompt", "completion", "target_above", "lead"] {
         properties = properties
             .set_column_dictionary_enabled(name.into(), false)
             .set_column_statistics_enabled(name.into(), EnabledStatistics::None);
+    }
+    for name in ["prompt", "completion"] {
+        let content = || Vec::from([name, "list", "item", "content"].map(str::to_owned)).into();
+        properties = properties
+            .set_column_dictionary_enabled(content(), false)
+            .set_column_statistics_enabled(content(), EnabledStatistics::None);
     }
     ArrowWriter::try_new(file, schema.clone(), Some(properties.build()))
 }
@@ -77,6 +82,8 @@ pub(crate) struct RowGroup<'a> {
 enum Values {
     Text(StringBuilder, for<'a> fn(&'a Pair) -> Option<&'a str>),
     Flag(BooleanBuilder, fn(&Pair) -> Option<bool>),
+    Number(Int64Builder, fn(&Pair) -> Option<i64>),
+    Chat(StringBuilder, &'static str, for<'a> fn(&'a Pair) -> &'a str),
 }
 
 impl Values {
@@ -84,6 +91,35 @@ impl Values {
         match *column {
             Column::Text(_, get) => Self::Text(StringBuilder::new(), get),
             Column::Flag(_, get) => Self::Flag(BooleanBuilder::new(), get),
+            Column::Number(_, get) => Self::Number(Int64Builder::new(), get),
+            Column::Chat(_, role, get) => Self::Chat(StringBuilder::new(), role, get),
+        }
+    }
+
+    fn take(&mut self) -> ArrayRef {
+        match self {
+            Self::Text(builder, _) => Arc::new(builder.finish()),
+            Self::Flag(builder, _) => Arc::new(builder.finish()),
+            Self::Number(builder, _) => Arc::new(builder.finish()),
+            Self::Chat(builder, role, _) => {
+                let contents = builder.finish();
+                let rows = contents.len();
+                let roles = StringArray::from_iter_values(std::iter::repeat_n(*role, rows));
+                let field = |name, array: &dyn Array| {
+                    Arc::new(Field::new(name, array.data_type().clone(), true))
+                };
+                let fields = [("role", roles), ("content", contents)]
+                    .map(|(name, it)| (field(name, &it), Arc::new(it) as ArrayRef));
+                let messages = StructArray::from(fields.to_vec());
+                let mut offsets = OffsetBufferBuilder::new(rows);
+                (0..rows).for_each(|_| offsets.push_length(1));
+                Arc::new(ListArray::new(
+                    field("item", &messages),
+                    offsets.finish(),
+                    Arc::new(messages),
+                    None,
+                ))
+            }
         }
     }
 }
@@ -94,6 +130,8 @@ impl RowGroup<'_> {
             match values {
                 Values::Text(builder, get) => builder.append_option(get(pair)),
                 Values::Flag(builder, get) => builder.append_option(get(pair)),
+                Values::Number(builder, get) => builder.append_option(get(pair)),
+                Values::Chat(builder, _, get) => builder.append_value(get(pair)),
             }
         }
         self.batch_bytes += pair.prompt.len() + pair.completion.len();
@@ -107,13 +145,12 @@ impl RowGroup<'_> {
 
     fn write_batch(&mut self) -> Result<()> {
         self.batch_bytes = 0;
-        let columns = self.values.iter_mut().zip(&mut self.writers).zip(self.schema.fields());
-        for ((values, writer), field) in columns {
-            let array: ArrayRef = match values {
-                Values::Text(builder, _) => Arc::new(builder.finish()),
-                Values::Flag(builder, _) => Arc::new(builder.finish()),
-            };
-            compute_leaves(field, &array)?.iter().try_for_each(|leaf| writer.write(leaf))?;
+        let mut leaves = Vec::new();
+        for (values, field) in self.values.iter_mut().zip(self.schema.fields()) {
+            leaves.extend(compute_leaves(field, &values.take())?);
+        }
+        for (writer, leaf) in self.writers.iter_mut().zip(leaves) {
+            writer.write(&leaf)?;
         }
         Ok(())
     }

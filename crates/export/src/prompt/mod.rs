@@ -1,46 +1,54 @@
 //! Makes a prompt and a completion from a prefix and a target.
 
 mod context;
+mod frame;
 
 use std::borrow::Cow;
 
 use foldhash::HashMap;
 use repoquarry_dataset::{DefinitionRow, StoredAssertion};
+use repoquarry_languages::{Mode, Slot};
 use repoquarry_tokens::{Counter, Tokenizer};
 
 use self::context::Blocks;
-use crate::Settings;
+use self::frame::Frame;
+pub(crate) use self::frame::QUOTES;
+use crate::input::Example;
+use crate::{Result, Settings};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
 /// Makes prompts on one thread, and remembers the token counts of the words that it has seen.
 pub(crate) struct Prompter<'a> {
     words: Counter<'a>,
-    joins_bracket: bool,
+    model: &'a Model<'a>,
 }
 
-/// The tokenizer of the model that the prompts are for.
-pub(crate) struct Model {
+/// What is known of the model that the prompts are for.
+pub(crate) struct Model<'a> {
     tokenizer: Tokenizer,
     joins_bracket: bool,
+    frame: Frame,
+    settings: &'a Settings,
 }
 
-impl Model {
-    pub(crate) fn new(tokenizer: Tokenizer) -> Self {
-        Self { joins_bracket: tokenizer.joins_bracket(), tokenizer }
+impl<'a> Model<'a> {
+    pub(crate) fn new(tokenizer: Tokenizer, settings: &'a Settings) -> Result<Self> {
+        let frame = Frame::new(settings, &tokenizer)?;
+        Ok(Self { joins_bracket: tokenizer.joins_bracket(), tokenizer, frame, settings })
     }
 
     pub(crate) fn prompter(&self) -> Prompter<'_> {
-        Prompter { words: self.tokenizer.counter(), joins_bracket: self.joins_bracket }
+        Prompter { words: self.tokenizer.counter(), model: self }
     }
 }
 
 /// A prefix and a target, divided again so that no token spans the division.
 pub(crate) struct Divided<'a> {
-    /// The prefix without `moved`.
-    pub(crate) text: &'a str,
-    /// The end of the prefix that went to the start of the completion.
-    pub(crate) moved: &'a str,
+    /// The prefix without what went to the start of the completion.
+    text: &'a str,
+    /// An assertion's place at the end of the prompt.
+    pub(crate) slot: Option<Slot>,
     pub(crate) completion: String,
 }
 
@@ -48,7 +56,7 @@ pub(crate) struct Divided<'a> {
 pub(crate) struct Prompt<'a> {
     /// It is empty if not even the prefix's last character fits.
     pub(crate) text: Cow<'a, str>,
-    /// Whether it lacks the start of the prefix.
+    /// Whether it lacks some of the row's code.
     pub(crate) is_cut: bool,
     pub(crate) has_context: bool,
 }
@@ -56,11 +64,28 @@ pub(crate) struct Prompt<'a> {
 impl Prompter<'_> {
     /// Moves the end of the prefix that the tokenizer would join to the next word. What moves
     /// depends only on the prefix, so that a prompt gives nothing away about its target.
-    pub(crate) fn divide<'p>(&self, prefix: &'p str, target: &str) -> Divided<'p> {
-        let before_bracket = prefix.strip_suffix('(').filter(|_| self.joins_bracket);
-        let text = before_bracket.unwrap_or(prefix).trim_end_matches(BLANKS);
+    pub(crate) fn divide<'p>(&self, example: &Example<'p>) -> Divided<'p> {
+        let Example { prefix, target, .. } = *example;
+        let Some((row, ..)) = example.assertion else {
+            return Divided { text: prefix, slot: None, completion: target.to_owned() };
+        };
+        let mode = match self.model.frame {
+            Frame::Chat(_) => Some(Mode::Reply),
+            Frame::Fim(_) => row.suffix.flatten().map(|_| Mode::Fill),
+            Frame::Completion => None,
+        };
+        let text = match self.model.frame {
+            Frame::Completion => {
+                let before_bracket = prefix.strip_suffix('(').filter(|_| self.model.joins_bracket);
+                before_bracket.unwrap_or(prefix).trim_end_matches(BLANKS)
+            }
+            // A marker stands between the prefix and the completion, so no token spans the two.
+            _ => prefix,
+        };
         let moved = &prefix[text.len()..];
-        Divided { text, moved, completion: [moved, target].concat() }
+        let mut slot = row.slot().with_moved(moved);
+        slot.mode = mode.unwrap_or(slot.mode);
+        Divided { text, slot: Some(slot), completion: slot.completion(moved, target) }
     }
 
     /// Prepares definitions for use in prompts.
@@ -68,14 +93,76 @@ impl Prompter<'_> {
         Blocks::new(definitions, &mut self.words)
     }
 
-    /// The prompt for `text`: the row's context, and then as much of the text's end as still fits.
+    /// The whole prompt of a row.
     pub(crate) fn prompt<'p>(
+        &mut self,
+        example: &Example<'p>,
+        divided: &Divided<'p>,
+        blocks: Option<&Blocks>,
+    ) -> Prompt<'p> {
+        let (Model { frame, settings, .. }, text) = (self.model, divided.text);
+        if let Some((pair, _)) = example.docstring {
+            return self.framed(
+                |code| frame.asking_for_docstring(pair, code),
+                |this, budget| {
+                    let head = this.words.head_within(text, budget);
+                    Prompt {
+                        text: head.into(),
+                        is_cut: head.len() < text.len(),
+                        has_context: false,
+                    }
+                },
+            );
+        }
+        let Some(((row, ..), slot)) = example.assertion.zip(divided.slot) else {
+            return Prompt::default();
+        };
+        let code = |this: &mut Self, budget| this.code(text, blocks.zip(Some(row)), budget);
+        let closers =
+            usize::from(slot.place.open_brackets) + usize::from(slot.place.part.is_in_call());
+        let whole = match (frame, row.suffix.flatten()) {
+            (Frame::Completion, _) => return code(self, settings.prompt_tokens),
+            (_, Some(suffix)) => suffix.to_owned(),
+            (Frame::Fim(_), None) => "\n".to_owned(),
+            (Frame::Chat(_), None) => ")".repeat(closers),
+        };
+        // A suffix gets up to half of the budget, but always the first line of the code that is checked.
+        let least = whole.match_indices('\n').nth(1).map_or(whole.len(), |(end, _)| end);
+        let suffix =
+            &whole[..self.words.head_within(&whole, settings.prompt_tokens / 2).len().max(least)];
+        let prompt = self.framed(|code| frame.around(row.language, code, suffix), code);
+        Prompt { is_cut: prompt.is_cut || suffix.len() < whole.len(), ..prompt }
+    }
+
+    /// Puts as much code in a frame as the budget leaves room for.
+    fn framed<'p>(
+        &mut self,
+        frame: impl Fn(&str) -> String,
+        code: impl Fn(&mut Self, usize) -> Prompt<'p>,
+    ) -> Prompt<'p> {
+        let budget = self.model.settings.prompt_tokens;
+        let mut allowed = budget.saturating_sub(self.count(&frame("")));
+        while allowed > 0
+            && let inner = code(self, allowed)
+            && !inner.text.is_empty()
+        {
+            let whole = frame(&inner.text);
+            match self.count(&whole).saturating_sub(budget) {
+                0 => return Prompt { text: whole.into(), ..inner },
+                excess => allowed = allowed.saturating_sub(excess),
+            }
+        }
+        Prompt::default()
+    }
+
+    /// The row's context, and then as much of the end of `text` as still fits.
+    fn code<'p>(
         &mut self,
         text: &'p str,
         context: Option<(&Blocks, &StoredAssertion)>,
-        settings: &Settings,
+        budget: usize,
     ) -> Prompt<'p> {
-        let (budget, words) = (settings.prompt_tokens, &mut self.words);
+        let (settings, words) = (self.model.settings, &mut self.words);
         let (context, context_tokens) = context.map_or_else(Default::default, |(blocks, row)| {
             // No definition is worth the start of the assertion's own line.
             let own_line = text.rsplit('\n').next().unwrap_or(text);

@@ -6,4 +6,5 @@ mod folder;
 mod prompts;
 mod reading;
 mod selection;
+mod styles;
 mod tokenizer;

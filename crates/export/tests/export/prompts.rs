@@ -1,7 +1,7 @@
 //! Where a prompt starts and ends.
 
 use repoquarry_dataset::{DocstringRow, Table, TableWriter};
-use repoquarry_export::{Error, Source, Suites};
+use repoquarry_export::{Source, Suites};
 use repoquarry_splits::CrossRepoSplit;
 
 use crate::fixture::{Bench, test_row};
@@ -100,9 +100,12 @@ fn docstrings_follow_their_code_in_their_repositorys_split() {
     let (_, exported) = bench.rows(|settings| settings.from = Source::Docstrings);
     let sizes = Vec::from_iter(exported.iter().map(|(suite, rows)| (suite.as_str(), rows.len())));
     assert_eq!(sizes, [("cr_test", 0), ("cr_val", 1), ("train", 2)]);
-    assert_eq!(exported["cr_val"][0]["prompt"], "def f():\n    return 1\n");
+    assert_eq!(
+        exported["cr_val"][0]["prompt"],
+        "def f():\n    return 1\n\n# Its Google-style docstring, with Args and Returns:\n\"\"\"\n"
+    );
     assert_eq!(exported["cr_val"][0]["completion"], "Returns:\n  A number.");
     assert_ne!(exported["train"][0]["id"], exported["train"][1]["id"]);
-    assert!(!bench.out.join("lm_eval").exists());
-    assert!(matches!(Suites::open(&bench.out), Err(Error::NotAssertions { .. })));
+    assert!(bench.out.join("lm_eval/repoquarry_cr_val.yaml").exists());
+    assert_eq!(Suites::open(&bench.out).unwrap().sizes(), [("train", 2), ("cr_val", 1)]);
 }

@@ -20,8 +20,13 @@ pub fn matches(prediction: Answer<'_>, target: Answer<'_>) -> bool {
     read(prediction.place, &guess, limit).is_some_and(|guess| guess.same_as(&answer))
 }
 
+/// The type of value that an answer is, or `None` if it is no whole expression.
+pub fn type_of(answer: Answer<'_>) -> Option<&'static str> {
+    read(answer.place, answer.text, usize::MAX)?.type_name()
+}
+
 /// What `text` puts in the slot. Gives nothing where it breaks or stops before the target's end.
-fn read(place: Place, text: &str, limit: usize) -> Option<Expression<'_>> {
+pub(super) fn read(place: Place, text: &str, limit: usize) -> Option<Expression<'_>> {
     let (place, open) = (place.part, usize::from(place.open_brackets));
     if let Part::Test | Part::Operand = place {
         let test = Test::read(text, open, limit)?;

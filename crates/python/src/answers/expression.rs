@@ -1,9 +1,13 @@
 //! Compares two pieces of Python as syntax.
 
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::iter::repeat_n;
 
+use foldhash::fast::FixedState;
+use ruff_python_ast::Expr;
 use ruff_python_ast::comparable::ComparableExpr;
+use ruff_python_ast::visitor::transformer::{Transformer, walk_expr};
 use ruff_python_parser::parse_expression;
 
 use crate::lexemes::{Class, Lexeme};
@@ -29,23 +33,59 @@ impl Expression<'_> {
             return true;
         }
         let size = self.size().max(other.size());
-        if !self.outline().eq(other.outline()) || size > MAX_PARSED_TOKENS {
+        // The items of a dictionary or a set may stand in any order.
+        let is_ordered = !self.texts().any(|text| text == "{");
+        let same_outline = match is_ordered {
+            true => self.outline().eq(other.outline()),
+            false => self.outline().count() == other.outline().count(),
+        };
+        if !same_outline || size > MAX_PARSED_TOKENS {
             return false;
         }
-        if let (Some(ours), Some(theirs)) = (self.plain_literals(), other.plain_literals())
+        if let (true, Some(ours), Some(theirs)) =
+            (is_ordered, self.plain_literals(), other.plain_literals())
             && !ours.eq(theirs)
         {
             return false;
         }
-        let stack = (size + 8) * STACK_BYTES_PER_TOKEN;
-        stacker::maybe_grow(stack, stack, || {
-            match [self, other].map(|expression| parse_expression(&expression.source())) {
-                [Ok(ours), Ok(theirs)] => {
-                    ComparableExpr::from(ours.expr()) == ComparableExpr::from(theirs.expr())
-                }
-                _ => false,
+        with_stack_for(size, || match [self, other].map(Self::tree) {
+            [Some(mut ours), Some(mut theirs)] => {
+                [&mut ours, &mut theirs].into_iter().for_each(|tree| SortItems.visit_expr(tree));
+                ComparableExpr::from(&ours) == ComparableExpr::from(&theirs)
             }
+            _ => false,
         })
+    }
+
+    /// The type of the value, as far as its syntax shows it.
+    pub(crate) fn type_name(&self) -> Option<&'static str> {
+        if self.size() > MAX_PARSED_TOKENS {
+            return Some("expression");
+        }
+        with_stack_for(self.size(), || {
+            let tree = self.tree().filter(|_| !self.tokens.is_empty())?;
+            let value = match (self.lead, &tree) {
+                ("_ ==", Expr::Compare(test)) => test.comparators.last()?,
+                ("_(", Expr::Call(call)) => call.arguments.args.last().unwrap_or(&tree),
+                _ => &tree,
+            };
+            Some(match value.as_unary_op_expr().map_or(value, |it| &it.operand) {
+                Expr::NumberLiteral(_) => "number",
+                Expr::StringLiteral(_) | Expr::FString(_) => "string",
+                Expr::BytesLiteral(_) => "bytes",
+                Expr::BooleanLiteral(_) => "boolean",
+                Expr::NoneLiteral(_) => "none",
+                Expr::List(_) | Expr::ListComp(_) => "list",
+                Expr::Tuple(_) => "tuple",
+                Expr::Set(_) | Expr::SetComp(_) => "set",
+                Expr::Dict(_) | Expr::DictComp(_) => "dictionary",
+                _ => "expression",
+            })
+        })
+    }
+
+    fn tree(&self) -> Option<Expr> {
+        Some(parse_expression(&self.source()).ok()?.into_expr())
     }
 
     fn texts(&self) -> impl Iterator<Item = &str> {
@@ -99,6 +139,28 @@ impl Expression<'_> {
         }
         source.extend(repeat_n(')', self.unclosed));
         source
+    }
+}
+
+fn with_stack_for<T>(tokens: usize, work: impl FnOnce() -> T) -> T {
+    let stack = (tokens + 8) * STACK_BYTES_PER_TOKEN;
+    stacker::maybe_grow(stack, stack, work)
+}
+
+/// Puts the items of dictionaries and sets in one order. Equal keys keep theirs, since the last wins.
+struct SortItems;
+
+impl Transformer for SortItems {
+    fn visit_expr(&self, tree: &mut Expr) {
+        walk_expr(self, tree);
+        let digest = |item: &Expr| FixedState::default().hash_one(ComparableExpr::from(item));
+        match tree {
+            Expr::Set(set) => set.elts.sort_by_cached_key(digest),
+            Expr::Dict(dict) if dict.items.iter().all(|item| item.key.is_some()) => {
+                dict.items.sort_by_cached_key(|item| item.key.as_ref().map(digest));
+            }
+            _ => {}
+        }
     }
 }
 

@@ -4,6 +4,8 @@ mod above;
 mod code;
 mod exact;
 mod expression;
+mod reply;
 
 pub use above::target_above;
-pub use exact::matches;
+pub use exact::{matches, type_of};
+pub use reply::{answer_in, lead, lead_digest, opens_with_assertion, opens_with_prose};

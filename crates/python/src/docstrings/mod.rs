@@ -6,6 +6,7 @@
 
 mod docstring;
 mod find;
+mod google;
 mod margins;
 mod python2;
 mod strip;
@@ -15,4 +16,5 @@ mod validate;
 
 pub(crate) use docstring::Docstring;
 pub use find::documented_functions;
+pub use google::{sections, signature};
 pub use strip::{StripError, Stripped, has_body, strip};

@@ -1,5 +1,7 @@
 //! A row of a batch as a record, whatever its columns hold.
 
+use std::ops::Range;
+
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Float32Type, Float64Type};
 use arrow_array::{Array, ArrayRef, downcast_integer_array};
@@ -22,27 +24,33 @@ fn cell(column: &dyn Array, row: usize) -> Cell<'_> {
         return Cell::Null;
     }
     let number = |number: &dyn ToString| Cell::Number(number.to_string().into());
-    let line = |column: &dyn Array, row| Some(cell(column, row).text()?.into_owned() + "\n");
     downcast_integer_array! {
-        column => number(&column.value(row)),
-        DataType::Utf8View => Cell::Text(column.as_string_view().value(row)),
-        DataType::BinaryView => str::from_utf8(column.as_binary_view().value(row)).map_or(Cell::Null, Cell::Text),
-        DataType::Boolean => Cell::Flag(column.as_boolean().value(row)),
-        DataType::Float32 => number(&column.as_primitive::<Float32Type>().value(row)),
-        DataType::Float64 => number(&column.as_primitive::<Float64Type>().value(row)),
-        DataType::Struct(_) => {
-            Cell::Lines(column.as_struct().columns().iter().filter_map(|it| line(it, row)).collect())
-        }
-        _ => list(column, row).map_or(Cell::Null, |list| {
-            Cell::Lines((0..list.len()).filter_map(|at| line(&list, at)).collect())
-        }),
+            column => number(&column.value(row)),
+            DataType::Utf8View => Cell::Text(column.as_string_view().value(row)),
+            DataType::BinaryView => str::from_utf8(column.as_binary_view().value(row)).map_or(Cell::Null, Cell::Text),
+            DataType::Boolean => Cell::Flag(column.as_boolean().value(row)),
+            DataType::Float32 => number(&column.as_primitive::<Float32Type>().value(row)),
+            DataType::Float64 => number(&column.as_primitive::<Float64Type>().value(row)),
+            DataType::Struct(fields) => {
+    let cells = fields.iter().zip(column.as_struct().columns());
+    Cell::Struct(cells.map(|(field, values)| (field.name().as_str(), cell(values, row))).collect())
     }
+    _ => items(column, row).map_or(Cell::Null, |(values, own)| Cell::List(own.map(|at| cell(values, at)).collect())),
+        }
 }
 
 /// The items in a row of a column of lists.
 pub(super) fn list(column: &dyn Array, row: usize) -> Option<ArrayRef> {
-    match column.as_list_opt::<i32>() {
-        Some(lists) => Some(lists.value(row)),
-        None => Some(column.as_fixed_size_list_opt()?.value(row)),
-    }
+    items(column, row).map(|(values, own)| values.slice(own.start, own.len()))
+}
+
+/// The items of all the lists in a column, and which of them are those of one row.
+fn items(column: &dyn Array, row: usize) -> Option<(&ArrayRef, Range<usize>)> {
+    let Some(lists) = column.as_list_opt::<i32>() else {
+        let lists = column.as_fixed_size_list_opt()?;
+        let length = lists.value_length() as usize;
+        return Some((lists.values(), row * length..(row + 1) * length));
+    };
+    let offsets = lists.value_offsets();
+    Some((lists.values(), offsets[row] as usize..offsets[row + 1] as usize))
 }

@@ -26,7 +26,7 @@ pub(super) fn score(guess: &str, answer: &str) -> f64 {
 }
 
 /// How many of our n-grams are among theirs, each of which counts once.
-fn shared<'a>(ours: &'a [&'a str], theirs: &'a [&'a str], n: usize) -> usize {
+pub(crate) fn shared<'a>(ours: &'a [&'a str], theirs: &'a [&'a str], n: usize) -> usize {
     if theirs.len() <= FEW_TOKENS {
         let mut taken = [false; FEW_TOKENS];
         let take = |gram: &&[&str]| {

@@ -24,12 +24,12 @@ fn holds(ranges: &Ranges, character: char) -> bool {
 }
 
 /// `str.isspace` and `\s`.
-pub(super) fn is_space(character: char) -> bool {
+pub(crate) fn is_space(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\x1c'..='\x1f')
 }
 
 /// `\w`.
-pub(super) fn is_word(character: char) -> bool {
+pub(crate) fn is_word(character: char) -> bool {
     match character.is_ascii() {
         true => character.is_ascii_alphanumeric() || character == '_',
         false => holds(&WORD, character),

@@ -8,7 +8,8 @@ use std::borrow::Cow;
 
 use memchr::memchr;
 
-use characters::is_space;
+pub(crate) use self::bleu::shared;
+pub(crate) use self::characters::{is_space, is_word};
 
 const MARKER_START: &str = "<|fim_";
 const MARKER_ENDS: [&str; 3] = ["prefix|>", "suffix|>", "middle|>"];

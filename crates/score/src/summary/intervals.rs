@@ -5,6 +5,7 @@
 //! one, a commit.
 
 use super::report::{Estimate, Metrics, Resampled};
+use super::samples::Task;
 use super::sums::Sums;
 
 /// What the numbers are that a mean is taken of.
@@ -21,6 +22,7 @@ pub(super) enum Scale {
 pub(super) fn estimate(
     repositories: impl Iterator<Item = impl Iterator<Item = Sums>>,
     scale: Scale,
+    task: Task,
 ) -> Option<(u64, Metrics)> {
     let (mut by_commit, mut by_repository) = (Vec::new(), Vec::new());
     for commits in repositories {
@@ -36,7 +38,7 @@ pub(super) fn estimate(
         count => (&by_repository, Resampled::Repositories(count)),
     };
     let all: Sums = by_repository.iter().copied().sum();
-    let [exact_match, paper_exact_match, edit_similarity, bleu] = std::array::from_fn(|metric| {
+    let of_metric = |metric: usize| {
         let model = Model::fit(clusters, metric);
         let mean = all.mean(metric);
         let repo_mean = by_repository.iter().map(|it| it.mean(metric)).sum::<f64>()
@@ -56,8 +58,19 @@ pub(super) fn estimate(
             repo_low: Some(repo_low),
             repo_high: Some(repo_high),
         }
-    });
-    Some((all.rows, Metrics { resampled, exact_match, paper_exact_match, edit_similarity, bleu }))
+    };
+    let named = |name: &str| task.metrics().iter().position(|it| *it == name).map(of_metric);
+    let metrics = Metrics {
+        resampled,
+        exact_match: named("exact_match")?,
+        paper_exact_match: named("paper_exact_match"),
+        edit_similarity: named("edit_similarity"),
+        bleu: named("bleu")?,
+        rouge_l: named("rouge_l"),
+        google_style: named("google_style"),
+        arguments_match: named("arguments_match"),
+    };
+    Some((all.rows, metrics))
 }
 
 /// One metric over some clusters.

@@ -2,6 +2,7 @@
 
 mod intervals;
 mod report;
+mod samples;
 mod scoreboard;
 mod sums;
 
@@ -9,4 +10,5 @@ pub use report::{
     Difference, Estimate, FORMAT_VERSION, Group, HardRows, Metrics, Report, Resampled, RunReport,
     SuiteReport,
 };
+pub use samples::{Samples, Task};
 pub use scoreboard::{Labels, Scoreboard};

@@ -41,7 +41,7 @@ pub struct SuiteReport {
     pub rows: u64,
     /// The suite's rows without a prediction. They are among `rows` unless the report is partial.
     pub missing: u64,
-    /// The four metrics over all of `rows`.
+    /// The metrics over all of `rows`. With several samples, a row counts for their mean.
     #[serde(flatten)]
     pub metrics: Metrics,
     /// Exact match on the hard rows, if there are any.
@@ -52,6 +52,19 @@ pub struct SuiteReport {
     pub by_repo: BTreeMap<String, Group>,
     /// Exact match by the year of the commit. Rows without one are under `unknown`.
     pub by_year: BTreeMap<String, Group>,
+    /// Exact match on the `trivial` rows and on the `other` ones.
+    #[serde(default)]
+    pub by_trivial: BTreeMap<String, Group>,
+    /// For an in-repo suite, exact match by how many kept commits a row comes after the last training
+    /// commit, under keys such as `1`, `2-3` and `4-7`.
+    #[serde(default)]
+    pub by_commits_since_cut: BTreeMap<String, Group>,
+    /// How many wrong predictions are of each [kind](crate::Miss).
+    #[serde(default)]
+    pub wrong: BTreeMap<String, u64>,
+    /// If every row has several samples, the unbiased pass@k by k.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pass_at: BTreeMap<String, Estimate>,
     /// How it differs from the first earlier run with which it shares rows of this suite.
     pub difference: Option<Difference>,
     /// How it differs from the other earlier runs among the first four.
@@ -59,7 +72,7 @@ pub struct SuiteReport {
     pub other_differences: Vec<Difference>,
 }
 
-/// The four metrics over one set of rows.
+/// The metrics over one set of rows. Some are for assertions alone, and some for docstrings.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Metrics {
@@ -68,11 +81,22 @@ pub struct Metrics {
     /// See [`exact_match`](crate::exact_match).
     pub exact_match: Estimate,
     /// See [`paper_exact_match`](crate::paper_exact_match).
-    pub paper_exact_match: Estimate,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paper_exact_match: Option<Estimate>,
     /// See [`edit_similarity`](crate::edit_similarity).
-    pub edit_similarity: Estimate,
-    /// See [`bleu`](crate::bleu).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edit_similarity: Option<Estimate>,
+    /// See [`bleu`](crate::bleu), or [`DocstringScores`](crate::DocstringScores) as for the next three.
     pub bleu: Estimate,
+    /// ROUGE-L.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rouge_l: Option<Estimate>,
+    /// The share that has Google's sections.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub google_style: Option<Estimate>,
+    /// The share that names exactly the function's arguments.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub arguments_match: Option<Estimate>,
 }
 
 /// One metric over one set of rows.
@@ -126,6 +150,9 @@ pub struct Group {
     pub rows: u64,
     /// Their mean.
     pub exact_match: f64,
+    /// For docstrings, their mean BLEU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bleu: Option<f64>,
 }
 
 /// A run's scores minus an earlier run's, row by row.

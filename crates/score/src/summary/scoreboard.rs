@@ -1,13 +1,15 @@
 //! Gathers the scores of rows, one row at a time, in memory that grows only with the commits.
 
 use std::collections::BTreeMap;
+use std::iter::{repeat, repeat_n};
 
 use super::intervals::{Scale, estimate};
 use super::report::{
-    Difference, FORMAT_VERSION, Group, HardRows, Metrics, Report, RunReport, SuiteReport,
+    Difference, Estimate, FORMAT_VERSION, Group, HardRows, Metrics, Report, RunReport, SuiteReport,
 };
+use super::samples::{METRICS, Samples, Task, pass_at};
 use super::sums::Sums;
-use crate::Scores;
+use crate::Miss;
 
 /// The group of the rows whose label is not known.
 const UNKNOWN: &str = "unknown";
@@ -31,12 +33,25 @@ pub struct Labels<'a> {
     pub year: Option<u16>,
     /// Whether it is known to be a hard row.
     pub hard: bool,
+    /// Whether its target is too short to learn from, where known.
+    pub trivial: Option<bool>,
+    /// For a row of an in-repo suite, how many kept commits it comes after the last training commit.
+    pub commits_since_cut: Option<u32>,
 }
 
 impl<'a> Labels<'a> {
     /// The labels of a row about which nothing more is known.
     pub fn new(suite: &'a str, repo_id: &'a str, commit_sha: &'a str) -> Self {
-        Self { suite, repo_id, commit_sha, role: None, year: None, hard: false }
+        Self {
+            suite,
+            repo_id,
+            commit_sha,
+            role: None,
+            year: None,
+            hard: false,
+            trivial: None,
+            commits_since_cut: None,
+        }
     }
 }
 
@@ -47,6 +62,7 @@ pub struct Scoreboard {
     names: Vec<String>,
     runs: usize,
     partial: bool,
+    task: Task,
     suites: BTreeMap<String, Suite>,
 }
 
@@ -59,6 +75,10 @@ struct Suite {
     repositories: BTreeMap<String, BTreeMap<String, Vec<Entrant>>>,
     roles: BTreeMap<String, Vec<Sums>>,
     years: BTreeMap<Option<u16>, Vec<Sums>>,
+    trivial: BTreeMap<bool, Vec<Sums>>,
+    /// By the logarithm of the commits since the training cut.
+    distances: BTreeMap<u32, Vec<Sums>>,
+    misses: Vec<[u64; Miss::NAMES.len()]>,
 }
 
 /// One run or baseline on one commit.
@@ -67,6 +87,8 @@ struct Entrant {
     own: WithHard,
     /// From each earlier run.
     differences: Vec<WithHard>,
+    /// How many rows with several samples have each number of samples and of matches.
+    draws: BTreeMap<(u32, u32), u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,12 +111,23 @@ impl Scoreboard {
     /// prediction is left out, and otherwise it counts as wrong.
     pub fn new(runs: &[&str], baselines: &[&str], partial: bool) -> Self {
         let names = runs.iter().chain(baselines).map(|name| (*name).to_owned()).collect();
-        Self { names, runs: runs.len(), partial, suites: BTreeMap::new() }
+        Self { names, runs: runs.len(), partial, task: Task::default(), suites: BTreeMap::new() }
+    }
+
+    /// The same board for another task than assertions.
+    #[must_use]
+    pub fn for_task(self, task: Task) -> Self {
+        Self { task, ..self }
     }
 
     /// Adds a row, with the scores of each run and each baseline in the order of their names. Add
     /// every row of a suite, also those for which no run has a prediction.
-    pub fn add(&mut self, labels: &Labels<'_>, runs: &[Option<Scores>], baselines: &[Scores]) {
+    pub fn add<T: Copy + Into<Samples>>(
+        &mut self,
+        labels: &Labels<'_>,
+        runs: &[Option<T>],
+        baselines: &[T],
+    ) {
         let suite = entry(&mut self.suites, labels.suite);
         suite.rows += 1;
         let is_predicted = runs.iter().any(Option::is_some);
@@ -107,6 +140,13 @@ impl Scoreboard {
         let commit = sized(entry(commits, labels.commit_sha), count);
         let role = sized(entry(&mut suite.roles, labels.role.unwrap_or(UNKNOWN)), count);
         let year = sized(suite.years.entry(labels.year).or_default(), count);
+        let trivial = labels.trivial.map(|it| sized(suite.trivial.entry(it).or_default(), count));
+        let distance = labels.commits_since_cut.map(|it| it.max(1).ilog2());
+        let distance = distance.map(|it| sized(suite.distances.entry(it).or_default(), count));
+        let mut groups = [Some(role), Some(year), trivial, distance];
+        let (misses, samples) = (sized(&mut suite.misses, count), |it: Option<T>| {
+            it.map_or_else(Samples::default, T::into)
+        });
 
         for entrant in 0..count {
             let scores = match entrant.checked_sub(self.runs) {
@@ -117,17 +157,23 @@ impl Scoreboard {
             if self.partial && scores.is_none() {
                 continue;
             }
-            let scores = scores.unwrap_or_default();
-            let row = Sums::of(scores, Scores::default());
+            let own = samples(scores);
+            let row = Sums::of(own.means(), Default::default());
             commit[entrant].own.add(row, labels.hard);
-            role[entrant] += row;
-            year[entrant] += row;
+            groups.iter_mut().flatten().for_each(|group| group[entrant] += row);
+            misses[entrant]
+                .iter_mut()
+                .zip(own.misses())
+                .for_each(|(all, more)| *all += u64::from(more));
+            if own.count() > 1 {
+                *commit[entrant].draws.entry((own.count(), own.matches())).or_default() += 1;
+            }
             let earlier = if entrant < self.runs { entrant.min(REFERENCES) } else { 0 };
             for (sums, other) in
                 sized(&mut commit[entrant].differences, earlier).iter_mut().zip(runs)
             {
                 if other.is_some() || !self.partial {
-                    sums.add(Sums::of(scores, other.unwrap_or_default()), labels.hard);
+                    sums.add(Sums::of(own.means(), samples(*other).means()), labels.hard);
                 }
             }
         }
@@ -152,13 +198,14 @@ impl Scoreboard {
         if suite.given[..self.runs].iter().all(|given| *given == 0) {
             return None;
         }
-        let (rows, metrics, hard) = suite.estimate(|commit| commit[entrant].own, Scale::Share)?;
+        let (rows, metrics, hard) =
+            suite.estimate(|commit| commit[entrant].own, Scale::Share, self.task)?;
         let mut differences =
             (0..self.runs).filter(|&other| suite.given[other] > 0).filter_map(|other| {
                 let pick = |commit: &[Entrant]| {
                     commit[entrant].differences.get(other).copied().unwrap_or_default()
                 };
-                let (rows, metrics, hard) = suite.estimate(pick, Scale::Difference)?;
+                let (rows, metrics, hard) = suite.estimate(pick, Scale::Difference, self.task)?;
                 Some(Difference { from: self.names[other].clone(), rows, metrics, hard })
             });
         let by_role = suite.roles.iter().map(|(role, sums)| (role.clone(), sums[entrant]));
@@ -168,14 +215,29 @@ impl Scoreboard {
         let by_year = suite.years.iter().map(|(year, sums)| {
             (year.map_or(UNKNOWN.to_owned(), |year| year.to_string()), sums[entrant])
         });
+        let by_trivial = suite.trivial.iter().map(|(&is_trivial, sums)| {
+            (if is_trivial { "trivial" } else { "other" }.to_owned(), sums[entrant])
+        });
+        let by_distance = suite.distances.iter().map(|(power, sums)| match 1_u64 << power {
+            1 => ("1".to_owned(), sums[entrant]),
+            least => (format!("{least}-{}", 2 * least - 1), sums[entrant]),
+        });
+        let wrong = Miss::NAMES.iter().zip(suite.misses[entrant]).filter(|it| it.1 > 0);
         Some(SuiteReport {
+            by_trivial: groups(self.task, by_trivial),
+            by_commits_since_cut: groups(self.task, by_distance),
+            wrong: wrong.map(|(name, count)| ((*name).to_owned(), count)).collect(),
+            pass_at: suite
+                .pass_at(entrant)
+                .filter(|_| self.task == Task::Assertions)
+                .unwrap_or_default(),
             rows,
             missing: suite.rows - given,
             metrics,
             hard,
-            by_role: groups(by_role),
-            by_repo: groups(by_repo),
-            by_year: groups(by_year),
+            by_role: groups(self.task, by_role),
+            by_repo: groups(self.task, by_repo),
+            by_year: groups(self.task, by_year),
             difference: differences.next(),
             other_differences: differences.collect(),
         })
@@ -183,18 +245,42 @@ impl Scoreboard {
 }
 
 impl Suite {
+    /// It is `None` unless each of the entrant's rows has several samples. A missing row passes under no k.
+    fn pass_at(&self, entrant: usize) -> Option<BTreeMap<String, Estimate>> {
+        let commits =
+            || self.repositories.values().map(|it| it.values().map(|commit| &commit[entrant]));
+        let draws = || commits().flatten().flat_map(|it| &it.draws);
+        let fewest = draws().map(|((count, _), _)| *count).min()?;
+        if draws().map(|it| it.1).sum::<u64>() < self.given[entrant] {
+            return None;
+        }
+        let at = |k: u32| {
+            let sums = |commit: &Entrant| {
+                let rows = commit.draws.iter().flat_map(|(&(count, matches), &rows)| {
+                    repeat_n(pass_at(k, count, matches), rows as usize)
+                });
+                let all = rows.chain(repeat(0.0)).take(commit.own.all.rows as usize);
+                all.map(|chance| Sums::of([chance; METRICS], Default::default())).sum()
+            };
+            let (_, metrics) =
+                estimate(commits().map(|it| it.map(sums)), Scale::Share, Task::Assertions)?;
+            Some((k.to_string(), metrics.exact_match))
+        };
+        [1, 2, 5, 10, fewest].into_iter().filter(|&k| k <= fewest).map(at).collect()
+    }
     /// The rows, metrics and hard rows of what `pick` takes from each commit.
     fn estimate(
         &self,
         pick: impl Fn(&[Entrant]) -> WithHard,
         scale: Scale,
+        task: Task,
     ) -> Option<(u64, Metrics, Option<HardRows>)> {
         let picked = || {
             self.repositories.values().map(|commits| commits.values().map(|commit| pick(commit)))
         };
         let (rows, metrics) =
-            estimate(picked().map(|commits| commits.map(|sums| sums.all)), scale)?;
-        let hard = estimate(picked().map(|commits| commits.map(|sums| sums.hard)), scale);
+            estimate(picked().map(|commits| commits.map(|sums| sums.all)), scale, task)?;
+        let hard = estimate(picked().map(|commits| commits.map(|sums| sums.hard)), scale, task);
         let hard = hard.map(|(rows, Metrics { resampled, exact_match, .. })| HardRows {
             rows,
             resampled,
@@ -204,8 +290,9 @@ impl Suite {
     }
 }
 
-fn groups(sums: impl Iterator<Item = (String, Sums)>) -> BTreeMap<String, Group> {
-    let group = |sums: Sums| Group { rows: sums.rows, exact_match: sums.mean(0) };
+fn groups(task: Task, sums: impl Iterator<Item = (String, Sums)>) -> BTreeMap<String, Group> {
+    let bleu = |sums: Sums| (task == Task::Docstrings).then(|| sums.mean(3));
+    let group = |sums: Sums| Group { rows: sums.rows, exact_match: sums.mean(0), bleu: bleu(sums) };
     sums.filter(|(_, sums)| sums.rows > 0).map(|(label, sums)| (label, group(sums))).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::iter::Sum;
 use std::ops::AddAssign;
 
-use crate::Scores;
+use super::samples::METRICS;
 
 /// A score of 1 in fixed point. It leaves room for 500 million rows, and ten decimal places.
 const ONE: f64 = (1_u64 << 34) as f64;
@@ -12,17 +12,13 @@ const ONE: f64 = (1_u64 << 34) as f64;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sums {
     pub rows: u64,
-    totals: [[i64; 2]; 4],
+    totals: [[i64; 2]; METRICS],
 }
 
 impl Sums {
-    /// One row's scores, less those of another run. The metrics are in the order of `Metrics`.
-    pub(super) fn of(scores: Scores, less: Scores) -> Self {
-        let [scores, less] = [scores, less].map(|it| {
-            [it.exact_match.into(), it.paper_exact_match.into(), it.edit_similarity, it.bleu]
-                .map(|value: f64| value.clamp(0.0, 1.0))
-        });
-        let values: [f64; 4] = std::array::from_fn(|metric| scores[metric] - less[metric]);
+    /// One row's scores, less those of another run.
+    pub(super) fn of(scores: [f64; METRICS], less: [f64; METRICS]) -> Self {
+        let values: [f64; METRICS] = std::array::from_fn(|metric| scores[metric] - less[metric]);
         let fixed = |value: f64| (value * ONE + 0.5_f64.copysign(value)) as i64;
         Self { rows: 1, totals: values.map(|value| [value, value * value].map(fixed)) }
     }

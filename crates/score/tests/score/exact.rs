@@ -53,7 +53,7 @@ fn brackets_of_the_prefix_let_the_test_go_on() {
     check("assert", "assert (a ==  # assert (\n ", "b", &right, &wrong);
     check("assert", "assert ((a in ", "b + c", &["b +\n c))", "b + c)"], &["b) + c)"]);
     check("assert", "assert (", "a and b", &["a) and (b)\n"], &["a and b) or c", "a) and (b"]);
-    check("assert", "assert (a == ", "`b`", &["` b `)\n"], &["`c`)"]);
+    check("assert", "assert (a == ", "[`b`]", &["[` b `])\n"], &["[`c`])"]);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn python_2_is_read() {
 fn an_end_of_text_marker_ends_the_prediction() {
     let right =
         ["3<|endoftext|> + 1", "3</s>", "3<eos>", "3 <｜end▁of▁sentence｜>", "<|fim_middle|>3"];
-    operand("3", &right, &["<|im_end|>3"]);
+    operand("3", &right, &["4<|im_end|>3"]);
     operand("'<|a|>'", &["\"<|a|>\"<|a|>"], &["'<|b|>'"]);
 }
 

@@ -21,7 +21,7 @@ fn the_text_form_is_stable() {
         ("assert_*", "assert_equal(m.assert_called_with(a, ", "last"),
         ("assert_*", "assert_frame_equal(a, ", "last"),
     ] {
-        let slot = Slot::of(kind, prefix);
+        let slot = Slot::of(kind, prefix).with_lead(None);
         assert_eq!(slot.to_string(), text, "{prefix}");
         assert_eq!(text.parse(), Ok(slot));
         assert_eq!(format!("{text}+(").parse(), Ok(slot.with_moved(" (")));

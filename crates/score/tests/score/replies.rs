@@ -1,0 +1,108 @@
+//! Answers that are taken out of replies.
+
+use repoquarry_score::{
+    Labels, Miss, Mode, Reading, Samples, Scoreboard, Scores, Slot, exact_match,
+};
+
+fn statement() -> Slot {
+    Slot::of("assert", "def test():\n    assert f(x) == ")
+}
+
+fn call() -> Slot {
+    Slot::of("self.assertEqual", "def test(self):\n    self.assertEqual(f(x), ")
+}
+
+#[test]
+fn a_reply_is_read_in_each_form_that_models_give_it() {
+    for reply in [
+        "```python\n[1, 2]\n```",
+        "Here it is:\n\n```\nassert f(x) == [1, 2]\n```\nThat checks the list.",
+        "The answer is `[1, 2]`.",
+        "<think>It may be\n```\n[3]\n```\n</think>\n[1, 2]",
+        "assert f( x ) == [1, 2], 'why'",
+        "```python\ndef test():\n    assert f(x) == [1, 2]\n    assert g() == 3\n```",
+        "<|start|>[1, 2]<turn|>",
+    ] {
+        assert!(exact_match(statement(), reply, "[1, 2]"), "{reply}");
+        assert!(!exact_match(statement(), reply, "[3]"), "{reply}");
+    }
+    for reply in ["`[1, 2]`", "```\n[1, 2])\n```", "self.assertEqual(f(x), [1, 2]"] {
+        assert!(exact_match(call(), reply, "[1, 2])"), "{reply}");
+    }
+}
+
+#[test]
+fn wrong_answers_are_sorted_into_kinds() {
+    for (prediction, miss) in [
+        (" ", Miss::NoAnswer),
+        ("<think>It is [1, 2], or", Miss::NoAnswer),
+        ("I cannot tell from this test.", Miss::NoAnswer),
+        ("```\nassert g() == [1, 2]\n```", Miss::NoAnswer),
+        ("[1, ", Miss::BrokenSyntax),
+        ("'12'", Miss::OtherType),
+        ("[2, 1]", Miss::OtherValue),
+    ] {
+        let (scores, reading) = Scores::with_reading(statement(), prediction, "[1, 2]");
+        assert_eq!(
+            (scores.exact_match, Miss::of(&reading, "[1, 2]")),
+            (false, miss),
+            "{prediction}"
+        );
+    }
+}
+
+#[test]
+fn no_answer_depends_on_the_target() {
+    let values = ["[1, 2]", "'a'", "g(3)", "{'k': None}"];
+    let pieces = [
+        "```",
+        "```python\n",
+        "\n",
+        "`",
+        "<think>",
+        "</think>",
+        "It is ",
+        "assert f(x) == ",
+        "self.assertEqual(f(x), ",
+        ")",
+        ", ",
+        "<|end|>",
+        "é",
+    ];
+    let (mut random, mut matched) = (fastrand::Rng::with_seed(5), 0);
+    for _ in 0..3000 {
+        let piece = |_| {
+            if random.u8(..3) == 0 {
+                values[random.usize(..4)]
+            } else {
+                pieces[random.usize(..pieces.len())]
+            }
+        };
+        let reply = String::from_iter((0..6).map(piece));
+        for (slot, closer) in [(statement(), ""), (Slot { mode: Mode::Reply, ..call() }, ")")] {
+            let results =
+                values.map(|value| Scores::with_reading(slot, &reply, &format!("{value}{closer}")));
+            assert!(results.iter().all(|it| it.1 == Reading::of(slot, &reply)), "{reply:?}");
+            // A reader that sought the target in the reply would find several.
+            let matches = results.iter().filter(|it| it.0.exact_match).count();
+            assert!(matches <= 1, "{reply:?}");
+            matched += matches;
+        }
+    }
+    assert!(matched > 100, "{matched}");
+}
+
+#[test]
+fn pass_at_k_is_the_chance_that_k_samples_hold_a_match() {
+    let mut samples = Samples::default();
+    for prediction in ["1", "2", "3", "3", "4", "5"] {
+        samples += Scores::of(statement(), prediction, "3").into();
+    }
+    let mut board = Scoreboard::new(&["run"], &[], false);
+    board.add(&Labels::new("cr_test", "o/n", "a"), &[Some(samples)], &[]);
+    board.add(&Labels::new("cr_test", "o/n", "b"), &[None::<Samples>], &[]);
+    let report = board.report(0);
+    let chances = report.runs[0].suites["cr_test"].pass_at.iter();
+    let percents = chances.map(|(k, it)| format!("{k}: {:.1}", 100.0 * it.mean));
+    assert_eq!(Vec::from_iter(percents), ["1: 16.7", "2: 30.0", "5: 50.0", "6: 50.0"]);
+}
