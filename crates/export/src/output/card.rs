@@ -129,6 +129,14 @@ fn evaluation(manifest: &Manifest) -> Option<String> {
     };
     let tasks =
         format!("--include_path path/to/this/folder/lm_eval --tasks repoquarry_{suite}{template}");
+    let served = |penalty: &str| {
+        format!(
+            "```sh\nlm_eval --model {api} \\\n  \
+             --model_args model=MODEL,base_url=http://127.0.0.1:8000/v1/{route},max_length={length},tokenizer_backend=none \\\n  \
+             {tasks} \\\n  --gen_kwargs {penalty} --log_samples --output_path results\n```"
+        )
+    };
+    let [vllm, others] = ["repetition_penalty=1.0", "frequency_penalty=0.0"].map(served);
     Some(format!(
         r#"## Evaluation
 
@@ -140,16 +148,13 @@ repoquarry score path/to/this/folder results
 ```
 
 `max_length` keeps every prompt whole, and a model's own repetition penalty would keep it from copying
-names. For `--model vllm`, write `max_model_len`. For a model behind an OpenAI-compatible server:
+names. For `--model vllm`, write `max_model_len`. For a model behind vLLM's server:
 
-```sh
-lm_eval --model {api} \
-  --model_args model=MODEL,base_url=http://127.0.0.1:8000/v1/{route},max_length={length},tokenizer_backend=none \
-  {tasks} \
-  --gen_kwargs repetition_penalty=1.0 --log_samples --output_path results
-```
+{vllm}
 
-If the server refuses `repetition_penalty`, leave `--gen_kwargs` out and turn any penalty off there.
+Other OpenAI-compatible servers may refuse that setting. `transformers serve` takes this one in its place:
+
+{others}
 
 Each evaluation split has such a task, and `--tasks repoquarry` runs them all. The harness prints
 `plain_text_match`, a rough figure that rejects a right answer with other quotes or another layout.

@@ -56,8 +56,8 @@ impl Stops {
     /// A JSON array, which is also YAML.
     fn to_yaml(&self, settings: &Settings) -> String {
         match (settings.style, settings.from) {
-            // A reply may open with any of them.
-            (Style::Chat, _) => return "[]".to_owned(),
+            // A reply may hold any of ours, but `transformers serve` refuses an empty list.
+            (Style::Chat, _) => return r#"["<|endoftext|>"]"#.to_owned(),
             (_, Source::Docstrings) => return serde_json::json!([QUOTES]).to_string(),
             _ => {}
         }
