@@ -21,6 +21,7 @@ from ._parts import (
     split_repositories,
 )
 from ._results import BuildResult, ExportResult, Scores, Verification
+from ._reward import passes_reward
 from ._score import score
 from ._tables import Dataset, Rows, open, verify
 
@@ -48,6 +49,7 @@ __all__ = [
     "find_docstrings",
     "metrics",
     "open",
+    "passes_reward",
     "score",
     "smart_cap",
     "split_commits",

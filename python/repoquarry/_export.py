@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
 from . import _native
-from ._arguments import Day, StrPath, path, recipe_value, text
+from ._arguments import Day, StrPath, Table, path, recipe_value, text
 from ._console import showing_progress
 from ._results import ExportResult
+from ._testing import Repositories, testing
 
 
 def export(
@@ -30,12 +32,23 @@ def export(
     fim_template: str | None = None,
     instruction: StrPath | None = None,
     hold_out: int | None = None,
+    runnable: bool = False,
+    repo: Repositories | None = None,
+    repos_from: StrPath | Iterable[StrPath] | None = None,
+    environments: StrPath | None = None,
+    no_sandbox: bool = False,
+    cache_dir: StrPath | None = None,
+    cache_limit: str | None = None,
+    jobs: int | None = None,
+    executor: Literal["local", "slurm"] | None = None,
+    slurm: Table | None = None,
     offline: bool = False,
     quiet: bool = False,
 ) -> ExportResult:
     """Write a folder that TRL and lm-evaluation-harness read, as `repoquarry export` does.
 
-    `hard`, `since`, `per_commit` and `per_repo` choose among the evaluation rows, in that order.
+    `hard`, `since`, `runnable`, `per_commit` and `per_repo` choose among the evaluation rows, in
+    that order. The keywords from `repo` to `slurm` say how tests are run, as for `score`.
 
     Args:
         dataset: The dataset's folder.
@@ -55,6 +68,7 @@ def export(
         fim_template: The layout of a `fim` prompt, with `{prefix}` and `{suffix}` in it.
         instruction: A file with the text that opens a `chat` prompt.
         hold_out: For docstrings without a split, the percentage of repositories to evaluate on.
+        runnable: Keeps only rows whose test can be run, and passes.
         offline: Uses only a tokenizer that is on disk already.
         quiet: Shows no progress.
     """
@@ -72,10 +86,13 @@ def export(
         "style": style,
         "fim_template": fim_template,
         "hold_out": hold_out,
+        "runnable": bool(runnable),
     }
+    options: dict[str, object] = {"cache_limit": cache_limit, "jobs": jobs, "executor": executor}
+    tests = testing(repo, repos_from, environments, no_sandbox, cache_dir, slurm, **options)
     paths = path(dataset), path(out), None if instruction is None else path(instruction)
     with showing_progress() as console:
         manifest, summary = _native.export(
-console, paths, text(tokenizer), recipe_value(settings), bool(offline), bool(quiet)
+console, paths, text(tokenizer), recipe_value(settings), tests, bool(offline), bool(quiet)
         )
     return ExportResult(summary=summary, path=Path(path(out)).absolute(), manifest=manifest)

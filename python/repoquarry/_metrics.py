@@ -50,11 +50,11 @@ def metrics(prediction: Text, row: Mapping[str, Any]) -> dict[str, float]:
             "a row needs `slot` and `completion`, or `assertion_type`, `prefix` and `target`. TRL"
             " keeps `completion` from a reward function, so there rename that column to `answer`"
         )
-    scores = _native.metrics(_content(prediction), _content(answer), place)
+    scores = _native.metrics(content(prediction), content(answer), place)
     return {name: float(value) for name, value in scores.items()}
 
 
-def _content(text: Text) -> str:
+def content(text: Text) -> str:
     if text is None or isinstance(text, str):
         return text or ""
     try:

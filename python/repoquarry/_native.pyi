@@ -4,6 +4,7 @@ from typing import Any, TypeAlias, final
 
 from ._arguments import StrPath
 from ._console import Console
+from ._testing import Testing
 
 __all__ = [
     "VERSION",
@@ -41,6 +42,7 @@ def export(
     paths: tuple[StrPath, StrPath, StrPath | None],
     tokenizer: str,
     keywords: _Object,
+    testing: Testing,
     offline: bool,
     quiet: bool,
 ) -> tuple[_Object, str]: ...
@@ -52,6 +54,7 @@ def score(
     seed: int,
     rows: StrPath | None,
     html: StrPath | None,
+    testing: Testing | None,
     quiet: bool,
 ) -> tuple[_Object, str]: ...
 def tables(folder: StrPath) -> list[tuple[str, Path, list[str]]]: ...

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from . import _native
-from ._arguments import StrPath, listed, path, whole_number
+from ._arguments import StrPath, Table, listed, path, whole_number
 from ._console import showing_progress
 from ._errors import UsageError
 from ._results import Scores
+from ._testing import Repositories, testing
 
 Predictions: TypeAlias = Mapping[str, str | Sequence[str] | None] | StrPath
 
@@ -27,6 +28,16 @@ def score(
     seed: int = 3407,
     rows: StrPath | None = None,
     html: StrPath | None = None,
+    execute: bool = False,
+    repo: Repositories | None = None,
+    repos_from: StrPath | Iterable[StrPath] | None = None,
+    environments: StrPath | None = None,
+    no_sandbox: bool = False,
+    cache_dir: StrPath | None = None,
+    cache_limit: str | None = None,
+    jobs: int | None = None,
+    executor: Literal["local", "slurm"] | None = None,
+    slurm: Table | None = None,
     quiet: bool = False,
 ) -> Scores:
     """Score models' predictions, with intervals and baselines, as `repoquarry score` does.
@@ -40,6 +51,17 @@ def score(
         seed: The seed of the sample of rows that the page shows.
         rows: A file for each row's scores, as JSON Lines.
         html: A file for a page with the scores, and with rows on which the runs disagree.
+        execute: Also runs each row's test with the prediction in it, for the metric `passes`.
+        repo: The path of each repository that is not at the manifest's URL, by its id.
+        repos_from: Files that list such repositories.
+        environments: A TOML file with the settings of some repositories' environments.
+        no_sandbox: Runs other people's code without a sandbox. Use it only inside one.
+        cache_dir: Where clones, environments and verdicts are kept. It and the next four are as
+            for `build`.
+        cache_limit: The size that the cache is cut down to afterwards.
+        jobs: How many commits are run at once.
+        executor: Where they run.
+        slurm: What to ask of Slurm.
         quiet: Shows no progress.
 
     Raises:
@@ -54,9 +76,11 @@ def score(
         given = [path(file) for file in listed(runs)]
     seed = whole_number("seed", seed)
     outputs = [None if file is None else path(file) for file in (rows, html)]
+    options: dict[str, object] = {"cache_limit": cache_limit, "jobs": jobs, "executor": executor}
+    tests = testing(repo, repos_from, environments, no_sandbox, cache_dir, slurm, **options) if execute else None
     with showing_progress() as console:
         json, summary = _native.score(
-            console, path(folder), given, partial, seed, outputs[0], outputs[1], quiet
+            console, path(folder), given, partial, seed, outputs[0], outputs[1], tests, quiet
         )
     return Scores(summary=summary, json=json)
 

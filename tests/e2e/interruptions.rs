@@ -58,7 +58,7 @@ fn ctrl_c_cancels_a_build_which_says_so_and_removes_its_unfinished_files() {
 
     let kill = format!("kill -INT {}", build.id());
     sandbox.other_program("sh").args(["-c", &kill]).output().unwrap();
-    assert!(said.any(|line| line.starts_with("the build was cancelled")));
+    assert!(said.any(|line| line.starts_with("the work was cancelled")));
     assert_eq!(build.wait().unwrap().signal(), Some(2));
     assert!(contents(&folder) == before && !folder.join(".repoquarry-staging").exists());
 }

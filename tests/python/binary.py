@@ -44,17 +44,17 @@ def digests(out: Path) -> dict[str, str]:
     }
 
 
-def git(repository: Path, *args: str) -> bytes:
+def git(repository: Path, *args: str, day: str = "2020-01-01") -> bytes:
     """Runs git with a fixed author and date, and none of the user's settings."""
     environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
     for role in ("AUTHOR", "COMMITTER"):
         environment[f"GIT_{role}_NAME"] = "Fixture"
         environment[f"GIT_{role}_EMAIL"] = "fixture@example.com"
-        environment[f"GIT_{role}_DATE"] = "2020-01-01T00:00:00Z"
+        environment[f"GIT_{role}_DATE"] = f"{day}T00:00:00Z"
     return subprocess.check_output(["git", "-C", repository, *args], env=environment)
 
 
-def commit(repository: Path, files: Mapping[str, bytes | None]) -> None:
+def commit(repository: Path, files: Mapping[str, bytes | None], day: str = "2020-01-01") -> None:
     """Commits the files, None for a deletion, with one new assertion so that the commit is kept."""
     tests = repository / "tests/test_steps.py"
     tests.parent.mkdir(parents=True, exist_ok=True)
@@ -68,4 +68,4 @@ def commit(repository: Path, files: Mapping[str, bytes | None]) -> None:
             (repository / name).write_bytes(content)
     git(repository, "init", "--quiet", "--initial-branch=main")
     git(repository, "add", "--all")
-    git(repository, "commit", "--quiet", "--message=Step")
+    git(repository, "commit", "--quiet", "--message=Step", day=day)

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use pythonize::pythonize;
-use repoquarry::host::{self, Export, Worker};
+use repoquarry::host::{self, Export, Testing, Worker};
 use repoquarry_evaluate::{Options, Run};
 use serde_json::json;
 
@@ -59,17 +59,37 @@ pub(crate) fn verify<'py>(console: &Bound<'py, PyAny>, dataset: PathBuf) -> Repl
     Ok((as_json(console.py(), &verification)?, verification.to_string()))
 }
 
+/// How to run tests, as `_testing.py` hands it over.
+#[derive(FromPyObject)]
+pub(crate) struct GivenTesting<'py> {
+    options: Bound<'py, PyAny>,
+    slurm: Bound<'py, PyAny>,
+    environments: Option<PathBuf>,
+    no_sandbox: bool,
+}
+
+impl GivenTesting<'_> {
+    fn request(self) -> PyResult<Testing> {
+        let mut options: repoquarry_recipe::Options = setting("the keywords", &self.options)?;
+        options.slurm = setting("`slurm`", &self.slurm)?;
+        Worker { program: options.worker, args: options.worker_args } = worker(self.options.py())?;
+        Ok(Testing { options, environments: self.environments, no_sandbox: self.no_sandbox })
+    }
+}
+
 #[pyfunction]
 pub(crate) fn export<'py>(
     console: &Bound<'py, PyAny>,
     paths: (PathBuf, PathBuf, Option<PathBuf>),
     tokenizer: String,
     keywords: &Bound<'py, PyAny>,
+    testing: GivenTesting<'py>,
     offline: bool,
     quiet: bool,
 ) -> Reply<'py> {
     let (dir, out, instruction) = paths;
     let request = Export {
+        testing: testing.request()?,
         instruction,
         dir,
         out,
@@ -100,6 +120,7 @@ pub(crate) fn score<'py>(
     seed: u64,
     rows: Option<PathBuf>,
     html: Option<PathBuf>,
+    testing: Option<GivenTesting<'py>>,
     quiet: bool,
 ) -> Reply<'py> {
     let runs = Vec::from_iter(runs.into_iter().map(|run| match run {
@@ -116,8 +137,10 @@ pub(crate) fn score<'py>(
     let mut options = Options::default();
     (options.partial, options.seed) = (partial, seed);
     (options.rows_file, options.html_file) = (rows, html);
-    let evaluation =
-        background::run(console, move |host| host.score(&folder, &runs, &options, quiet))?;
+    let testing = testing.map(GivenTesting::request).transpose()?;
+    let evaluation = background::run(console, move |host| {
+        host.score(&folder, &runs, &options, testing.as_ref(), quiet)
+    })?;
     Ok((as_json(console.py(), &evaluation)?, evaluation.to_string()))
 }
 

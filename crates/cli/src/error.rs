@@ -92,6 +92,12 @@ impl From<repoquarry_export::Error> for Error {
     fn from(error: repoquarry_export::Error) -> Self {
         use repoquarry_export::Error::{Cancelled, InTheWay, NoTables, Setting, Tokenizer};
         match error {
+            repoquarry_export::Error::Judge(error) => {
+                match error.downcast::<repoquarry_pipeline::Error>() {
+                    Ok(error) => (*error).into(),
+                    Err(other) => Self::Failed(other.to_string()),
+                }
+            }
             Cancelled => Self::Cancelled(error.to_string()),
             Setting { .. } | NoTables { .. } | InTheWay { .. } | Tokenizer(_) => {
                 Self::Usage(error.to_string())

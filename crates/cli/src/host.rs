@@ -11,7 +11,7 @@ use repoquarry_pipeline::{FoundTokenizer, Options, Outcome};
 
 use crate::caller::Caller;
 pub use crate::caller::{Host, Shown, Worker};
-pub use crate::commands::evaluation::Export;
+pub use crate::commands::evaluation::{Export, Testing};
 pub use crate::commands::tables::folder;
 use crate::commands::{build, evaluation};
 pub use crate::error::Error;
@@ -52,9 +52,17 @@ impl Host<'_> {
         dir: &Path,
         runs: &[Run],
         options: &repoquarry_evaluate::Options,
+        testing: Option<&Testing>,
         is_quiet: bool,
     ) -> Result<Evaluation, Error> {
-        evaluation::score_runs(dir, runs, options, Caller::Host(self), Detail::of(is_quiet))
+        evaluation::score_runs(
+            dir,
+            runs,
+            options,
+            testing,
+            Caller::Host(self),
+            Detail::of(is_quiet),
+        )
     }
 
     /// Finds the tokenizer that `--tokenizer` would.

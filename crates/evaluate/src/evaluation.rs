@@ -5,12 +5,14 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use repoquarry_judge::{Judge, UsedEnvironment};
 use repoquarry_progress::{Callback, Event, Watcher};
 use repoquarry_score::{Report, RunReport, Samples, Scoreboard, Task};
 use repoquarry_text::{counted, number};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::execution::Tested;
 use crate::marking::Marks;
 use crate::options::Options;
 use crate::output::Output;
@@ -30,16 +32,30 @@ pub struct Evaluation {
     pub report: Report,
     /// Sentences on what the scores do not show, such as files that were passed over.
     pub notes: Vec<String>,
+    /// If the tests were run, the environments that they ran in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub environments: Vec<UsedEnvironment>,
 }
 
 /// Scores the runs against the dataset or export in `folder`, on the current rayon pool.
 ///
 /// `observer` hears of progress often, from any of the pool's threads. When it
 /// returns `Break`, the work stops with [`Error::Cancelled`].
-pub fn evaluate<'a>(
+pub fn evaluate(
+    folder: impl AsRef<Path>,
+    runs: &[Run],
+    options: &Options,
+    observer: impl Fn(Event<'_>) -> ControlFlow<()> + Sync,
+) -> Result<Evaluation> {
+    evaluate_with_judge(folder, runs, options, None, observer)
+}
+
+/// Works like [`evaluate`]. With a judge it also runs the tests, for the metric `passes`.
+pub fn evaluate_with_judge<'a>(
     folder: impl AsRef<Path>,
     runs: &[Run],
     options: &'a Options,
+    judge: Option<&dyn Judge>,
     observer: impl Fn(Event<'_>) -> ControlFlow<()> + Sync,
 ) -> Result<Evaluation> {
     let watcher: &dyn Watcher = &Callback::new(&observer);
@@ -58,7 +74,7 @@ pub fn evaluate<'a>(
         return Err(Error::Usage("--rows and --html name the same file; give each its own".into()));
     }
 
-    let mut rows = Rows::open(folder.as_ref(), watcher)?;
+    let mut rows = Rows::open(folder.as_ref(), judge.is_some(), watcher)?;
     let (mut marks, may_be_shown) = (Vec::new(), page::may_be_shown(&rows));
     let keeps_text = |id: &str| options.html_file.is_some() && may_be_shown(id);
     for (name, parts) in names.iter().zip(&parts) {
@@ -71,14 +87,14 @@ pub fn evaluate<'a>(
         marks.push(run);
     }
 
-    let board = add_up(
-        Scoreboard::new(&names, rows.baseline_names(), options.partial).for_task(rows.task),
-        &rows,
-        &marks,
-        options,
-        watcher,
-    )?;
-    let report = board.report(options.seed);
+    let board = Scoreboard::new(&names, rows.baseline_names(), options.partial).for_task(rows.task);
+    let mut places = of_predicted_suites(&rows, &marks);
+    let mut report =
+        add_up(board.clone(), &rows, &places, &marks, options, watcher)?.report(options.seed);
+    places.retain(|place| !options.partial || is_predicted(&marks, *place));
+    let tested =
+        judge.map(|judge| Tested::ask(judge, &rows, &marks, &places, watcher)).transpose()?;
+    tested.iter().for_each(|it| it.add_to(&mut report, board.clone(), &rows));
     notes.extend(notes_on_rows(&rows, &report));
     if let Some(file) = &mut rows_file {
         let scored = |run: &RunReport, marks: &Marks| {
@@ -93,9 +109,13 @@ pub fn evaluate<'a>(
             .iter()
             .zip(&marks)
             .map(|(run, marks)| (&*run.name, marks, scored(run, marks)));
-        rows_file::write(file, &rows, runs, watcher)?;
+        rows_file::write(file, &rows, runs, tested.as_ref(), watcher)?;
     }
-    let evaluation = Evaluation { report, notes };
+    let evaluation = Evaluation {
+        report,
+        notes,
+        environments: tested.map(|it| it.environments).unwrap_or_default(),
+    };
     if let Some(file) = &mut html_file {
         file.write(page::page(&evaluation, &rows, &marks)?.as_bytes())?;
         rows.suites.ensure_unchanged()?;
@@ -119,22 +139,29 @@ fn distinct_names(runs: &[Run]) -> Result<Vec<&str>> {
     }
 }
 
-/// Puts the rows of each suite that has a prediction on the board, with their baselines.
+fn is_predicted(marks: &[Marks], place: usize) -> bool {
+    marks.iter().any(|run| run.get(place).is_some())
+}
+
+/// The places of the rows of each suite that has a prediction.
+fn of_predicted_suites(rows: &Rows, marks: &[Marks]) -> Vec<usize> {
+    let suite = |place: usize| rows.all[place].commit.suite;
+    let mut suites = BTreeSet::new();
+    suites.extend((0..rows.all.len()).filter(|place| is_predicted(marks, *place)).map(suite));
+    (0..rows.all.len()).filter(|place| suites.contains(suite(*place))).collect()
+}
+
+/// Puts some rows on the board, with their baselines.
 fn add_up(
     mut board: Scoreboard,
     rows: &Rows,
+    places: &[usize],
     marks: &[Marks],
     options: &Options,
     watcher: &dyn Watcher,
 ) -> Result<Scoreboard> {
-    let is_predicted = |place: &usize| marks.iter().any(|run| run.get(*place).is_some());
-    let suite = |place: usize| rows.all[place].commit.suite;
-    let mut suites = BTreeSet::new();
-    suites.extend((0..rows.all.len()).filter(is_predicted).map(suite));
-    let places = Vec::from_iter((0..rows.all.len()).filter(|place| suites.contains(suite(*place))));
-
     let baselines_of = |batch: &[usize]| -> Vec<[Samples; 2]> {
-        let of_row = |place: &usize| match options.partial && !is_predicted(place) {
+        let of_row = |place: &usize| match options.partial && !is_predicted(marks, *place) {
             true => Default::default(),
             false => rows.baselines(&rows.all[*place]),
         };

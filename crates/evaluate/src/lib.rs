@@ -2,6 +2,7 @@
 
 mod error;
 mod evaluation;
+mod execution;
 mod marking;
 mod options;
 mod output;
@@ -14,6 +15,6 @@ mod run;
 mod text;
 
 pub use error::{Error, Result};
-pub use evaluation::{Evaluation, evaluate};
+pub use evaluation::{Evaluation, evaluate, evaluate_with_judge};
 pub use options::Options;
 pub use run::Run;

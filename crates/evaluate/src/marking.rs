@@ -8,6 +8,7 @@ use repoquarry_score::{DocstringScores, Miss, Mode, Samples, Scores, Slot, Task,
 use repoquarry_text::{escape_line, number, start_of};
 
 use crate::error::{Error, Result};
+use crate::execution::{Attempt, attempt};
 use crate::predictions::{Part, Prediction, Variant};
 use crate::remarks::{Remark, Remarks};
 use crate::rows::{Row, Rows};
@@ -25,6 +26,8 @@ pub(crate) struct Marks {
     /// The start of the predictions that a page may show: of a row's first right sample, or else its first.
     pub texts: HashMap<usize, String>,
     pub remarks: Remarks,
+    /// If the tests are to be run, each row's samples.
+    pub attempts: HashMap<usize, Vec<Attempt>>,
 }
 
 /// What the samples of one record are worth.
@@ -33,6 +36,7 @@ struct Mark {
     row: usize,
     scores: Samples,
     first_match: Option<usize>,
+    attempts: Vec<Attempt>,
     remarks: Remarks,
 }
 
@@ -127,6 +131,9 @@ impl Marks {
             return Err(Error::predictions(place(), cause, "give fewer"));
         }
         self.remarks.add(mark.remarks);
+        if !mark.attempts.is_empty() {
+            self.attempts.entry(mark.row).or_default().extend_from_slice(&mark.attempts);
+        }
         Ok(())
     }
 }
@@ -156,7 +163,7 @@ fn mark(prediction: &Prediction<'_>, place: usize, rows: &Rows) -> Mark {
     for (number, text) in prediction.texts().enumerate() {
         let scores = match rows.task {
             Task::Docstrings => DocstringScores::of(&text, row.target(), row.hint()).into(),
-            _ => mark_assertion(slot, &text, row.target(), &mut mark.remarks),
+            _ => mark_assertion(slot, &text, row, &mut mark),
         };
         mark.remarks.count(Remark::Given, true);
         mark.remarks.count(Remark::Empty, text.trim_start().is_empty());
@@ -168,8 +175,10 @@ fn mark(prediction: &Prediction<'_>, place: usize, rows: &Rows) -> Mark {
     mark
 }
 
-fn mark_assertion(slot: Slot, text: &str, target: &str, remarks: &mut Remarks) -> Samples {
+fn mark_assertion(slot: Slot, text: &str, row: &Row, mark: &mut Mark) -> Samples {
+    let (target, remarks) = (row.target(), &mut mark.remarks);
     let (scores, reading) = Scores::with_reading(slot, text, target);
+    mark.attempts.extend(row.site.is_some().then(|| attempt(&reading, scores.exact_match, target)));
     remarks.count(Remark::Matches, scores.exact_match);
     remarks.count(Remark::Reply, reading.is_reply);
     remarks.count(Remark::ReplyWithoutAnswer, reading.is_reply && !reading.has_answer);

@@ -12,12 +12,14 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use repoquarry_export::{LabelledRow, Role, Source, Suites};
+use repoquarry_judge::{NotRun, Site};
 use repoquarry_progress::{Cancelled, Watcher};
 use repoquarry_score::{
     DocstringScores, Labels, Miss, Samples, Scores, Slot, Task, template_docstring,
 };
 
 use crate::error::{Error, Result};
+use crate::execution::{Attempt, attempt};
 
 pub(crate) struct Row {
     /// The id, the target and the [hint](Self::hint), in one allocation.
@@ -30,6 +32,8 @@ pub(crate) struct Row {
     role: Option<Role>,
     hard: bool,
     trivial: Option<bool>,
+    /// It is kept only if the tests are to be run.
+    pub site: Option<Box<Result<Site, NotRun>>>,
 }
 
 /// What the rows of one commit share.
@@ -37,7 +41,7 @@ pub(crate) struct Row {
 pub(crate) struct Commit {
     pub suite: &'static str,
     pub repo_id: String,
-    sha: String,
+    pub sha: String,
     year: Option<u16>,
     since_cut: Option<u32>,
 }
@@ -69,6 +73,7 @@ pub(crate) struct Rows {
     pub folder: PathBuf,
     pub suites: Suites,
     pub task: Task,
+    pub runs_tests: bool,
     /// The suites still to read, with their sizes. The likeliest to be needed is last.
     unread: Vec<(&'static str, u64)>,
     pub all: Vec<Row>,
@@ -80,7 +85,7 @@ pub(crate) struct Rows {
 }
 
 impl Rows {
-    pub(crate) fn open(folder: &Path, watcher: &dyn Watcher) -> Result<Self> {
+    pub(crate) fn open(folder: &Path, runs_tests: bool, watcher: &dyn Watcher) -> Result<Self> {
         let suites = Suites::open_watched(folder, watcher).map_err(|error| match error {
             repoquarry_export::Error::Cancelled => Error::Cancelled(Cancelled),
             other => other.into(),
@@ -98,6 +103,7 @@ impl Rows {
             folder: folder.to_owned(),
             suites,
             task,
+            runs_tests,
             unread,
             all,
             by_id,
@@ -118,7 +124,7 @@ impl Rows {
             (self.all.len(), watcher.start_counting(format!("Reading {suite}"), size));
         let all = Mutex::new(&mut self.all);
         self.suites.for_each_batch(suite, |batch| {
-            let (count, mut batch) = (batch.len(), compact(suite, batch));
+            let (count, mut batch) = (batch.len(), compact(suite, batch, self.runs_tests));
             all.lock().unwrap_or_else(PoisonError::into_inner).append(&mut batch);
             reading.advance(count as u64).map_err(Error::from)
         })?;
@@ -161,16 +167,22 @@ impl Rows {
                 Samples::default(),
             ];
         }
-        let commonest = self.suites.commonest_targets().get(&*row.assertion_type);
-        [commonest.map_or("", String::as_str), row.hint()].map(|guess| {
-            // Targets continue the whole prefix, whatever an export has moved.
-            match Scores::with_reading(row.slot.with_moved(""), guess, row.target()) {
-                (scores, _) if scores.exact_match => scores.into(),
-                (scores, reading) => {
-                    Samples::from(scores).with_miss(Miss::of(&reading, row.target()))
-                }
-            }
+        self.guesses(row).map(|(scores, reading)| match scores.exact_match {
+            true => scores.into(),
+            false => Samples::from(scores).with_miss(Miss::of(&reading, row.target())),
         })
+    }
+
+    pub(crate) fn baseline_attempts(&self, row: &Row) -> [Attempt; 2] {
+        self.guesses(row)
+            .map(|(scores, reading)| attempt(&reading, scores.exact_match, row.target()))
+    }
+
+    fn guesses<'a>(&'a self, row: &'a Row) -> [(Scores, repoquarry_score::Reading<'a>); 2] {
+        let commonest = self.suites.commonest_targets().get(&*row.assertion_type);
+        // Targets continue the whole prefix, whatever an export has moved.
+        [commonest.map_or("", String::as_str), row.hint()]
+            .map(|guess| Scores::with_reading(row.slot.with_moved(""), guess, row.target()))
     }
 
     pub(crate) fn has_training_rows(&self) -> bool {
@@ -179,10 +191,11 @@ impl Rows {
 }
 
 /// The rows of a batch, with one copy of what they share.
-fn compact(suite: &'static str, batch: Vec<LabelledRow>) -> Vec<Row> {
+fn compact(suite: &'static str, batch: Vec<LabelledRow>, keeps_sites: bool) -> Vec<Row> {
     let mut types: HashSet<Arc<str>> = HashSet::default();
     let mut last_commit: Option<Arc<Commit>> = None;
     let compact_row = |row: LabelledRow| {
+        let site = (keeps_sites && row.test_file.is_some()).then(|| row.site().into());
         let year = row.committed_at.and_then(|date| date.get(..4)?.parse().ok());
         let commit = Commit {
             suite,
@@ -214,6 +227,7 @@ fn compact(suite: &'static str, batch: Vec<LabelledRow>) -> Vec<Row> {
             role: row.target_role,
             hard: row.hard,
             trivial: row.trivial,
+            site,
         }
     };
     batch.into_iter().map(compact_row).collect()

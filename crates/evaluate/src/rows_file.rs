@@ -7,6 +7,7 @@ use repoquarry_progress::Watcher;
 use repoquarry_score::Task;
 
 use crate::error::Result;
+use crate::execution::Tested;
 use crate::marking::Marks;
 use crate::output::Output;
 use crate::rows::Rows;
@@ -22,10 +23,11 @@ pub(crate) fn write<'a>(
     file: &mut Output<'_>,
     rows: &Rows,
     runs: impl Iterator<Item = (&'a str, &'a Marks, Vec<usize>)>,
+    tested: Option<&Tested>,
     watcher: &dyn Watcher,
 ) -> Result<()> {
     let writing = watcher.start("Writing rows");
-    for (run, marks, mut places) in runs {
+    for (number, (run, marks, mut places)) in runs.enumerate() {
         places.par_sort_unstable_by_key(|place| {
             (rows.all[*place].commit.suite, rows.all[*place].id())
         });
@@ -38,6 +40,17 @@ pub(crate) fn write<'a>(
                     false => write!(text, r#","{name}":{}"#, serde_json::Value::from(mean)),
                 };
             }
+            _ = match tested.and_then(|it| it.rows.get(place)) {
+                Some(Ok(all)) => write!(
+                    text,
+                    r#","passes":{},"not_run":null"#,
+                    all[number].unwrap_or_default().means()[0]
+                ),
+                Some(Err(reason)) => {
+                    write!(text, r#","passes":null,"not_run":"{}""#, reason.name())
+                }
+                None => Ok(()),
+            };
             match scores.map(|it| it.count()) {
                 None => text + ",\"missing\":true}\n",
                 Some(1) => text + "}\n",
@@ -59,7 +72,9 @@ pub(crate) fn is_earlier_one(start: &str) -> bool {
     let Some(line) = first.as_ref().ok().and_then(|it| it.as_object()) else { return false };
     [Task::Assertions, Task::Docstrings].iter().any(|task| {
         let keys = [&["run", "id"], task.metrics()].concat();
-        let is_ours = |key: &String| keys.contains(&&**key) || key == "missing" || key == "samples";
+        let is_ours = |key: &String| {
+            keys.contains(&&**key) || ["missing", "samples", "passes", "not_run"].contains(&&**key)
+        };
         line.len() >= keys.len() && line.keys().all(is_ours)
     })
 }

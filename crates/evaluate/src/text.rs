@@ -119,6 +119,8 @@ fn write_suite(
         write_scores(out, [&title, "The same, on hard rows"], differences.collect(), true)?;
     }
 
+    write_passes(out, entrants)?;
+    write_not_run(out, entrants)?;
     write_samples(out, entrants)?;
     write_wrong(out, entrants)?;
     let breakdowns: [(&str, Groups); 5] = [
@@ -133,18 +135,83 @@ fn write_suite(
         .try_for_each(|(label, groups)| write_breakdown(out, label, entrants, groups))
 }
 
-fn write_samples(out: &mut Formatter<'_>, entrants: &[Entrant<'_>]) -> fmt::Result {
-    let mut lines =
-        vec![["Several samples", "k", "pass@k", "95% interval"].map(String::from).to_vec()];
+fn write_passes(out: &mut Formatter<'_>, entrants: &[Entrant<'_>]) -> fmt::Result {
+    let headings = [
+        "Runnable rows",
+        "rows",
+        "passes",
+        "95% interval",
+        "by repo",
+        "exact",
+        "passes, not exact",
+    ];
+    let (mut lines, mut differences) = (vec![headings.map(String::from).to_vec()], Vec::new());
     for Entrant { name, scores } in entrants {
-        let mut all = Vec::from_iter(&scores.pass_at);
-        all.sort_by_key(|(k, _)| k.len());
-        lines.extend(all.into_iter().map(|(k, it)| {
-            let [mean, low, high] = [it.mean, it.low, it.high].map(percent);
-            vec![name.clone(), k.clone(), mean, format!("{low} to {high}")]
-        }));
+        let Some((passes, runnable)) = scores.metrics.passes.zip(scores.runnable.as_ref()) else {
+            continue;
+        };
+        let mut line =
+            vec![name.clone(), number(runnable.rows), percent(passes.mean), interval(&passes)];
+        line.extend(
+            [passes.repo_mean, runnable.exact_match.mean, runnable.only_passes].map(percent),
+        );
+        lines.push(line);
+        differences.extend(scores.difference.iter().chain(&scores.other_differences).filter_map(
+            |it| {
+                let (label, passes) =
+                    (format!("{name} minus {}", shortened(&it.from, 8)), it.metrics.passes?);
+                Some(
+                    [
+                        label,
+                        String::new(),
+                        format!("{:+.1}", 100.0 * passes.mean),
+                        interval(&passes),
+                        String::new(),
+                        String::new(),
+                        String::new(),
+                    ]
+                    .to_vec(),
+                )
+            },
+        ));
+    }
+    write_table(out, &[lines, differences].concat())
+}
+
+fn write_not_run(out: &mut Formatter<'_>, entrants: &[Entrant<'_>]) -> fmt::Result {
+    let mut lines =
+        vec![["Not run", "rows", "repositories", "most of them in"].map(String::from).to_vec()];
+    for (reason, by_repo) in entrants.iter().take(1).flat_map(|it| &it.scores.not_run) {
+        let most = by_repo.iter().max_by_key(|it| it.1).map_or("", |it| it.0);
+        lines.push(vec![
+            reason.clone(),
+            number(by_repo.values().sum()),
+            number(by_repo.len() as u64),
+            shortened(most, MAX_LABEL),
+        ]);
     }
     write_table(out, &lines)
+}
+
+fn write_samples(out: &mut Formatter<'_>, entrants: &[Entrant<'_>]) -> fmt::Result {
+    let mut lines = vec![
+        ["Several samples", "metric", "k", "pass@k", "95% interval"].map(String::from).to_vec(),
+    ];
+    for Entrant { name, scores } in entrants {
+        let tested = scores.runnable.iter().map(|it| ("passes", &it.pass_at));
+        for (metric, by_k) in [("exact", &scores.pass_at)].into_iter().chain(tested) {
+            let mut all = Vec::from_iter(by_k);
+            all.sort_by_key(|(k, _)| k.len());
+            lines.extend(all.into_iter().map(|(k, it)| {
+                vec![name.clone(), metric.to_owned(), k.clone(), percent(it.mean), interval(it)]
+            }));
+        }
+    }
+    write_table(out, &lines)
+}
+
+fn interval(estimate: &Estimate) -> String {
+    format!("{} to {}", percent(estimate.low), percent(estimate.high))
 }
 
 fn write_wrong(out: &mut Formatter<'_>, entrants: &[Entrant<'_>]) -> fmt::Result {

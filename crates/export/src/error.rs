@@ -33,6 +33,9 @@ pub enum Error {
     Changed { dir: PathBuf },
     #[error("the export was cancelled, and nothing was written")]
     Cancelled,
+    /// The tests cannot be run.
+    #[error(transparent)]
+    Judge(Box<dyn std::error::Error + Send + Sync>),
     #[error(transparent)]
     Disk(#[from] repoquarry_disk::Error),
     #[error(transparent)]

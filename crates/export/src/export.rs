@@ -34,6 +34,18 @@ pub fn export(
     settings: &Settings,
     observer: Observer<'_, ControlFlow<()>>,
 ) -> Result<Manifest> {
+    export_with_judge(dataset_dir, out, tokenizer_path, settings, None, observer)
+}
+
+/// Works like [`export`], and asks `judge` which rows are runnable if the settings call for that.
+pub fn export_with_judge(
+    dataset_dir: &Path,
+    out: &Path,
+    tokenizer_path: &Path,
+    settings: &Settings,
+    judge: Option<&dyn repoquarry_judge::Judge>,
+    observer: Observer<'_, ControlFlow<()>>,
+) -> Result<Manifest> {
     let watcher: &dyn Watcher = &Callback::new(observer);
     settings.check()?;
     let mut dataset = Dataset::open(dataset_dir, settings.from)?;
@@ -53,7 +65,7 @@ pub fn export(
     let files = Replacement::open(out, &EXPORT, &planned, watcher)?;
 
     dataset.read_training(watcher)?;
-    let sample = Sample::draw(&dataset, &model, settings, watcher)?;
+    let sample = Sample::draw(&dataset, &model, settings, judge, watcher)?;
     dataset.context = context;
     let encoding = Encoding::new(settings, files.staging()).at(out)?;
     let writer = Writer { dataset: &dataset, model, settings, sample, encoding, out };
@@ -62,6 +74,7 @@ pub fn export(
     let mut written = written?;
 
     let mut manifest = Manifest::new(settings);
+    (manifest.urls, manifest.environments) = (dataset.urls(), writer.sample.environments);
     for path in Tokenizer::files(tokenizer_path)? {
         manifest.tokenizer_sha256.push(sha256_file(&path).at(&path)?);
     }
@@ -184,7 +197,7 @@ impl Writer<'_> {
             Ok(encoder.push(&pair).at(self.out)?)
         })?;
         writing.advance(part.section.rows())?;
-        let named = left_out.into_iter().map(|(reason, rows)| (reason.to_string(), rows));
+        let named = left_out.into_iter().map(|(reason, rows)| (reason.name().to_owned(), rows));
         tally.summary.left_out = named.collect();
         Ok((encoder.finish().at(self.out)?, tally))
     }

@@ -14,7 +14,7 @@ mod suites;
 pub use repoquarry_labels::Role;
 
 pub use error::{Error, Result};
-pub use export::export;
+pub use export::{export, export_with_judge};
 pub use manifest::{Manifest, SuiteSummary};
 pub use settings::{Format, Settings, Source, Style};
 pub use suites::{LabelledRow, Suites};

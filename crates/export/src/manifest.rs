@@ -33,6 +33,12 @@ pub struct Manifest {
     pub commonest_targets: BTreeMap<String, String>,
     /// The SHA-256 of each of the export's other files, by its path from the export's folder.
     pub files: BTreeMap<String, String>,
+    /// The URL of each repository, where that is known, by which its tests can be run.
+    #[serde(default)]
+    pub urls: BTreeMap<String, String>,
+    /// With `runnable`, the environments in which the tests were run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub environments: Vec<repoquarry_judge::UsedEnvironment>,
 }
 
 /// What became of the rows of one suite.
@@ -44,7 +50,7 @@ pub struct SuiteSummary {
     /// The rows that were written.
     pub rows: u64,
     /// The rows that were left out, by reason: `not_hard`, `before_since`, `long_completion`,
-    /// `over_per_commit`, `over_per_repo` or `empty_prompt`.
+    /// `over_per_commit`, `over_per_repo`, `empty_prompt`, or why a test cannot be run.
     pub left_out: Counts,
     /// How many written rows have a prompt that lacks the start of their prefix.
     pub cut_prompts: u64,
@@ -80,6 +86,8 @@ impl Manifest {
             suites: Vec::new(),
             commonest_targets: BTreeMap::new(),
             files: BTreeMap::new(),
+            urls: BTreeMap::new(),
+            environments: Vec::new(),
         }
     }
 

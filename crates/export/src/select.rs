@@ -3,15 +3,17 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 use repoquarry_dataset::{Suite, SuitePart};
+use repoquarry_judge::{Judge, NotRun, Question, UsedEnvironment};
 use repoquarry_progress::{Activity, Watcher};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::input::{Dataset, Example};
 use crate::prompt::Model;
+use crate::suites::labelled_row;
 use crate::{Error, Result, Settings};
 
 /// Why a row is left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Reason {
     NotHard,
@@ -20,6 +22,13 @@ pub(crate) enum Reason {
     OverPerCommit,
     OverPerRepo,
     EmptyPrompt,
+    NotRun(NotRun),
+}
+
+impl Reason {
+    pub(crate) fn name(self) -> &'static str {
+        if let Self::NotRun(reason) = self { reason.name() } else { self.into() }
+    }
 }
 
 /// Applies the filters, which judge each row on its own.
@@ -48,15 +57,17 @@ pub(crate) fn filter(
     Ok(is_long.then_some(Reason::LongCompletion))
 }
 
-/// The rows that `per_commit` and `per_repo` leave out, among those that pass the filters.
+/// The rows that `runnable`, `per_commit` and `per_repo` leave out, among those that pass the filters.
 pub(crate) struct Sample {
     /// By part, then by row of the part. A list ends after the last row that is left out.
     left_out: Vec<Vec<Option<Reason>>>,
+    pub(crate) environments: Vec<UsedEnvironment>,
 }
 
 /// An evaluation row that passed the filters. The hashes depend on the seed.
-#[derive(Clone, Copy)]
 struct Candidate {
+    /// What to ask of a judge, if there is one.
+    question: Option<Box<Result<Question, NotRun>>>,
     repository_hash: u64,
     commit_hash: u64,
     id_hash: u64,
@@ -69,11 +80,12 @@ impl Sample {
         dataset: &Dataset,
         model: &Model,
         settings: &Settings,
+        judge: Option<&dyn Judge>,
         watcher: &dyn Watcher,
     ) -> Result<Self> {
         let parts = &dataset.parts;
-        let mut sample = Self { left_out: vec![Vec::new(); parts.len()] };
-        if settings.per_commit.is_none() && settings.per_repo.is_none() {
+        let mut sample = Self { left_out: vec![Vec::new(); parts.len()], environments: Vec::new() };
+        if !settings.runnable && settings.per_commit.is_none() && settings.per_repo.is_none() {
             return Ok(sample);
         }
         let total = parts
@@ -82,10 +94,20 @@ impl Sample {
             .map(|part| part.section.rows())
             .sum();
         let sampling = watcher.start_counting("Sampling rows", total);
+        let mut suites = Vec::new();
         for suite in dataset.suites().filter(|&suite| suite != Suite::Train) {
             let numbers = (0..parts.len()).into_par_iter().filter(|&at| parts[at].suite == suite);
             let by_part = numbers.map(|part| candidates(dataset, part, model, settings, &sampling));
-            let mut candidates = by_part.collect::<Result<Vec<_>>>()?.concat();
+            suites.push(Vec::from_iter(by_part.collect::<Result<Vec<_>>>()?.into_iter().flatten()));
+        }
+        drop(sampling);
+        if settings.runnable {
+            let judge = judge.ok_or_else(|| {
+                Error::setting("--runnable", "there is no judge; call export_with_judge")
+            })?;
+            sample.keep_runnable(&mut suites, judge, dataset, watcher)?;
+        }
+        for mut candidates in suites {
             if let Some(most) = settings.per_commit {
                 sample.keep_first_of_each_commit(&mut candidates, most);
             }
@@ -98,6 +120,31 @@ impl Sample {
 
     pub(crate) fn reason_to_leave_out(&self, part: usize, row: usize) -> Option<Reason> {
         *self.left_out[part].get(row)?
+    }
+
+    fn keep_runnable(
+        &mut self,
+        suites: &mut [Vec<Candidate>],
+        judge: &dyn Judge,
+        dataset: &Dataset,
+        watcher: &dyn Watcher,
+    ) -> Result<()> {
+        let questions =
+            Vec::from_iter(suites.iter().flatten().filter_map(|it| it.question.clone()?.ok()));
+        let judgement = judge.judge(&questions, &dataset.urls(), watcher).map_err(Error::Judge)?;
+        let mut verdicts = judgement.verdicts.into_iter();
+        for candidates in suites {
+            candidates.retain(|candidate| {
+                let reason = match candidate.question.as_deref() {
+                    Some(Err(reason)) => Some(*reason),
+                    Some(Ok(_)) => verdicts.next().and_then(Result::err),
+                    None => None,
+                };
+                reason.inspect(|&it| self.leave_out(candidate, Reason::NotRun(it))).is_none()
+            });
+        }
+        self.environments = judgement.environments;
+        Ok(())
     }
 
     fn keep_first_of_each_commit(&mut self, candidates: &mut Vec<Candidate>, most: usize) {
@@ -148,7 +195,18 @@ fn candidates(
         let completion_tokens = || prompter.count(&prompter.divide(example).completion);
         if filter(settings, part, example, completion_tokens)?.is_none() {
             let repository_hash = hash(example.repo_id, settings.seed);
+            let question = settings.runnable.then(|| labelled_row(example)).flatten().map(|row| {
+                let site = row.site();
+                site.map(|site| Question {
+                    repo_id: row.repo_id,
+                    commit_sha: row.commit_sha,
+                    site,
+                    answers: Vec::new(),
+                })
+                .into()
+            });
             candidates.push(Candidate {
+                question,
                 repository_hash,
                 commit_hash: hash(example.commit_sha, repository_hash),
                 id_hash: hash(Some(example.id), settings.seed),

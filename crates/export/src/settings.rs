@@ -8,7 +8,7 @@ use crate::{Error, Result};
 
 /// The settings of an export. Each field is named after its flag.
 ///
-/// `hard`, `since`, `per_commit` and `per_repo` apply to the evaluation suites, in that order.
+/// `hard`, `since`, `runnable`, `per_commit` and `per_repo` apply to the evaluation suites, in that order.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -45,6 +45,8 @@ pub struct Settings {
     /// The percentage of repositories that go half to `cr_val` and half to `cr_test`, among those
     /// whose docstrings have no split.
     pub hold_out: u8,
+    /// Keeps only rows whose tests can be run. It needs [`export_with_judge`](crate::export_with_judge).
+    pub runnable: bool,
 }
 
 impl Default for Settings {
@@ -65,6 +67,7 @@ impl Default for Settings {
             fim_template: None,
             instruction: None,
             hold_out: 0,
+            runnable: false,
         }
     }
 }
@@ -103,6 +106,7 @@ impl Settings {
             ("--hard", self.hard && is_docstrings, no_labels),
             ("--since", self.since.is_some() && is_docstrings, no_labels),
             ("--hold-out", self.hold_out > 0 && !is_docstrings, "assertions have their splits from the build; add --from docstrings, or leave the flag out"),
+            ("--runnable", self.runnable && is_docstrings, "docstrings have no tests; leave the flag out"),
             ("--hold-out", self.hold_out > 100, "it is a percentage; give 0 to 100"),
             ("--fim-template", template.is_some() && self.style != Style::Fim, "only fill-in-the-middle prompts have a template; add --style fim"),
             ("--fim-template", !template.is_none_or(is_whole), "it must hold {prefix} and {suffix} once each, as in '<PRE>{prefix}<SUF>{suffix}<MID>'"),

@@ -12,9 +12,10 @@ use repoquarry_languages::Slot;
 use crate::{Error, LabelledRow, Result, Source};
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 14] = [
+const COLUMNS: [&str; 17] = [
     "id", "completion", "repo_id", "commit_sha", "assertion_type", "target_role", "slot",
     "committed_at", "target_above", "hard", "trivial", "lead", "commits_since_cut", "signature",
+    "test_file", "lineno", "col_offset",
 ];
 
 /// Visits the rows of one file from all threads.
@@ -54,7 +55,10 @@ fn labelled_row(path: &Path, source: Source, record: &Record<'_>) -> Result<Labe
         Some(&Cell::Flag(flag)) => Some(flag),
         _ => None,
     };
+    let number = |name| record.text(name)?.parse::<i64>().ok();
     let row = LabelledRow {
+        test_file: optional("test_file"),
+        position: number("lineno").zip(number("col_offset")),
         id: text("id")?.into(),
         repo_id: optional("repo_id").unwrap_or_else(|| "unknown".to_owned()),
         commit_sha: optional("commit_sha").unwrap_or_default(),

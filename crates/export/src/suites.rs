@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use repoquarry_dataset::Suite;
+use repoquarry_judge::{NotRun, Site};
 use repoquarry_labels::Role;
 use repoquarry_languages::Slot;
 use repoquarry_progress::Watcher;
@@ -42,6 +43,26 @@ pub struct LabelledRow {
     pub commits_since_cut: Option<u32>,
     /// For a docstring, its function's name and parameters, as `add(a, b)`.
     pub signature: Option<String>,
+    /// The assertion's file. An export of release 0.1.1 lacks it.
+    pub test_file: Option<String>,
+    /// Its line and column there.
+    pub position: Option<(i64, i64)>,
+}
+
+impl LabelledRow {
+    /// The assertion that a judge is to run, unless the row shows already that it cannot be.
+    pub fn site(&self) -> Result<Site, NotRun> {
+        let is_exception = match self.target_role {
+            _ if self.slot.language != Default::default() => return Err(NotRun::NotPython),
+            Some(Role::Exception) => true,
+            Some(Role::Expected) => false,
+            _ => return Err(NotRun::NotAnEquality),
+        };
+        let (test_file, position) =
+            self.test_file.clone().zip(self.position).ok_or(NotRun::NotFound)?;
+        let is_in_call = self.slot.place.part.is_in_call();
+        Ok(Site { test_file, position, target: self.target.clone(), is_in_call, is_exception })
+    }
 }
 
 /// The suites of a dataset or an export. Labels that a dataset lacks are worked out.
@@ -94,6 +115,14 @@ impl Suites {
     /// Whether the folder is an export, where a prediction continues `prompt` and not `prefix`.
     pub fn is_export(&self) -> bool {
         matches!(self.0, Folder::Export(..))
+    }
+
+    /// The URL of each repository, where that is known.
+    pub fn urls(&self) -> BTreeMap<String, String> {
+        match &self.0 {
+            Folder::Dataset(dataset) => dataset.urls(),
+            Folder::Export(_, manifest) => manifest.urls.clone(),
+        }
     }
 
     /// The settings of the export, if the folder is one.
@@ -188,7 +217,7 @@ fn checked_file(dir: &Path, manifest: &Manifest, suite: &str) -> Result<PathBuf>
 }
 
 /// Returns `None` for a docstring.
-fn labelled_row(example: &Example) -> Option<LabelledRow> {
+pub(crate) fn labelled_row(example: &Example) -> Option<LabelledRow> {
     let (row, labels, hard) = example.assertion?;
     let slot = row.slot().with_lead(row.language.lead(row.assertion_type, row.prefix));
     Some(LabelledRow {
@@ -203,6 +232,8 @@ fn labelled_row(example: &Example) -> Option<LabelledRow> {
         trivial: Some(labels.trivial),
         commits_since_cut: example.commits_since_cut.and_then(|it| it.try_into().ok()),
         signature: None,
+        test_file: Some(row.test_file.to_owned()),
+        position: row.position,
         hard,
         committed_at: row.commit.committed_at.map(str::to_owned),
     })

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod alternates;
+mod check_out;
 mod checkpoint;
 mod commit;
 mod context;

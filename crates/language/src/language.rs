@@ -139,6 +139,11 @@ pub trait Language: Sync {
     /// Whether a prediction, read up to where the target would end, has the target's syntax.
     fn matches(&self, prediction: Answer<'_>, target: Answer<'_>) -> bool;
 
+    /// A prediction up to where the target would end, written as a target is.
+    fn cut(&self, _prediction: Answer<'_>) -> Option<String> {
+        None
+    }
+
     /// The type of value that an answer is, such as `string`, or `None` if its syntax is broken.
     fn type_of(&self, _answer: Answer<'_>) -> Option<&'static str> {
         Some("expression")

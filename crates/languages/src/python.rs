@@ -150,6 +150,10 @@ impl Language for Python {
         python::opens_with_assertion(text)
     }
 
+    fn cut(&self, prediction: Answer<'_>) -> Option<String> {
+        python::cut(prediction)
+    }
+
     fn answer_in(&self, code: &str, place: Place, lead: Option<u64>) -> Option<String> {
         python::answer_in(code, place, lead)
     }

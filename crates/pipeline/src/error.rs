@@ -29,6 +29,9 @@ pub enum Error {
     NoEmbeddings,
     #[error("Slurm: {0}")]
     Slurm(String),
+    /// Tests cannot be run on this machine.
+    #[error(transparent)]
+    Environment(repoquarry_environments::Error),
     #[error("cannot start threads: {0}; try a lower --jobs")]
     Threads(String),
     /// A download failed. That stops a build only when the disk is full.
@@ -40,7 +43,7 @@ pub enum Error {
     Dataset(#[from] repoquarry_dataset::Error),
     #[error(transparent)]
     Report(#[from] repoquarry_audit::Error),
-    #[error("the build was cancelled; the tasks that finished are cached for the next run")]
+    #[error("the work was cancelled; the tasks that finished are cached for the next run")]
     Cancelled,
 }
 
@@ -86,6 +89,17 @@ impl From<repoquarry_slurm::Error> for Error {
             }
             Cancelled => Self::Cancelled,
             other => Self::Slurm(other.to_string()),
+        }
+    }
+}
+
+impl From<repoquarry_environments::Error> for Error {
+    fn from(error: repoquarry_environments::Error) -> Self {
+        use repoquarry_environments::Error::{Disk, Sandbox};
+        match error {
+            Sandbox(repoquarry_sandbox::Error::Cancelled(_)) => Self::Cancelled,
+            Disk(error) => Self::Disk(error),
+            other => Self::Environment(other),
         }
     }
 }

@@ -39,7 +39,8 @@ mod graph;
 
 mod build;
 
-// What `export` shares with a build.
+// What `export` and `score` share with a build.
+mod execution;
 mod tokenizer;
 
 pub use repoquarry_extract::RuleSet;
@@ -52,6 +53,7 @@ pub use address_space::fit_address_space;
 pub use build::{Build, Outcome};
 pub use cache::{Cleaned, Cleaning, Holding};
 pub use error::{Error, Result};
+pub use execution::{Execution, run_tests};
 pub use graph::{Graph, Node};
 pub use run::run_tasks;
 pub use tokenizer::{FoundTokenizer, find_tokenizer};

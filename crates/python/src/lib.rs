@@ -40,8 +40,8 @@ mod unfinished;
 pub use repoquarry_language::{Assertion, DecodeError, Documented, Fault, Problem, Scan};
 
 pub use answers::{
-    answer_in, lead, lead_digest, matches, opens_with_assertion, opens_with_prose, target_above,
-    type_of,
+    answer_in, cut, lead, lead_digest, matches, opens_with_assertion, opens_with_prose,
+    target_above, type_of,
 };
 pub use claims::{claims, stored_claim, target_digest, variables};
 pub use decode::decode;

@@ -17,5 +17,5 @@ pub use reply::Reading;
 pub use scores::{Miss, Scores};
 pub use summary::{
     Difference, Estimate, FORMAT_VERSION, Group, HardRows, Labels, Metrics, Report, Resampled,
-    RunReport, Samples, Scoreboard, SuiteReport, Task,
+    RunReport, Runnable, Samples, Scoreboard, SuiteReport, Task,
 };

@@ -31,6 +31,10 @@ pub struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
+    /// The answer alone, written as a target is, if it is whole.
+    pub fn answer(&self) -> Option<String> {
+        self.slot.language.cut(crate::exact::answer(self).filter(|_| self.has_answer)?)
+    }
     /// Reads a model's raw text.
     pub fn of(slot: Slot, prediction: &'a str) -> Self {
         let (prediction, language) = (within_limit(prediction), slot.language);

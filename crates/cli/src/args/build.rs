@@ -99,7 +99,7 @@ pub(crate) struct Request {
     embed_model: Option<String>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 #[command(next_help_heading = "Execution")]
 pub(crate) struct Execution {
     /// Threads [default: one for each core]

@@ -8,7 +8,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use repoquarry_evaluate::{Options, Run};
 use repoquarry_export::{Format, Settings, Source, Style};
 
+use super::build::Execution;
 use super::positive;
+use crate::caller::Worker;
+use crate::commands::evaluation::Testing;
 
 const SELECTION: &str = "Choosing evaluation rows";
 
@@ -60,6 +63,9 @@ pub(crate) struct ExportArgs {
     /// Only rows committed on this day or later, such as 2025-04-01
     #[arg(long, value_name = "DATE", help_heading = SELECTION)]
     since: Option<String>,
+    /// Only rows whose test can be run and passes, which this finds out in a sandbox
+    #[arg(long, help_heading = SELECTION)]
+    runnable: bool,
     /// The first N rows of each commit; the Code2LoRA paper scores 8
     #[arg(long, value_name = "N", value_parser = positive, help_heading = SELECTION)]
     per_commit: Option<usize>,
@@ -73,6 +79,39 @@ pub(crate) struct ExportArgs {
     /// The seed of those samples
     #[arg(long, value_name = "N", default_value_t = Settings::default().seed, help_heading = SELECTION)]
     seed: u64,
+    #[command(flatten)]
+    pub(crate) testing: TestingArgs,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Running tests")]
+pub(crate) struct TestingArgs {
+    /// Where a repository is, if not at the manifest's URL; repeatable
+    #[arg(long = "repo", value_name = "ID=PATH")]
+    repos: Vec<String>,
+    /// A list of such repositories; repeatable
+    #[arg(long, value_name = "FILE")]
+    repos_from: Vec<PathBuf>,
+    /// A TOML file with the Python, extras, packages, variables or pytest arguments of some repositories
+    #[arg(long, value_name = "FILE")]
+    environments: Option<PathBuf>,
+    /// Run other people's code without a sandbox; only for use inside one
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Where clones, environments and verdicts are kept [default: the user's cache folder]
+    #[arg(long, value_name = "DIR")]
+    cache_dir: Option<PathBuf>,
+    #[command(flatten)]
+    execution: Execution,
+}
+
+impl TestingArgs {
+    pub(crate) fn request(&self, worker: Worker) -> Testing {
+        let mut options = self.execution.clone().added_to(Default::default(), worker);
+        (options.repos, options.repos_from) = (self.repos.clone(), self.repos_from.clone());
+        options.cache_dir.clone_from(&self.cache_dir);
+        Testing { options, environments: self.environments.clone(), no_sandbox: self.no_sandbox }
+    }
 }
 
 impl ExportArgs {
@@ -86,6 +125,7 @@ impl ExportArgs {
         settings.style = self.style;
         settings.fim_template.clone_from(&self.fim_template);
         settings.hold_out = self.hold_out;
+        settings.runnable = self.runnable;
         settings.hard = self.hard;
         settings.since.clone_from(&self.since);
         settings.per_commit = self.per_commit;
@@ -113,6 +153,9 @@ pub(crate) struct ScoreArgs {
     /// Score only the rows that have a prediction; otherwise the rest count as wrong
     #[arg(long)]
     partial: bool,
+    /// Also run each row's test with the prediction in it, in a sandbox
+    #[arg(long)]
+    pub(crate) execute: bool,
     /// Print JSON
     #[arg(long)]
     pub(crate) json: bool,
@@ -128,6 +171,8 @@ pub(crate) struct ScoreArgs {
     /// Print no progress
     #[arg(long, short)]
     pub(crate) quiet: bool,
+    #[command(flatten)]
+    pub(crate) testing: TestingArgs,
 }
 
 impl ScoreArgs {

@@ -32,7 +32,7 @@ pub(crate) enum Command {
         #[arg(long, conflicts_with = "format")]
         dot: bool,
         #[command(flatten)]
-        request: Request,
+        request: Box<Request>,
     },
     /// Write a commented recipe, dataset.toml
     #[command(after_help = examples::INIT)]
@@ -61,10 +61,10 @@ pub(crate) enum Command {
     Show(ShowArgs),
     /// Write a dataset as prompts and completions, for trainers and evaluation harnesses
     #[command(after_help = examples::EXPORT)]
-    Export(ExportArgs),
+    Export(Box<ExportArgs>),
     /// Score models' predictions, with intervals and baselines
     #[command(after_help = examples::SCORE)]
-    Score(ScoreArgs),
+    Score(Box<ScoreArgs>),
     /// Print a shell's completion script
     #[command(after_help = examples::COMPLETIONS)]
     Completions {
@@ -74,6 +74,9 @@ pub(crate) enum Command {
     /// Run one element of a Slurm job array
     #[command(hide = true)]
     RunTasks { plan: PathBuf, index: usize, count: usize },
+    /// Run one element of a Slurm job array of tests
+    #[command(hide = true)]
+    RunTests { plan: PathBuf, index: usize, count: usize },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

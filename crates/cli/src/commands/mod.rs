@@ -16,7 +16,7 @@ pub(crate) fn run(command: Command, worker: Worker) -> Result<u8, Error> {
     let is_success = match command {
         Command::BuildDataset(args) => build::build_dataset(*args, worker),
         Command::Graph { request, format, dot } => {
-            build::graph(request, dot || format == GraphFormat::Dot)
+            build::graph(*request, dot || format == GraphFormat::Dot)
         }
         Command::RunTasks { plan, index, count } => build::run_tasks(&plan, index, count),
         Command::Init { dir, from } => setup::init(&dir, from.as_deref()).map(worked),
@@ -26,8 +26,11 @@ pub(crate) fn run(command: Command, worker: Worker) -> Result<u8, Error> {
         Command::Verify(args) => tables::verify(&args),
         Command::Stats(args) => tables::stats(&args).map(worked),
         Command::Show(args) => tables::show(&args).map(worked),
-        Command::Export(args) => evaluation::export(&args).map(worked),
-        Command::Score(args) => evaluation::score(&args).map(worked),
+        Command::Export(args) => evaluation::export(&args, worker).map(worked),
+        Command::Score(args) => evaluation::score(&args, worker).map(worked),
+        Command::RunTests { plan, index, count } => {
+            evaluation::run_tests(&plan, index, count).map(worked)
+        }
     }?;
     Ok(if is_success { SUCCEEDED } else { FAILED })
 }

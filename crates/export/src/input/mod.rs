@@ -5,6 +5,7 @@ mod context;
 mod hold_out;
 mod training;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use foldhash::HashMap;
@@ -93,6 +94,12 @@ impl Dataset {
         };
         self.training.find_cuts(&self.parts)?;
         Ok(())
+    }
+
+    /// The URL of each repository, where the manifest has one.
+    pub(crate) fn urls(&self) -> BTreeMap<String, String> {
+        let repositories = self.folder.manifest.iter().flat_map(|it| &it.repositories);
+        repositories.filter_map(|it| Some((it.id.clone(), it.url.clone()?))).collect()
     }
 
     /// The suites that get a file in an export, even an empty one.

@@ -65,6 +65,9 @@ pub(super) fn columns(settings: &Settings) -> Vec<Column> {
             Text("target_above", |row| row.target_above.as_deref()),
             Text("lead", |row| row.lead),
             Number("commits_since_cut", |row| row.example.commits_since_cut),
+            Text("test_file", |row| Some(row.example.assertion?.0.test_file)),
+            Number("lineno", |row| Some(row.example.assertion?.0.position?.0)),
+            Number("col_offset", |row| Some(row.example.assertion?.0.position?.1)),
         ]),
     }
     columns

@@ -4,15 +4,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::{CLONES, RESULTS, RUNS, SAMPLE, SLURM, TABLES, scratch};
+use super::{CLONES, ENVIRONMENTS, RESULTS, RUNS, SAMPLE, SLURM, TABLES, scratch};
 use crate::files;
 
 /// What the items are called, in the order in which they are shown.
-pub(super) const KINDS: [&str; 5] =
-    ["clones", "results of tasks", "parts of tables", "Slurm scripts and logs", "other files"];
+pub(super) const KINDS: [&str; 6] = [
+    "clones",
+    "results of tasks",
+    "parts of tables",
+    "Slurm scripts and logs",
+    "other files",
+    "environments of tests",
+];
 
 /// Each folder, with the number of its kind and how many levels down its items are.
-const FOLDERS: [(&str, usize, usize); 7] = [
+const FOLDERS: [(&str, usize, usize); 8] = [
+    (ENVIRONMENTS, 5, 1),
     (CLONES, 0, 1),
     (RESULTS, 1, 2),
     (RUNS, 1, 2),

@@ -31,6 +31,7 @@ use crate::files;
 const ROOT: &str = "repoquarry-v1";
 const LOCK_FILE: &str = "lock";
 const CLONES: &str = "clones";
+const ENVIRONMENTS: &str = "environments";
 const RESULTS: &str = "results";
 const RUNS: &str = "runs";
 const SAMPLE: &str = "sample";
@@ -62,6 +63,11 @@ impl Cache {
 
     pub(crate) fn clones(&self) -> PathBuf {
         self.root.join(CLONES)
+    }
+
+    /// Each item there is an environment, one repository's downloads, or the Pythons that uv fetched.
+    pub(crate) fn environments(&self) -> PathBuf {
+        self.root.join(ENVIRONMENTS)
     }
 
     pub(crate) fn sample(&self) -> PathBuf {

@@ -12,7 +12,7 @@ use repoquarry_recipe::Executor;
 
 use self::runner::Runner;
 pub use self::slurm::run_tasks;
-pub(crate) use self::slurm::wait_for_earlier_build;
+pub(crate) use self::slurm::{granted_threads, read_plan, save_plan, wait_for_earlier_build};
 use crate::environment::Environment;
 use crate::error::Result;
 use crate::mend::clone_again;

@@ -2,6 +2,7 @@
 //!
 //! Nodes put their results in the shared cache, and the submitting build reads them from there.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use repoquarry_disk::At;
 use repoquarry_progress::{Callback, Event, Observer, Watcher};
 use repoquarry_recipe::{Config, Executor};
 use repoquarry_slurm::Array;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::runner::Runner;
@@ -25,11 +27,59 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What `plan.json` holds.
 #[derive(Serialize, Deserialize)]
-struct SavedPlan {
+struct SavedPlan<T> {
     version: String,
     cache_dir: PathBuf,
+    #[serde(flatten)]
+    work: T,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sources {
     setup: Setup,
     sources: Vec<SourcePlan>,
+}
+
+/// Saves some work in a new folder, and returns the file and the command that runs a share of it.
+pub(crate) fn save_plan(
+    config: &Config,
+    cache: &Cache,
+    subcommand: &str,
+    work: impl Serialize,
+) -> Result<(PathBuf, Vec<OsString>)> {
+    let plan_file = new_run_folder(cache)?.join("plan.json");
+    let saved =
+        SavedPlan { version: VERSION.to_owned(), cache_dir: config.cache_dir.clone(), work };
+    let json = serde_json::to_vec_pretty(&saved).map_err(|error| {
+        Error::Slurm(format!("cannot write the plan ({error}); rename that path"))
+    })?;
+    repoquarry_disk::replace(&plan_file, &json, true)?;
+    let mut command = vec![config.worker.clone().into()];
+    command.extend_from_slice(&config.worker_args);
+    command.extend([subcommand.into(), plan_file.clone().into()]);
+    Ok((plan_file, command))
+}
+
+/// Returns the cache's folder and the work.
+pub(crate) fn read_plan<T: DeserializeOwned>(plan: &Path) -> Result<(PathBuf, T)> {
+    let json = fs::read(plan).map_err(|error| invalid(plan, error))?;
+    let SavedPlan { version, cache_dir, work } =
+        serde_json::from_slice(&json).map_err(|error| invalid(plan, error))?;
+    match version == VERSION {
+        true => Ok((cache_dir, work)),
+        false => Err(invalid(plan, format_args!("it is for version {version}, not {VERSION}"))),
+    }
+}
+
+fn invalid(plan: &Path, cause: impl std::fmt::Display) -> Error {
+    let cause = format!("{cause}; every node needs the same cache and program, at the same paths");
+    Error::Input { path: plan.to_owned(), cause }
+}
+
+/// The cores that Slurm gave this element.
+pub(crate) fn granted_threads() -> usize {
+    let granted = std::env::var("SLURM_CPUS_PER_TASK").or(std::env::var("SLURM_CPUS_ON_NODE"));
+    granted.ok().and_then(|cpus| cpus.parse().ok()).unwrap_or(1)
 }
 
 /// An array outlives the build that submitted it. Waiting for it keeps its work from being done twice.
@@ -49,25 +99,14 @@ pub(super) fn submit(
     pending: Vec<&mut SourcePlan>,
 ) -> Result<()> {
     let Environment { config, watcher, cache, .. } = environment;
-    let folder = new_run_folder(cache)?;
-    let plan_file = folder.join("plan.json");
-    let saved = SavedPlan {
-        version: VERSION.to_owned(),
-        cache_dir: config.cache_dir.clone(),
+    let sources = Sources {
         setup: setup.clone(),
-        sources: pending.iter().map(|planned| (**planned).clone()).collect(),
+        sources: pending.iter().map(|it| (**it).clone()).collect(),
     };
-    let json = serde_json::to_vec_pretty(&saved).map_err(|error| {
-        Error::Slurm(format!("cannot write the plan ({error}); rename that path"))
-    })?;
-    repoquarry_disk::replace(&plan_file, &json, true)?;
-
+    let (plan_file, command) = save_plan(config, cache, "run-tasks", sources)?;
     watcher.hear(Event::Stage { name: "mine on Slurm", tasks: 1 });
-    let mut command = vec![config.worker.clone().into()];
-    command.extend_from_slice(&config.worker_args);
-    command.extend(["run-tasks".into(), plan_file.clone().into()]);
     let name = array_name(config);
-    let array = Array::new(&name, &folder, command, pending.len());
+    let array = Array::new(&name, plan_file.parent().unwrap_or(&plan_file), command, pending.len());
     let embeds = |planned: &&mut SourcePlan| {
         planned.tasks.iter().any(|task| task.is(&Embed) && task.result.is_none())
     };
@@ -88,18 +127,7 @@ pub(super) fn submit(
 
 /// Runs element `index` of the `count` in a Slurm array, and says whether all its tasks worked.
 pub fn run_tasks(plan: &Path, index: usize, count: usize, observer: Observer<'_>) -> Result<bool> {
-    let invalid = |cause: &dyn std::fmt::Display| Error::Input {
-        path: plan.to_owned(),
-        cause: format!("{cause}; every node needs the same cache and program, at the same paths"),
-    };
-    let json = fs::read(plan).map_err(|error| invalid(&error))?;
-    let SavedPlan { version, cache_dir, setup, sources } =
-        serde_json::from_slice(&json).map_err(|error| invalid(&error))?;
-    if version != VERSION {
-        return Err(invalid(&format_args!("it is for version {version}, not {VERSION}")));
-    }
-    let granted = std::env::var("SLURM_CPUS_PER_TASK").or(std::env::var("SLURM_CPUS_ON_NODE"));
-    let threads = granted.ok().and_then(|cpus| cpus.parse().ok()).unwrap_or(1);
+    let ((cache_dir, Sources { setup, sources }), threads) = (read_plan(plan)?, granted_threads());
     let watcher: &dyn Watcher = &Callback::new(observer);
     let (cache, tools) = (Cache::open(&cache_dir, watcher)?, LoadedTools::default());
     let runner = Runner::new(&setup, &cache, &tools, threads, watcher)?;
@@ -108,7 +136,7 @@ pub fn run_tasks(plan: &Path, index: usize, count: usize, observer: Observer<'_>
         // A program with other parsers must not store its results under this plan's keys.
         let mut tasks = planned.tasks.iter();
         if tasks.any(|it| it.kind.inputs(&setup, &planned.source).as_ref() != Some(&it.inputs)) {
-            return Err(invalid(&"it was made by another build of repoquarry"));
+            return Err(invalid(plan, "it was made by another build of repoquarry"));
         }
         planned.look_up_results(&cache, &setup);
         runner.complete(&mut planned)?;

@@ -20,6 +20,13 @@ pub fn matches(prediction: Answer<'_>, target: Answer<'_>) -> bool {
     read(prediction.place, &guess, limit).is_some_and(|guess| guess.same_as(&answer))
 }
 
+/// A prediction up to where the target would end, written as a target is.
+pub fn cut(Answer { place, text }: Answer<'_>) -> Option<String> {
+    let tokens = read(place, text, usize::MAX)?.tokens;
+    let closer = if place.part.is_in_call() { ")" } else { "" };
+    Some([&text[tokens.first()?.start..tokens.last()?.end()], closer].concat())
+}
+
 /// The type of value that an answer is, or `None` if it is no whole expression.
 pub fn type_of(answer: Answer<'_>) -> Option<&'static str> {
     read(answer.place, answer.text, usize::MAX)?.type_name()

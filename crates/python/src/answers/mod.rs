@@ -7,5 +7,5 @@ mod expression;
 mod reply;
 
 pub use above::target_above;
-pub use exact::{matches, type_of};
+pub use exact::{cut, matches, type_of};
 pub use reply::{answer_in, lead, lead_digest, opens_with_assertion, opens_with_prose};

@@ -69,6 +69,7 @@ pub(super) fn estimate(
         rouge_l: named("rouge_l"),
         google_style: named("google_style"),
         arguments_match: named("arguments_match"),
+        passes: None,
     };
     Some((all.rows, metrics))
 }

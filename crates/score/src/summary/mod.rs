@@ -8,7 +8,7 @@ mod sums;
 
 pub use report::{
     Difference, Estimate, FORMAT_VERSION, Group, HardRows, Metrics, Report, Resampled, RunReport,
-    SuiteReport,
+    Runnable, SuiteReport,
 };
 pub use samples::{Samples, Task};
 pub use scoreboard::{Labels, Scoreboard};

@@ -65,6 +65,12 @@ pub struct SuiteReport {
     /// If every row has several samples, the unbiased pass@k by k.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub pass_at: BTreeMap<String, Estimate>,
+    /// If the tests were run, more about the rows that `passes` is over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runnable: Option<Runnable>,
+    /// If the tests were run, how many rows of each repository were not, by reason.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub not_run: BTreeMap<String, BTreeMap<String, u64>>,
     /// How it differs from the first earlier run with which it shares rows of this suite.
     pub difference: Option<Difference>,
     /// How it differs from the other earlier runs among the first four.
@@ -97,6 +103,67 @@ pub struct Metrics {
     /// The share that names exactly the function's arguments.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arguments_match: Option<Estimate>,
+    /// If the tests were run, the share of the runnable rows whose test passes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passes: Option<Estimate>,
+}
+
+/// The rows whose tests can be run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Runnable {
+    /// How many were scored.
+    pub rows: u64,
+    /// What the intervals of `passes` are over.
+    pub resampled: Resampled,
+    /// Their exact match.
+    pub exact_match: Estimate,
+    /// The share of them that passes without being an exact match.
+    pub only_passes: f64,
+    /// `passes` on the hard rows among them, if there are any.
+    pub hard_passes: Option<Estimate>,
+    /// If every row has several samples, the unbiased pass@k of `passes`, by k.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pass_at: BTreeMap<String, Estimate>,
+}
+
+impl Report {
+    /// Adds `passes`, from a report on the same entrants whose rows are [`Samples::of_test`](crate::Samples::of_test).
+    pub fn add_passes(&mut self, tests: Self) {
+        let entrants = self.runs.iter_mut().chain(&mut self.baselines);
+        for (entrant, mut tested) in entrants.zip(tests.runs.into_iter().chain(tests.baselines)) {
+            for (suite, tested) in entrant
+                .suites
+                .iter_mut()
+                .filter_map(|(name, it)| Some((it, tested.suites.remove(name)?)))
+            {
+                let Metrics {
+                    resampled,
+                    exact_match: passes,
+                    bleu: exact_match,
+                    edit_similarity: only_passes,
+                    ..
+                } = tested.metrics;
+                suite.metrics.passes = Some(passes);
+                for difference in suite.difference.iter_mut().chain(&mut suite.other_differences) {
+                    let same = tested
+                        .difference
+                        .iter()
+                        .chain(&tested.other_differences)
+                        .find(|it| it.from == difference.from);
+                    difference.metrics.passes = same.map(|it| it.metrics.exact_match);
+                }
+                suite.runnable = Some(Runnable {
+                    rows: tested.rows,
+                    resampled,
+                    exact_match,
+                    only_passes: only_passes.map_or(0.0, |it| it.mean),
+                    hard_passes: tested.hard.map(|it| it.exact_match),
+                    pass_at: tested.pass_at,
+                });
+            }
+        }
+    }
 }
 
 /// One metric over one set of rows.

@@ -49,6 +49,11 @@ impl Samples {
         Self { totals, count: 1, ..Self::default() }
     }
 
+    /// One prediction whose test was run. `passes` takes the first place, which has pass@k and hard rows.
+    pub fn of_test(passes: bool, exact_match: bool) -> Self {
+        Self::one([passes, false, passes && !exact_match, exact_match, false].map(f64::from))
+    }
+
     /// Notes the way in which its one prediction is wrong.
     #[must_use]
     pub fn with_miss(mut self, miss: Miss) -> Self {

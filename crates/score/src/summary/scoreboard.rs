@@ -233,6 +233,8 @@ impl Scoreboard {
                 .unwrap_or_default(),
             rows,
             missing: suite.rows - given,
+            runnable: None,
+            not_run: BTreeMap::new(),
             metrics,
             hard,
             by_role: groups(self.task, by_role),

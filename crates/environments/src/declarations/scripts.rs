@@ -1,0 +1,103 @@
+//! Finds declarations in files that are programs: `setup.py`, test runners and the jobs of CI.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Declarations, Files, Purpose};
+
+macro_rules! pattern {
+    ($text:literal) => {{
+        static PATTERN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new($text).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+
+const DJANGO: &str = "DJANGO_SETTINGS_MODULE";
+
+pub(super) fn is_django_settings(path: &str) -> bool {
+    path.ends_with("settings.py") && path.contains("test")
+}
+
+impl Declarations {
+    pub(super) fn read_scripts(&mut self, files: &Files) {
+        if let Some(setup) = files.get("setup.py") {
+            self.read_setup(setup);
+        }
+        for (path, text) in files.iter().filter(|it| !is_django_settings(it.0)) {
+            let settings = pattern!(
+                r#"(?:DJANGO_SETTINGS_MODULE['"\]]*\s*[=:,]|--settings[= ]|--ds[= ])\s*['"]?([\w.]+)"#
+            );
+            if let Some(found) = settings.captures(text) {
+                // What `manage.py` names is often meant for production.
+                let known =
+                    self.variables.entry(DJANGO.to_owned()).or_insert_with(|| found[1].to_owned());
+                if !known.contains("test") && path != "manage.py" {
+                    *known = found[1].to_owned();
+                }
+            }
+            if ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"].contains(&&**path) {
+                let kept = pattern!(
+                    r"--(?:import-mode|asyncio-mode|dc)[= ]\w+|-p ?pytester|--no-?migrations"
+                );
+                self.pytest_args.extend(
+                    kept.find_iter(text).flat_map(|it| it.as_str().split(' ')).map(str::to_owned),
+                );
+            } else if !path.ends_with(".txt") {
+                self.read_commands(files, text);
+            }
+        }
+        let module = files
+            .iter()
+            .find(|(path, text)| is_django_settings(path) && text.contains("INSTALLED_APPS"));
+        if let Some((path, _)) = module {
+            self.variables
+                .entry(DJANGO.to_owned())
+                .or_insert_with(|| path.trim_end_matches(".py").replace('/', "."));
+        }
+    }
+
+    /// Building the package tells its requirements and extras, but not `tests_require`.
+    fn read_setup(&mut self, setup: &str) {
+        self.is_package = true;
+        let lines = setup
+            .lines()
+            .map(str::trim)
+            .filter(|it| !it.to_lowercase().contains("version") && !it.contains("::"));
+        self.build.extend(lines.map(str::to_owned));
+        if let Some(found) = pattern!(r#"python_requires\s*=\s*['"]([^'"]+)"#).captures(setup) {
+            self.python = found[1].to_owned();
+        }
+        if let Some(found) = pattern!(r#"\bname\s*=\s*['"]([\w.-]+)['"]"#).captures(setup) {
+            self.name.get_or_insert_with(|| found[1].to_owned());
+        }
+        let lists = pattern!(
+            r#"(?i)(\w*(?:require|deps|dependencies)\w*)['"]?\s*[=:]\s*[\[(]((?:\s*(?:#.*|"[^"]*"|'[^']*'|,))*)\s*[\])]"#
+        );
+        for list in lists.captures_iter(setup) {
+            let purpose = if list[1].eq_ignore_ascii_case("install_requires") {
+                Purpose::Running
+            } else {
+                Purpose::of(&list[1])
+            };
+            for found in pattern!(r#"#.*|"([^"]*)"|'([^']*)'"#).captures_iter(&list[2]) {
+                self.add(purpose, found.get(1).or(found.get(2)).map_or("", |it| it.as_str()));
+            }
+        }
+    }
+
+    /// It is unknown which job of CI a command belongs to, so its packages are only a last resort.
+    fn read_commands(&mut self, files: &Files, text: &str) {
+        for command in
+            pattern!(r"pip3? install ([^\n&;|#]*)|session\.install\(([^)]*)\)").captures_iter(text)
+        {
+            let words =
+                command.get(1).or(command.get(2)).map_or("", |it| it.as_str()).split_whitespace();
+            for word in words.map(|it| it.trim_matches(['"', '\'', ','])) {
+                let purpose = if word.starts_with(".[") { Purpose::Tests } else { Purpose::Other };
+                self.add_line(files, "", word, purpose, 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+use super::Declarations;
+
+fn read(files: &[(&str, &str)]) -> Declarations {
+    assert!(files.iter().all(|it| Declarations::is_read(it.0)));
+    Declarations::read(
+        &files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect(),
+    )
+}
+
+#[test]
+fn test_dependencies_are_found_wherever_projects_declare_them() {
+    for files in [
+        &[("setup.py", "setup(tests_require=[\n  'mock>=1',  # 'not'\n  \"flake8\"])")][..],
+        &[("setup.cfg", "[options]\ntests_require =\n    mock>=1\n")],
+        &[
+            (
+                "tox.ini",
+                "[testenv]\ndeps =\n  -r{toxinidir}/req/a.txt\n  py27: six\n[testenv:docs]\ndeps = x",
+            ),
+            ("req/a.txt", "mock>=1 # why"),
+        ],
+        &[
+            (
+                "requirements/dev.txt",
+                "\u{feff}-r ../requirements-b.txt\r\n--index-url https://x\r\n",
+            ),
+            ("requirements-b.txt", "mock>=1 \\\n --hash=x"),
+        ],
+        &[(
+            "pyproject.toml",
+            "[dependency-groups]\ndev = [{include-group = 'a'}]\na = ['mock>=1']\ndocs = ['x']",
+        )],
+        &[("pyproject.toml", "[tool.poetry.group.test.dependencies]\nmock = {version = '>=1'}")],
+        &[("pyproject.toml", "[tool.hatch.envs.default]\ndependencies = ['mock>=1']")],
+        &[("Pipfile", "[dev-packages]\nmock = '>=1'")],
+    ] {
+        assert_eq!(Vec::from_iter(read(files).for_tests), ["mock>=1"], "{files:?}");
+    }
+}
+
+#[test]
+fn poetrys_ranges_become_standard_ones() {
+    let found = read(&[(
+        "pyproject.toml",
+        "[tool.poetry.dependencies]\npython = '>=3.9,<3.12'\na = '^1.2'\nb = '^0.3.1'\nc = '~2.1.4'\nd = '2'\ne = {git = 'x'}",
+    )]);
+    assert_eq!(found.minors(), 9..=11);
+    assert_eq!(
+        Vec::from_iter(found.for_running),
+        ["a>=1.2,==1.*", "b>=0.3.1,==0.3.*", "c>=2.1.4,==2.1.*", "d==2"]
+    );
+}
+
+#[test]
+fn djangos_settings_are_those_for_tests() {
+    let module =
+        |files| read(files).variables.get("DJANGO_SETTINGS_MODULE").cloned().unwrap_or_default();
+    let manage = ("manage.py", "os.environ.setdefault('DJANGO_SETTINGS_MODULE', 'site.settings')");
+    let (with_flag, unnamed) = (
+        [manage, ("tox.ini", "commands = django-admin test --settings=t.s")],
+        [("tests/settings.py", "INSTALLED_APPS = []")],
+    );
+    assert_eq!(
+        [&[manage][..], &with_flag, &unnamed].map(module),
+        ["site.settings", "t.s", "tests.settings"]
+    );
+}
+
+#[test]
+fn a_new_version_of_the_project_declares_the_same() {
+    let [old, new] = ["1", "2"]
+        .map(|it| read(&[("setup.py", &format!("setup(\n version='{it}',\n name='a')"))]));
+    assert_eq!(old, new);
+}

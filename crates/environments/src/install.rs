@@ -1,0 +1,246 @@
+//! Installs a plan's packages with uv, in the sandbox.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::Duration;
+use std::{env, fs};
+
+use repoquarry_disk::At;
+use repoquarry_progress::Watcher;
+use repoquarry_sandbox::{Ending, Finished, Job, Sandbox};
+
+use crate::declarations::{Purpose, is_tool, name_of};
+use crate::{Environment, Error, Plan, Result, Uv};
+
+/// The user's variables that a package index needs, by how their names start.
+#[rustfmt::skip]
+const INDEX_VARIABLES: [&str; 13] = [
+    "UV_INDEX", "UV_DEFAULT_INDEX", "UV_EXTRA_INDEX_URL", "UV_INSECURE_HOST", "UV_NATIVE_TLS",
+    "UV_SYSTEM_CERTS", "UV_HTTP_", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR",
+];
+/// Tools that read the version from git take these where there is no history.
+const VERSION_VARIABLES: [&str; 3] =
+    ["PDM_BUILD_SCM_VERSION", "POETRY_DYNAMIC_VERSIONING_BYPASS", "UV_DYNAMIC_VERSIONING_BYPASS"];
+const VERSION: &str = "999.0.0";
+
+impl Uv {
+    /// Makes an environment in `folder`, which holds only a checkout of the project, as `project`.
+    /// `downloads` is uv's cache, and must not be shared with another project.
+    pub fn install(
+        &self,
+        plan: &Plan,
+        folder: &Path,
+        downloads: &Path,
+        sandbox: &Sandbox,
+        watcher: &dyn Watcher,
+    ) -> Result<Environment> {
+        fs::create_dir_all(downloads).at(downloads)?;
+        let name = plan.declarations.name.as_deref().unwrap_or("project");
+        let description = format!("Metadata-Version: 2.1\nName: {name}\nVersion: {VERSION}\n");
+        // The file is new, so that no link in the checkout is followed.
+        if let Ok(mut file) = fs::File::create_new(folder.join("project/PKG-INFO")) {
+            std::io::Write::write_all(&mut file, description.as_bytes()).at(folder)?;
+        }
+        let installer =
+            Installer { plan, job: self.job(plan, folder, downloads), sandbox, watcher };
+        installer.require(&[
+            "venv",
+            "--no-project",
+            "--python",
+            &plan.python.program.to_string_lossy(),
+            "venv",
+        ])?;
+        installer.install()
+    }
+
+    fn job(&self, plan: &Plan, folder: &Path, downloads: &Path) -> Job {
+        let mut job = Job::new(&self.program, folder);
+        (job.has_network, job.time) = (true, Duration::from_secs(900));
+        job.reads = [plan.python.folders(), vec![self.program.clone()]].concat();
+        job.writes.push(downloads.to_owned());
+        if let Some(index) =
+            env::var_os("PIP_INDEX_URL").filter(|_| env::var_os("UV_INDEX_URL").is_none())
+        {
+            job.private_variables.insert("UV_DEFAULT_INDEX".into(), index);
+        }
+        for (name, value) in env::vars_os() {
+            let upper = name.to_string_lossy().to_uppercase();
+            if INDEX_VARIABLES.iter().any(|it| upper.starts_with(it)) {
+                job.reads.extend(
+                    Some(value.clone().into())
+                        .filter(|_| upper.starts_with("SSL_") && Path::new(&value).is_absolute()),
+                );
+                job.private_variables.insert(name, value);
+            }
+        }
+        VERSION_VARIABLES.into_iter().for_each(|name| job.set(name, VERSION));
+        job.set("UV_CACHE_DIR", downloads);
+        job.set("VIRTUAL_ENV", folder.join("venv"));
+        job.set("UV_EXCLUDE_NEWER", format!("{}T23:59:59Z", plan.day));
+        job.set("UV_LINK_MODE", "copy");
+        job.set("UV_NO_CONFIG", "1");
+        job.set("UV_PYTHON_DOWNLOADS", "never");
+        job
+    }
+}
+
+struct Installer<'a> {
+    plan: &'a Plan,
+    job: Job,
+    sandbox: &'a Sandbox,
+    watcher: &'a dyn Watcher,
+}
+
+/// What `project.py` prints.
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
+struct Project {
+    name: String,
+    /// Each requirement, with its extra or `""`.
+    requirements: Vec<(String, String)>,
+    roots: Vec<String>,
+    packages: Vec<String>,
+}
+
+impl Installer<'_> {
+    fn install(&self) -> Result<Environment> {
+        let Plan { declarations, settings, missing, .. } = self.plan;
+        let mut left_out = Vec::new();
+        self.ask("files")?;
+        if declarations.is_package && !self.installs(&["--no-deps"], ["./project"])? {
+            // A `setup.py` may import the project, and so what that needs.
+            let tools = ["setuptools".to_owned(), "wheel".to_owned()];
+            self.install_most(declarations.for_running.iter().chain(&tools).collect())?;
+            if !self.installs(&["--no-deps", "--no-build-isolation"], ["./project"])? {
+                left_out.push("the project itself".to_owned());
+            }
+        }
+        let project = self.ask("describe")?;
+        let (mut wanted, mut others) = (Vec::new(), Vec::from_iter(&declarations.others));
+        for (extra, requirement) in &project.requirements {
+            match Purpose::of(extra) {
+                _ if extra.is_empty() || settings.extras.contains(extra) => {
+                    wanted.push(requirement)
+                }
+                _ if is_tool(requirement) => others.push(requirement),
+                Purpose::Tests => wanted.push(requirement),
+                _ if declarations.extras.contains(extra) => wanted.push(requirement),
+                _ => others.push(requirement),
+            }
+        }
+        match project.requirements.iter().any(|it| it.0.is_empty()) {
+            true => others.extend(&declarations.for_running),
+            false => wanted.extend(&declarations.for_running),
+        }
+        wanted.extend(&declarations.for_tests);
+        wanted.splice(..0, &settings.packages);
+        wanted.extend(providers(missing, &others));
+        wanted.retain(|it| name_of(it) != name_of(&project.name));
+        // Old projects take `pkg_resources` for granted.
+        let mut own = vec!["pytest".to_owned(), "setuptools".to_owned()];
+        let has_settings = [&declarations.variables, &settings.variables]
+            .iter()
+            .any(|it| it.contains_key("DJANGO_SETTINGS_MODULE"));
+        own.extend(has_settings.then(|| "pytest-django".to_owned()));
+        wanted.extend(&own);
+        left_out.extend(self.install_most(wanted)?);
+
+        let Project { roots, packages, .. } = self.ask("detach")?;
+        if !packages.iter().any(|it| it.starts_with("pytest==")) {
+            return Err(Error::Unsatisfiable("pytest cannot be installed".to_owned()));
+        }
+        Ok(Environment { packages, left_out, roots })
+    }
+
+    /// Installs as many as can be, and returns the rest. One that fails alone is tried without its version.
+    fn install_most(&self, mut wanted: Vec<&String>) -> Result<Vec<String>> {
+        let mut seen = BTreeSet::new();
+        wanted.retain(|it| seen.insert(*it));
+        let (mut kept, mut left_out, mut groups) =
+            (Vec::<String>::new(), Vec::new(), vec![&wanted[..]]);
+        while let Some(group) = groups.pop() {
+            // What is installed already is named again, so that it keeps its constraints.
+            let mut adds = |more: Vec<String>| -> Result<bool> {
+                let works = self.installs(&[], kept.iter().chain(&more).map(String::as_str))?;
+                kept.extend(more.into_iter().filter(|_| works));
+                Ok(works)
+            };
+            match group {
+                _ if adds(group.iter().map(|it| (*it).clone()).collect())? => {}
+                // The index may have someone else's package under the name of one that is given by its URL.
+                [one]
+                    if name_of(one) == **one || one.contains('@') || !adds(vec![name_of(one)])? =>
+                {
+                    left_out.push((*one).clone())
+                }
+                [] | [_] => {}
+                _ => groups.extend([&group[group.len() / 2..], &group[..group.len() / 2]]),
+            }
+        }
+        Ok(left_out)
+    }
+
+    fn installs<'r>(
+        &self,
+        flags: &[&'r str],
+        requirements: impl IntoIterator<Item = &'r str>,
+    ) -> Result<bool> {
+        let command =
+            [&["pip", "install", "--quiet", "--compile-bytecode"], flags, &["--"]].concat();
+        Ok(self.run(self.job.clone().args(command).args(requirements))?.succeeded())
+    }
+
+    fn require(&self, arguments: &[&str]) -> Result<()> {
+        let finished = self.run(self.job.clone().args(arguments))?;
+        finished.succeeded().then_some(()).ok_or_else(|| Error::Unsatisfiable(last_line(&finished)))
+    }
+
+    /// The files are other people's, so only a program in the sandbox reads or moves them.
+    fn ask(&self, command: &str) -> Result<Project> {
+        let mut job = self.job.clone();
+        job.command = vec![job.folder.join("venv/bin/python").into()];
+        let finished = self.run(job.args(["-I", "-c", include_str!("project.py"), command]))?;
+        serde_json::from_str(&last_line(&finished))
+            .map_err(|_| Error::Unsatisfiable(last_line(&finished)))
+    }
+
+    fn run(&self, job: Job) -> Result<Finished> {
+        let finished = self.sandbox.run(&job, self.watcher)?;
+        let has = |text: &str| finished.output.contains(text);
+        // Another day, these would go better. A package that is named by a URL may be gone for good.
+        let is_index = has("/simple/") || has("/packages/");
+        match finished.ending {
+            Ending::OverLimit(limit) => {
+                Err(Error::Unsatisfiable(format!("installing took too much {limit}")))
+            }
+            Ending::Failed if has("No space left") || has("quota exceeded") => {
+                Err(std::io::Error::from(std::io::ErrorKind::StorageFull)).at(&job.folder)?
+            }
+            Ending::Failed
+                if is_index
+                    && (has("error sending request") || has("HTTP status server error")) =>
+            {
+                Err(Error::NoIndex(last_line(&finished)))
+            }
+            _ => Ok(finished),
+        }
+    }
+}
+
+/// The declared requirements that are named like the missing modules or, if one has none, all but tools.
+fn providers<'a>(missing: &[String], declared: &[&'a String]) -> Vec<&'a String> {
+    let is_like = |module: &String, requirement: &String| {
+        let [module, name] = [module, requirement].map(|it| name_of(it));
+        name.split('-').any(|word| word == module || word.strip_prefix("py") == Some(&module))
+            || name == module
+    };
+    let are_all_found = missing.iter().all(|module| declared.iter().any(|it| is_like(module, it)));
+    let is_wanted = |it: &&String| {
+        missing.iter().any(|module| is_like(module, it)) || !are_all_found && !is_tool(it)
+    };
+    declared.iter().copied().filter(is_wanted).collect()
+}
+
+fn last_line(finished: &Finished) -> String {
+    finished.output.trim().lines().last().unwrap_or("it printed nothing").trim().to_owned()
+}
