@@ -10,7 +10,7 @@ from ._errors import UsageError
 
 Text: TypeAlias = str | Sequence[Mapping[str, Any]] | None
 
-_COLUMNS = ("slot", "lead", "signature", "answer", "assertion_type", "prefix", "target")
+_COLUMNS = ("slot", "lead", "signature", "answer", "assertion_type", "prefix", "target", "language")
 
 
 def exact_match(
@@ -45,6 +45,7 @@ def metrics(prediction: Text, row: Mapping[str, Any]) -> dict[str, float]:
         place = {name: it if isinstance(it, str) else None for name, it in place.items()}
     elif all(column in row for column in ("assertion_type", "prefix", "target")):
         answer, place = row["target"], {name: row[name] for name in ("assertion_type", "prefix")}
+        place.update(language=row.get("language", "python"), stored_slot=row.get("slot"))
     else:
         raise UsageError(
             "a row needs `slot` and `completion`, or `assertion_type`, `prefix` and `target`. TRL"

@@ -19,8 +19,8 @@ Source: TypeAlias = str | bytes | os.PathLike[str]
 Row = TypeVar("Row", bound=Mapping[str, Any])
 
 
-def find_assertions(source: Source) -> list[dict[str, Any]]:
-    """The assertions of a Python 2 or 3 file, as the `strict` rules find them.
+def find_assertions(source: Source, *, language: str = "python") -> list[dict[str, Any]]:
+    """The assertions of a test file, as the `strict` rules find them.
 
     Each has the columns `lineno`, `col_offset`, `assertion_type`, `test_function`, `prefix`,
     `target`, `target_role`, `trivial` and `copyable`. A definition that cannot be parsed is left
@@ -31,8 +31,9 @@ def find_assertions(source: Source) -> list[dict[str, Any]]:
 
     Args:
         source: A `pathlib.Path`, or the file's bytes or text. A string is never taken for a path.
+        language: Its language, as for `build`.
     """
-    rows, problems = _native.find_assertions(_contents(source))
+    rows, problems = _native.find_assertions(_contents(source), language)
     for line, cause in problems:
         message = f"line {line}: {cause}, so the assertions of that definition are left out"
         warnings.warn(message, SkippedCodeWarning, stacklevel=2)

@@ -39,6 +39,7 @@ QNA = COMMIT | {
     "copyable": "bool",
     "slot": "string",
     "suffix": "string",
+    "language": "string",
 }
 COUNTS = COMMIT | {
     "commit_timestamp": "string",

@@ -33,15 +33,14 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    fn decoded(&self) -> PyResult<String> {
+    fn decoded(&self, language: AnyLanguage) -> PyResult<String> {
         let bytes: &[u8] = match self {
             Self::Bytes(bytes) => bytes,
             // A byte order mark overrules any encoding that the text declares.
             Self::Text(text) => &format!("{BOM}{}", text.trim_start_matches(BOM)).into_bytes(),
         };
-        let text = AnyLanguage::default()
-            .decode(bytes)
-            .map_err(|cause| usage(format_args!("the source {cause}")))?;
+        let text =
+            language.decode(bytes).map_err(|cause| usage(format_args!("the source {cause}")))?;
         Ok(text.into_owned())
     }
 }
@@ -62,13 +61,23 @@ struct AssertionRow<'a> {
 /// The line and the cause of a definition that was left out.
 type Problem = (u32, String);
 
+fn language_named(name: &str) -> PyResult<AnyLanguage> {
+    match AnyLanguage::listed(&[name.to_owned()]).map_err(usage)?[..] {
+        [language] => Ok(language),
+        _ => Err(usage("name one language")),
+    }
+}
+
 #[pyfunction]
-pub(crate) fn find_assertions(
-    py: Python<'_>,
+pub(crate) fn find_assertions<'py>(
+    py: Python<'py>,
     source: Source,
-) -> PyResult<(Bound<'_, PyAny>, Vec<Problem>)> {
-    let text = source.decoded()?;
-    let scan = py.detach(|| AnyLanguage::default().scanner().scan(&text));
+    language: &str,
+) -> PyResult<(Bound<'py, PyAny>, Vec<Problem>)> {
+    let language = language_named(language)?;
+    let text = source.decoded(language)?;
+    let mut scan = py.detach(|| language.scanner().scan(&text));
+    scan.assertions.retain(|it| !it.target().is_empty());
     let rows = py.detach(|| labelled_rows(&text, &scan.assertions));
     let problems = scan.problems.iter().map(|problem| (problem.line, problem.fault.to_string()));
     Ok((pythonize(py, &rows)?, problems.collect()))
@@ -97,7 +106,7 @@ pub(crate) fn find_docstrings(
     py: Python<'_>,
     source: Source,
 ) -> PyResult<Vec<(String, u32, String, String)>> {
-    let text = source.decoded()?;
+    let text = source.decoded(AnyLanguage::default())?;
     let found = py.detach(|| AnyLanguage::default().documented_functions(&text)).into_iter();
     Ok(found.map(|it| (it.name.to_owned(), it.line, it.code.to_owned(), it.docstring)).collect())
 }
@@ -209,7 +218,12 @@ pub(crate) enum Place {
     #[pyo3(from_item_all)]
     Docstring { signature: PyBackedStr },
     #[pyo3(from_item_all)]
-    Prefix { assertion_type: PyBackedStr, prefix: PyBackedStr },
+    Prefix {
+        assertion_type: PyBackedStr,
+        prefix: PyBackedStr,
+        language: PyBackedStr,
+        stored_slot: Option<PyBackedStr>,
+    },
 }
 
 #[pyfunction]
@@ -226,8 +240,10 @@ pub(crate) fn metrics<'py>(
                 &repoquarry_score::DocstringScores::of(&prediction, answer, &signature),
             )?);
         }
-        Place::Prefix { assertion_type, prefix } => {
-            (Slot::of(&assertion_type, &prefix), answer.to_owned())
+        Place::Prefix { assertion_type, prefix, language, stored_slot } => {
+            let slot = Slot::in_language(language_named(&language)?, &assertion_type, &prefix);
+            let stored = stored_slot.and_then(|it| it.parse::<Slot>().ok());
+            (Slot { place: stored.unwrap_or(slot).place, ..slot }, answer.to_owned())
         }
         Place::Slot { slot, lead } => {
             let slot: Slot = slot.parse().map_err(usage)?;

@@ -65,6 +65,7 @@ impl Row {
         let mut labels = Labels::new(suite, repo_id, sha);
         (labels.role, labels.year, labels.hard) = (self.role.map(Role::name), *year, self.hard);
         (labels.trivial, labels.commits_since_cut) = (self.trivial, *since_cut);
+        labels.language = self.slot.language.conventions().name;
         labels
     }
 }

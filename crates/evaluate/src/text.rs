@@ -123,7 +123,8 @@ fn write_suite(
     write_not_run(out, entrants)?;
     write_samples(out, entrants)?;
     write_wrong(out, entrants)?;
-    let breakdowns: [(&str, Groups); 5] = [
+    let breakdowns: [(&str, Groups); 6] = [
+        ("language", |scores| &scores.by_language),
         ("role", |scores| &scores.by_role),
         ("target", |scores| &scores.by_trivial),
         ("commits since the cut", |scores| &scores.by_commits_since_cut),

@@ -180,9 +180,20 @@ impl Writer<'_> {
             tally.summary.with_context += u64::from(prompt.has_context);
             let prompt = &*prompt.text;
             let slot = divided.slot.map(|it| it.to_string());
-            let mut pair =
-                Pair { example, prompt, completion, slot, target_above: None, lead: None };
+            let mut pair = Pair {
+                example,
+                prompt,
+                completion,
+                slot,
+                target_above: None,
+                lead: None,
+                language: None,
+            };
             if let Some((row, ..)) = example.assertion {
+                pair.language = Some(row.language.key());
+                let is_hidden =
+                    self.settings.style == Style::Completion && row.suffix.flatten().is_some();
+                tally.summary.hidden_suffixes += u64::from(is_hidden);
                 // `score` needs these, and the prompt may be too short to work them out from.
                 pair.target_above = row.language.target_above(row.assertion_type, row.prefix);
                 pair.lead = row.language.lead(row.assertion_type, row.prefix);

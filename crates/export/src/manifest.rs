@@ -58,6 +58,9 @@ pub struct SuiteSummary {
     pub over_generation_limit: u64,
     /// How many written rows have at least one definition in their prompt.
     pub with_context: u64,
+    /// How many written rows have the code that they check after their target, and do not show it.
+    #[serde(default)]
+    pub hidden_suffixes: u64,
 }
 
 impl SuiteSummary {
@@ -65,6 +68,7 @@ impl SuiteSummary {
         self.rows += other.rows;
         self.cut_prompts += other.cut_prompts;
         self.with_context += other.with_context;
+        self.hidden_suffixes += other.hidden_suffixes;
         self.over_generation_limit += other.over_generation_limit;
         for (reason, rows) in other.left_out {
             *self.left_out.entry(reason).or_default() += rows;

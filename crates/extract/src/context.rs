@@ -162,6 +162,16 @@ impl Files for CommitFiles<'_> {
         Ok(subfolders.map(|(name, _)| name.clone()).collect())
     }
 
+    fn files(&mut self, folder: &str) -> Result<Vec<String>, ReadError> {
+        let Some(Child::Tree(tree)) = self.find(folder)? else { return Ok(Vec::new()) };
+        let folder = self.folder(tree)?;
+        Ok(folder
+            .iter()
+            .filter(|it| matches!(it.1, Child::Blob(_)))
+            .map(|it| it.0.clone())
+            .collect())
+    }
+
     fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>, ReadError> {
         let Some(Child::Blob(id)) = self.find(path)? else { return Ok(None) };
         let mut content = self.reader.read_blob_within(id, self.rules.limits.file_bytes)?;

@@ -10,6 +10,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message documents it")]
 pub enum Error {
+    /// The list of languages is wrong.
+    #[error("languages: {0}")]
+    Languages(String),
     #[error(
         "{path} is not a git repository ({cause}); give the top of a work tree, or a bare repository"
     )]

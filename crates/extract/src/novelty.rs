@@ -63,7 +63,7 @@ impl SeenAssertions {
                 }
                 if !self.identities.contains(&assertion.identity) {
                     identities.push(assertion.identity);
-                    new.extend((!body_was_seen).then_some(index));
+                    new.extend((!body_was_seen && !assertion.target().is_empty()).then_some(index));
                 }
             }
             new
@@ -101,7 +101,9 @@ fn rows(edit: &TestEdit<'_>, new: &[usize]) -> Vec<Row> {
     let identities = |all: &[Assertion]| all.iter().map(|it| it.identity).collect::<HashSet<_>>();
     let (old_identities, new_identities) = (identities(before), identities(after));
     let mut vanished: HashMap<u128, VecDeque<&Assertion>> = HashMap::default();
-    for assertion in before.iter().filter(|it| !new_identities.contains(&it.identity)) {
+    for assertion in
+        before.iter().filter(|it| !new_identities.contains(&it.identity) && !it.target().is_empty())
+    {
         vanished.entry(assertion.frame()).or_default().push_back(assertion);
     }
     let mut new = new.iter().peekable();

@@ -65,9 +65,21 @@ pub struct Settings {
     pub vendored: Option<Vec<String>>,
     /// Size limits.
     pub limits: Limits,
+    /// The names of the languages to read, or `all`. Without any, Python is read.
+    pub languages: Option<Vec<String>>,
 }
 
 impl Settings {
+    /// The languages in effect. The error says what is wrong with them.
+    pub fn languages(&self) -> Result<Vec<AnyLanguage>, String> {
+        let python = vec![AnyLanguage::default()];
+        match self.languages.as_deref().map(AnyLanguage::listed).transpose()? {
+            Some(listed) if listed != python && self.rules == RuleSet::Paper => {
+                Err("the `paper` rules are for Python alone; use the `strict` rules".to_owned())
+            }
+            listed => Ok(listed.unwrap_or(python)),
+        }
+    }
     /// The names of the vendored folders in effect.
     pub fn vendored_folders(&self) -> Vec<String> {
         let usual = match self.rules {
@@ -88,7 +100,7 @@ pub struct Rules {
     closed_folders: BTreeSet<String>,
     other_tests: BTreeSet<String>,
     pub(crate) conceals_credentials: bool,
-    pub(crate) languages: &'static [AnyLanguage],
+    pub(crate) languages: Vec<AnyLanguage>,
 }
 
 impl Rules {
@@ -102,18 +114,26 @@ impl Rules {
             closed_folders: BTreeSet::new(),
             other_tests: BTreeSet::new(),
             conceals_credentials: false,
-            languages: AnyLanguage::ALL,
+            languages: settings.languages().map_err(Error::Languages)?,
         })
     }
 
     /// Reads the files of these languages only.
-    pub fn with_languages(self, languages: &'static [AnyLanguage]) -> Self {
-        Self { languages, ..self }
+    pub fn with_languages(self, languages: &[AnyLanguage]) -> Self {
+        Self { languages: languages.to_vec(), ..self }
+    }
+
+    /// The languages that are read.
+    pub fn languages(&self) -> &[AnyLanguage] {
+        &self.languages
     }
 
     /// The language of a source file, if it is one of those that are read.
     pub fn language_of(&self, path: &str) -> Option<AnyLanguage> {
-        self.languages.iter().copied().find(|language| language.owns(path))
+        self.languages
+            .iter()
+            .copied()
+            .find(|language| language.owns(path) && !language.is_foreign_path(path))
     }
 
     /// Makes these paths test paths too, such as those from

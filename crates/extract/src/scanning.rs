@@ -31,10 +31,15 @@ impl<'a> Scanning<'a> {
         path: &[u8],
         blob: Option<Blob>,
     ) -> Result<TestVersion> {
-        let mut languages = self.rules.languages.iter().zip(&self.scanners);
-        match blob.zip(languages.find(|(language, _)| language.owns(&path_text(path)))) {
+        let (mut languages, path) =
+            (self.rules.languages.iter().zip(&self.scanners), path_text(path));
+        match blob.zip(languages.find(|(language, _)| language.owns(&path))) {
             Some((blob, (&language, scanner))) => {
-                TestVersion::read(reader, language, &**scanner, self.rules, blob)
+                let is_code = language.classify(false).is_test && !self.rules.is_test(&path);
+                let scan = |text: &str| {
+                    if is_code { scanner.scan_among_code(text) } else { scanner.scan(text) }
+                };
+                TestVersion::read(reader, language, scan, self.rules, blob)
             }
             None => Ok(Default::default()),
         }

@@ -32,8 +32,12 @@ impl Repository {
         for (test, version) in tests.iter().zip(versions) {
             let path = path_text(&test.path).into_owned();
             version.report(skipped, commit, &path);
-            let rows: Vec<_> =
-                version.assertions.iter().map(|it| Row::new(it, &version.text)).collect();
+            let rows: Vec<_> = version
+                .assertions
+                .iter()
+                .filter(|it| !it.target().is_empty())
+                .map(|it| Row::new(it, &version.text))
+                .collect();
             files.extend((!rows.is_empty()).then_some(TestFile { path, text: version.text, rows }));
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use repoquarry_language::{Assertion, Scanner};
+use repoquarry_language::{Assertion, Scan};
 use repoquarry_languages::AnyLanguage;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
@@ -32,7 +32,7 @@ impl TestVersion {
     pub(crate) fn read(
         reader: &Reader,
         language: AnyLanguage,
-        scanner: &dyn Scanner,
+        scan: impl FnOnce(&str) -> Scan,
         rules: &Rules,
         blob: Blob,
     ) -> Result<Self> {
@@ -47,7 +47,7 @@ impl TestVersion {
             Ok(text) => text.into_owned(),
             Err(error) => return unusable(&format!("it {error}")),
         };
-        let scan = scanner.scan(&text);
+        let scan = scan(&text);
         let (mut assertions, mut keys) = (scan.assertions, Vec::new());
         let prefixes: u64 = assertions.iter().map(|it| it.target_start() as u64).sum();
         if prefixes > rules.limits.prefix_bytes {

@@ -153,35 +153,36 @@ impl Labels {
 mod tests {
     use super::*;
 
-    const ROW: Assertion = Assertion {
-        language: AnyLanguage::ALL[0],
-        repo_id: "o/n",
-        commit_sha: "abc",
-        test_file: "tests/test_a.py",
-        position: Some((2, 4)),
-        assertion_type: "assert",
-        test_function: "t",
-        prefix: "def t():\n    assert é == ",
-        target: "3",
-        suffix: Some(None),
-        place: None,
-    };
+    fn row() -> Assertion<'static> {
+        Assertion {
+            repo_id: "o/n",
+            commit_sha: "abc",
+            test_file: "tests/test_a.py",
+            position: Some((2, 4)),
+            assertion_type: "assert",
+            test_function: "t",
+            prefix: "def t():\n    assert é == ",
+            target: "3",
+            suffix: Some(None),
+            ..Default::default()
+        }
+    }
 
     #[test]
     fn the_id_is_the_one_that_pythons_hashlib_gives() {
-        assert_eq!(ROW.id().as_str(), "5dc09aa9e3606863338e");
+        assert_eq!(row().id().as_str(), "5dc09aa9e3606863338e");
     }
 
     #[test]
     fn rows_that_differ_have_different_ids() {
-        let unplaced = Assertion { position: None, ..ROW };
+        let unplaced = Assertion { position: None, ..row() };
         let rows = [
-            ROW,
+            row(),
             unplaced,
             Assertion { prefix: "def u():\n    assert é == ", ..unplaced },
-            Assertion { repo_id: "o/na", commit_sha: "bc", ..ROW },
-            Assertion { position: Some((24, 0)), ..ROW },
-            Assertion { prefix: "def t():\n    assert é == 1 == ", ..ROW },
+            Assertion { repo_id: "o/na", commit_sha: "bc", ..row() },
+            Assertion { position: Some((24, 0)), ..row() },
+            Assertion { prefix: "def t():\n    assert é == 1 == ", ..row() },
         ];
         let ids = std::collections::BTreeSet::from_iter(rows.map(|row| row.id()));
         assert_eq!(ids.len(), rows.len());
@@ -190,7 +191,7 @@ mod tests {
     #[test]
     fn each_weakness_keeps_a_row_from_being_hard() {
         let is_hard = |prefix, target, repeats| {
-            Assertion { prefix, target, ..ROW }.labels(&Caps::default()).is_hard(repeats)
+            Assertion { prefix, target, ..row() }.labels(&Caps::default()).is_hard(repeats)
         };
         assert!(is_hard("assert f() == ", "[1, 2]", false));
         assert!(!is_hard("assert f() == ", "[1, 2]", true));
@@ -207,7 +208,7 @@ mod tests {
     fn an_exception_is_hard_only_if_no_code_is_hidden_after_it() {
         let (assertion_type, prefix, target) = ("pytest.raises", "pytest.raises(", "KeyError)");
         let is_hard = [Some(None), Some(Some("): f()")), None].map(|suffix| {
-            Assertion { assertion_type, prefix, target, suffix, ..ROW }
+            Assertion { assertion_type, prefix, target, suffix, ..row() }
                 .labels(&Caps::default())
                 .is_hard(false)
         });
@@ -217,7 +218,7 @@ mod tests {
     #[test]
     fn a_repeat_has_the_same_function_name_and_claim() {
         let key = |test_function, assertion_type, prefix, target| {
-            Assertion { test_function, assertion_type, prefix, target, ..ROW }.repeat_key()
+            Assertion { test_function, assertion_type, prefix, target, ..row() }.repeat_key()
         };
         let first = key("t", "assert", "assert f(1) == ", "'a'");
         assert_eq!(key("t", "self.assertEqual", "self.assertEqual(\n  f(1),\n  ", "\"a\")"), first);

@@ -44,7 +44,7 @@ pub struct Form {
     pub kind: String,
     /// Whether the Code2LoRA authors' scripts count it.
     pub is_paper_form: bool,
-    /// The text to predict.
+    /// The text to predict. It is empty for an assertion that gives no row, but may be rewritten as one that does.
     pub target: String,
     /// The target's role and place.
     pub reading: Reading,

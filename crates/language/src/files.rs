@@ -30,6 +30,11 @@ pub trait Files {
     /// The names of the folders directly inside `folder`, in any order.
     fn subfolders(&mut self, folder: &str) -> Result<Vec<String>, Self::Error>;
 
+    /// The names of the files directly inside `folder`, in any order, for the languages that need them.
+    fn files(&mut self, _folder: &str) -> Result<Vec<String>, Self::Error> {
+        Ok(Vec::new())
+    }
+
     /// The content of the file at `path`, or `None` if it is too large to read.
     fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>, Self::Error>;
 }
@@ -50,6 +55,10 @@ impl<T: AsRef<[u8]>> Files for BTreeMap<String, T> {
         let mut names: Vec<_> = paths_inside(self, folder).filter_map(first_folder).collect();
         names.dedup();
         Ok(names)
+    }
+
+    fn files(&mut self, folder: &str) -> Result<Vec<String>, Infallible> {
+        Ok(paths_inside(self, folder).filter(|it| !it.contains('/')).map(str::to_owned).collect())
     }
 
     fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>, Infallible> {

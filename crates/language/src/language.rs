@@ -35,6 +35,22 @@ pub struct Conventions {
     pub resolver_version: u32,
 }
 
+impl Conventions {
+    /// What the languages with C's comments have in common. Each gives its own name and files.
+    pub const LIKE_C: Self = Self {
+        name: "",
+        extensions: &[],
+        project_files: &[],
+        comment: "//",
+        function_keyword: "function ",
+        import_statement: r"(import|use) [^;\n]*;?",
+        fixed_names: &["catch", "for", "if", "return", "switch", "while"],
+        stops: &[],
+        scanner_version: 1,
+        resolver_version: 1,
+    };
+}
+
 /// What a file gives. It can be both a test and production code, or neither.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FileRole {
@@ -51,6 +67,11 @@ pub trait Language: Sync {
 
     /// Whether a path, of a file of any kind, is where this language keeps tests.
     fn is_test_path(&self, path: &str) -> bool;
+
+    /// Whether one of its files is vendored or generated, to judge by its path.
+    fn is_foreign_path(&self, _path: &str) -> bool {
+        false
+    }
 
     /// Whether a file outside the test paths holds tests, as the published Code2LoRA run judged it.
     fn looks_like_test(&self, _source: &str) -> bool {

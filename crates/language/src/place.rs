@@ -38,6 +38,8 @@ pub enum Part {
     Keywords,
     /// The last positional argument.
     Last,
+    /// One argument, without the bracket after it.
+    Value,
 }
 
 impl Part {
@@ -46,7 +48,7 @@ impl Part {
 
     /// Whether it is among a call's arguments, so that the target ends with the call's bracket.
     pub fn is_in_call(self) -> bool {
-        !matches!(self, Self::Test | Self::Operand)
+        !matches!(self, Self::Test | Self::Operand | Self::Value)
     }
 
     /// Its name in the column `slot`.

@@ -7,6 +7,11 @@ use crate::Assertion;
 pub trait Scanner: Send + Sync {
     /// Finds the assertions in a decoded file.
     fn scan(&self, source: &str) -> Scan;
+
+    /// The same for a file that is also production code, whose own assertions do not count.
+    fn scan_among_code(&self, source: &str) -> Scan {
+        self.scan(source)
+    }
 }
 
 /// The result of scanning one file.
@@ -50,6 +55,9 @@ pub enum DecodeError {
     /// The bytes are not valid in the declared encoding, or in UTF-8 when none is declared.
     #[error("is not valid {0}")]
     Invalid(String),
+    /// No person wrote it.
+    #[error("is generated or minified")]
+    Generated,
 }
 
 /// A function or method that has a docstring.

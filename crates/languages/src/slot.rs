@@ -13,7 +13,8 @@ const BLANKS: [char; 2] = [' ', '\t'];
 ///
 /// Its text form is stable. That is the name of a [`Part`], then `:N` if N brackets around a
 /// statement's test are open, then `+(` if the prefix's last bracket was moved to the completion:
-/// `operand`, `test:1+(`. In place of `+(` it has `+fill` or `+reply` for those [`Mode`]s.
+/// `operand`, `test:1+(`. In place of `+(` it has `+fill` or `+reply` for those [`Mode`]s. Any
+/// language but Python stands in front: `go/value`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slot {
     /// The language.
@@ -56,7 +57,11 @@ impl Slot {
 
     /// The slot at the end of a prefix in the default language, for a row that has none stored.
     pub fn of(assertion_type: &str, prefix: &str) -> Self {
-        let language = AnyLanguage::default();
+        Self::in_language(AnyLanguage::default(), assertion_type, prefix)
+    }
+
+    /// The same in any language.
+    pub fn in_language(language: AnyLanguage, assertion_type: &str, prefix: &str) -> Self {
         Self::new(language, language.recover(assertion_type, prefix, "").place)
             .with_lead(language.lead(assertion_type, prefix))
     }
@@ -115,6 +120,9 @@ impl Slot {
 
 impl fmt::Display for Slot {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.language != AnyLanguage::default() {
+            write!(formatter, "{}/", self.language.key())?;
+        }
         formatter.write_str(self.place.part.name())?;
         if self.place.open_brackets > 0 {
             write!(formatter, ":{}", self.place.open_brackets)?;
@@ -134,14 +142,14 @@ impl FromStr for Slot {
     fn from_str(text: &str) -> Result<Self, ParseSlotError> {
         let marked = MODES.iter().find_map(|(mode, mark)| Some((*mode, text.strip_suffix(mark)?)));
         let (mode, rest) = marked.unwrap_or((Mode::Continuation, text));
+        let (language, rest) = rest
+            .split_once('/')
+            .map_or((Some(AnyLanguage::default()), rest), |it| (AnyLanguage::named(it.0), it.1));
         let (name, count) = rest.split_once(':').unwrap_or((rest, "0"));
-        match (Part::ALL.iter().find(|part| part.name() == name), count.parse()) {
-            (Some(&part), Ok(open_brackets)) => Ok(Self {
-                language: AnyLanguage::default(),
-                place: Place { part, open_brackets },
-                mode,
-                lead: None,
-            }),
+        match (language, Part::ALL.iter().find(|part| part.name() == name), count.parse()) {
+            (Some(language), Some(&part), Ok(open_brackets)) => {
+                Ok(Self { language, place: Place { part, open_brackets }, mode, lead: None })
+            }
             _ => Err(ParseSlotError(text.chars().take(40).collect())),
         }
     }

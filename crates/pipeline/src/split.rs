@@ -140,6 +140,21 @@ fn forget_retired_party(lock: &mut Lock, conflict: SplitError, config: &Config) 
 pub(crate) fn warn_about_surprises(environment: &Environment<'_>, plan: &Plan, splits: &Splits) {
     let Environment { config, watcher, old_lock, .. } = environment;
     let (file, splits) = (config.lock_file.display(), drawn(plan, splits));
+    let unread = plan.repositories().filter_map(|(pinned, planned)| {
+        Some((&pinned.id, &planned.result(&crate::tasks::Mine)?.summary.other_languages))
+            .filter(|it| !it.1.is_empty())
+    });
+    if let [(id, languages), more @ ..] = &Vec::from_iter(unread)[..] {
+        let more = if more.is_empty() {
+            String::new()
+        } else {
+            format!(", and {} more have such tests", more.len())
+        };
+        watcher.note(&format!(
+            "{id} has tests in {}, which --languages leaves out{more}",
+            languages.join(" and ")
+        ));
+    }
     let was_recorded = |id: &String| old_lock.split_of(id).is_some();
     let is_repository = |id: &String| config.repositories.iter().any(|source| source.id == *id);
     let mut failed = plan.failures.iter().map(|failure| &failure.subject);

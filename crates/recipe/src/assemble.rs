@@ -57,6 +57,10 @@ impl Config {
             recipe.cut_off_at(until);
         }
         let settings = settings::merge(&options, &recipe);
+        settings.extract.languages().map_err(|cause| match options.languages.is_empty() {
+            true => recipe.error(&["languages"], cause),
+            false => Error::Options(format!("--languages: {cause}")),
+        })?;
         let has_docstrings = settings.builds(Part::Docstrings);
 
         let mut notes = Vec::new();

@@ -81,6 +81,8 @@ pub struct Options {
     pub more_keys: MoreKeys,
     /// The size that the cache is cut down to after the build.
     pub cache_limit: Option<Size>,
+    /// The languages to read, or `all`; empty leaves it to the recipe.
+    pub languages: Vec<String>,
 }
 
 /// One of the datasets.

@@ -61,6 +61,9 @@ pub struct Recipe {
     pub only: Option<Vec<Part>>,
     /// Which assertions count as new.
     pub rules: RuleSet,
+    /// The languages to read, or `all`.
+    #[serde(deserialize_with = "one_or_more::<_, String, _>")]
+    pub languages: Option<Vec<String>>,
     /// The seed of the splits and caps.
     pub seed: Option<u64>,
     /// Globs that replace the rule set's own test paths.

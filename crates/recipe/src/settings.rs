@@ -33,6 +33,7 @@ impl LoadedRecipe {
             .as_ref()
             .map(|names| names.iter().map(|name| name.trim_end_matches('/').to_owned()).collect());
         extract.limits = keys.limits;
+        extract.languages.clone_from(&keys.languages);
         extract
     }
 }
@@ -46,6 +47,9 @@ pub(crate) fn merge(options: &Options, recipe: &LoadedRecipe) -> Settings {
     };
     let mut extract = recipe.extract_settings();
     extract.rules = options.rules.unwrap_or(extract.rules);
+    if !options.languages.is_empty() {
+        extract.languages = Some(options.languages.clone());
+    }
     Settings {
         only: only.iter().copied().collect(),
         extract,

@@ -74,7 +74,9 @@ fn answer_of_reply(slot: Slot, reply: &str) -> Option<String> {
         return answer_in(block);
     }
     // Code may have backticks in a string.
-    if language.opens_with_assertion(text) || !language.opens_with_prose(text) {
+    if language.opens_with_assertion(text)
+        || !language.opens_with_prose(text) && !text.starts_with('`')
+    {
         return answer_in(text);
     }
     if let Some(code) = last_inline_code(text) {

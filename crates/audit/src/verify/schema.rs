@@ -47,7 +47,7 @@ fn columns(table: Table) -> Vec<(&'static str, &'static str, Required)> {
         add(Required::Always, LARGE_TEXT, &["prefix"]);
         add(Required::WithManifest, TEXT, &["assertion_event_type", "old_target"]);
         // Release 0.1 and the Code2LoRA scripts wrote no labels.
-        add(Required::Never, TEXT, &["id", "target_role", "slot", "suffix"]);
+        add(Required::Never, TEXT, &["id", "target_role", "slot", "suffix", "language"]);
         add(Required::Never, BOOLEAN, &["trivial", "verbatim", "copyable"]);
         let position = if at_anchor { Required::WithManifest } else { Required::Always };
         add(position, INTEGER, &["lineno", "col_offset"]);

@@ -64,6 +64,9 @@ pub(crate) struct Request {
     /// Any of qna (with commits), docstrings and snapshots, with commas between [default: all]
     #[arg(long, value_name = "LIST", value_parser = Part::list, help_heading = "Dataset")]
     only: Vec<Parts>,
+    /// Any of python, javascript, typescript, java, go and rust, or all [default: python]
+    #[arg(long, value_name = "LIST", help_heading = "Dataset")]
+    languages: Vec<String>,
     /// Which assertions count as new [default: strict]
     #[arg(long, help_heading = "Dataset")]
     rules: Option<RulesName>,
@@ -169,6 +172,7 @@ impl Request {
             RulesName::Strict => RuleSet::Strict,
             RulesName::Paper => RuleSet::Paper,
         });
+        options.languages = self.languages;
         options.context = self.context;
         options.until = self.until;
         options.holdout_after = self.holdout_after;

@@ -39,6 +39,12 @@ pub(crate) fn of_export(manifest: &Manifest, out: &Path) -> String {
         }));
         text += &(table(&lines) + "\n");
     }
+    if let hidden @ 1.. = suites.iter().map(|suite| suite.hidden_suffixes).sum() {
+        text += &format!(
+            "In {} the checked code follows the target, and only --style fim or chat shows that suffix.\n",
+            counted(hidden, "row")
+        );
+    }
     if let too_long @ 1.. = suites.iter().map(|suite| suite.over_generation_limit).sum() {
         text += &format!(
             "The completion of {} is longer than the harness's tasks generate. \

@@ -23,6 +23,7 @@ const ASSERTIONS: Meanings = &[
     ("verbatim", "Whether `prefix + target` is how the file starts"),
     ("copyable", "Whether the completed line already stands earlier in the prefix"),
     ("slot", "The place in the assertion that the target fills, which tells `score` where a prediction ends"),
+    ("language", "The language of the test"),
     ("suffix", "The code that is checked, where it stands after the target, as in `with pytest.raises(E):`"),
 ];
 #[rustfmt::skip]

@@ -32,9 +32,16 @@ fn flags(manifest: &Manifest) -> Vec<String> {
     let is_date = |text: &&str| text.bytes().all(|it| it.is_ascii_digit() || b"-:TZ".contains(&it));
     let holdout_after =
         settings.other.get("holdout_after").and_then(|it| it.as_str()).filter(is_date);
+    let languages =
+        settings.other.get("languages").and_then(|it| it.as_array()).into_iter().flatten();
+    let languages = Vec::from_iter(
+        languages
+            .filter_map(|it| Some(repoquarry_languages::AnyLanguage::named(it.as_str()?)?.key())),
+    );
     let flags = [
         (true, format!("--rules {rules} --seed {}", settings.seed)),
         (parts.len() < 3, format!("--only {}", parts.join(","))),
+        (!languages.is_empty(), format!("--languages {}", languages.join(","))),
         (settings.cap.is_none(), "--no-cap".to_owned()),
         (manifest.file(Table::Definitions).is_some(), "--context".to_owned()),
         (holdout_after.is_some(), format!("--holdout-after {}", holdout_after.unwrap_or_default())),

@@ -6,7 +6,7 @@ use crate::{Manifest, Suite, Table, TableKind};
 
 pub(super) fn introduction(manifest: &Manifest) -> Vec<String> {
     let mut origin = format!(
-        "Training data for code models, mined from Python code by {}. `report.html` says how fit it \
+        "Training data for code models, mined from source code by {}. `report.html` says how fit it \
          is to train and evaluate on. `manifest.json` has the settings, the counts and each file's SHA-256.",
         text(&manifest.generator)
     );

@@ -40,7 +40,8 @@ impl Section {
         let (position, flags) = (["lineno", "col_offset"], ["trivial", "verbatim", "copyable"]);
         let history = ["assertion_event_type", "old_target", "anchor_sha", "difficulty"];
         let mut names =
-            [&COMMIT_TEXTS[..], &texts, &position, &flags, &["suffix", "commit_index"]].concat();
+            [&COMMIT_TEXTS[..], &texts, &position, &flags, &["suffix", "commit_index", "language"]]
+                .concat();
         names.extend((detail != Detail::Prompts).then_some("context_ids"));
         if detail == Detail::All {
             names.extend(history.into_iter().chain(["anchor_index"]));
@@ -54,7 +55,16 @@ impl Section {
                 (batch.columns(position), batch.columns(flags));
             let (anchor_index, context_ids) =
                 (batch.column("anchor_index"), batch.column("context_ids"));
-            let suffix = batch.column("suffix");
+            let (suffix, language) = (batch.column("suffix"), batch.column::<&str>("language"));
+            let language = |at| match language.get(at) {
+                None => Ok(AnyLanguage::default()),
+                Some(name) => AnyLanguage::named(name).ok_or_else(|| {
+                    batch.invalid(
+                        at,
+                        format_args!("this program was built without the language {name:?}"),
+                    )
+                }),
+            };
             let row = |at| -> Result<_> {
                 Ok(StoredAssertion {
                     commit: commit_key(at)?,
@@ -79,7 +89,7 @@ impl Section {
                     context_ids: context_ids.get(at),
                     slot: slot.get(at),
                     suffix: suffix.is_present().then(|| suffix.get(at)),
-                    language: AnyLanguage::default(),
+                    language: language(at)?,
                 })
             };
             places.into_iter().flatten().try_for_each(|at| visit(&row(at)?))?;

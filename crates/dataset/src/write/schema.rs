@@ -98,6 +98,7 @@ impl Columns for QnaRow {
         }
         columns.push(Formatted("slot", |row| row.slot.map(|slot| slot.to_string())));
         columns.push(NullableText("suffix", |row| row.suffix.as_deref()));
+        columns.push(Formatted("language", |row| Some(row.language.key())));
         Some(columns)
     }
 

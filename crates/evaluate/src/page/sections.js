@@ -156,6 +156,7 @@ function drawSuite(suite) {
     byKey(suite, "Wrong answers", "wrong", entrants, ["no_answer", "broken_syntax", "other_type", "other_value"],
       (kind) => [spaced(kind), (it) => it.wrong[kind] ?? 0]),
     breakdown(suite, "Commits since the cut", "by_commits_since_cut", entrants),
+    entrants.some((it) => Object.keys(it.by_language).length > 1) ? breakdown(suite, "Language", "by_language", entrants) : [],
     breakdown(suite, "Role", "by_role", entrants),
     breakdown(suite, "Target", "by_trivial", entrants),
     breakdown(suite, "Year", "by_year", entrants),

@@ -56,7 +56,7 @@ fn introduction(manifest: &Manifest) -> String {
             "A `prompt` asks for the docstring of a Python function, which is its `completion`."
         }
         Source::Qna | Source::Snapshots => {
-            "A `prompt` is the end of a Python test up to the target of an assertion, and its \
+            "A `prompt` is the end of a test up to the target of an assertion, and its \
              `completion` is that target."
         }
     };

@@ -10,6 +10,7 @@ pub(crate) struct Pair<'a> {
     pub(crate) completion: &'a str,
     pub(crate) slot: Option<String>,
     pub(crate) target_above: Option<String>,
+    pub(crate) language: Option<String>,
     pub(crate) lead: Option<&'a str>,
 }
 
@@ -68,6 +69,7 @@ pub(super) fn columns(settings: &Settings) -> Vec<Column> {
             Text("test_file", |row| Some(row.example.assertion?.0.test_file)),
             Number("lineno", |row| Some(row.example.assertion?.0.position?.0)),
             Number("col_offset", |row| Some(row.example.assertion?.0.position?.1)),
+            Text("language", |row| row.language.as_deref()),
         ]),
     }
     columns

@@ -37,7 +37,7 @@ impl Stops {
     pub(crate) fn allow(&mut self, language: AnyLanguage, completion: &str) {
         self.add(language);
         if completion.contains('\n') {
-            let all = AnyLanguage::ALL.iter().flat_map(|it| it.conventions().stops);
+            let all = AnyLanguage::all().iter().flat_map(|it| it.conventions().stops);
             self.unusable.extend(all.filter(|&stop| completion.contains(stop)));
         }
     }
@@ -61,9 +61,15 @@ impl Stops {
             (_, Source::Docstrings) => return serde_json::json!([QUOTES]).to_string(),
             _ => {}
         }
-        let stops = self.languages.iter().flat_map(|it| it.conventions().stops).copied();
+        let usable = |it: &AnyLanguage| {
+            it.conventions().stops.iter().filter(|stop| !self.unusable.contains(*stop)).enumerate()
+        };
+        // The best of each language come first.
+        let mut ranked = Vec::from_iter(self.languages.iter().flat_map(usable));
+        ranked.sort_by_key(|it| it.0);
+        let mut seen = BTreeSet::new();
         serde_json::Value::from_iter(
-            stops.filter(|stop| !self.unusable.contains(stop)).take(MAX_STOPS),
+            ranked.into_iter().map(|it| *it.1).filter(|it| seen.insert(*it)).take(MAX_STOPS),
         )
         .to_string()
     }

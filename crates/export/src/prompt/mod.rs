@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 use repoquarry_dataset::{DefinitionRow, StoredAssertion};
-use repoquarry_languages::{Mode, Slot};
+use repoquarry_languages::{Mode, Part, Slot};
 use repoquarry_tokens::{Counter, Tokenizer};
 
 use self::context::Blocks;
@@ -118,8 +118,8 @@ impl Prompter<'_> {
             return Prompt::default();
         };
         let code = |this: &mut Self, budget| this.code(text, blocks.zip(Some(row)), budget);
-        let closers =
-            usize::from(slot.place.open_brackets) + usize::from(slot.place.part.is_in_call());
+        let closers = usize::from(slot.place.open_brackets)
+            + usize::from(!matches!(slot.place.part, Part::Test | Part::Operand));
         let whole = match (frame, row.suffix.flatten()) {
             (Frame::Completion, _) => return code(self, settings.prompt_tokens),
             (_, Some(suffix)) => suffix.to_owned(),

@@ -19,7 +19,12 @@ pub(crate) const MINING: Libraries = &[
     ("gix-imara-diff", "0.3.4"),
     ("globset", "0.4.22"),
     ("tree-sitter", "0.27.3"),
+    ("tree-sitter-go", "0.25.0"),
+    ("tree-sitter-java", "0.23.5"),
+    ("tree-sitter-javascript", "0.25.0"),
     ("tree-sitter-python", "0.25.0"),
+    ("tree-sitter-rust", "0.24.2"),
+    ("tree-sitter-typescript", "0.23.2"),
     ("unicode_names2", "4.0.0"),
 ];
 

@@ -84,6 +84,17 @@ fn settings(settings: &Settings, has_embeddings: bool) -> repoquarry_dataset::Se
         ("embedding", json!(has_embeddings.then_some(settings.embedding))),
         ("holdout_after", json!(settings.holdout_after)),
         ("keep_rejected", json!(settings.keep_rejected)),
+        (
+            "languages",
+            json!(
+                settings
+                    .extract
+                    .languages
+                    .as_ref()
+                    .and(settings.extract.languages().ok())
+                    .map(|all| Vec::from_iter(all.iter().map(|it| it.key())))
+            ),
+        ),
         ("limits", json!(settings.extract.limits)),
         ("only", json!(settings.only)),
         ("test_paths", json!(settings.extract.test_paths)),

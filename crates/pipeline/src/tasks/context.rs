@@ -104,7 +104,7 @@ impl Kind for AnchorContext {
 
 fn with_resolver(inputs: Inputs, setup: &Setup) -> Option<Inputs> {
     let versions =
-        Vec::from_iter(AnyLanguage::ALL.iter().map(|it| it.conventions().resolver_version));
+        Vec::from_iter(AnyLanguage::all().iter().map(|it| it.conventions().resolver_version));
     setup.settings.context.then(|| inputs.with("resolvers", (versions, libraries::CONTEXT)))
 }
 

@@ -77,9 +77,10 @@ pub(super) fn filter_inputs(kind: &dyn Kind, setup: &Setup) -> Option<Inputs> {
 fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
     let (settings, filter) = (&bench.setup.settings, bench.tools.filter(bench.setup)?);
     let (repository, commit) = bench.open_repository()?;
-    let files = source_files(&repository, commit, bench.rules)?;
+    let python = bench.rules.clone().with_languages(&[Default::default()]);
+    let files = source_files(&repository, commit, &python)?;
     let other_tests = settings.docstrings.drop_tests.then(|| bench.tests_by_content());
-    let rules = bench.rules.clone().with_tests(other_tests.transpose()?.unwrap_or_default());
+    let rules = python.with_tests(other_tests.transpose()?.unwrap_or_default());
     let judge_file = |file: &File| {
         bench.ensure_not_cancelled()?;
         let Some(mut bytes) = repository.read(file, settings.extract.limits.file_bytes)? else {
@@ -126,8 +127,11 @@ fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, S
             }
         }
     }
-    let lack =
-        if files.is_empty() { &no_source_files() } else { "none of its functions has a docstring" };
+    let lack = if files.is_empty() {
+        &no_source_files(&rules)
+    } else {
+        "none of its functions has a docstring"
+    };
     summary.why_empty = (summary.candidates == 0).then(|| lack.to_owned());
     Ok(summary)
 }

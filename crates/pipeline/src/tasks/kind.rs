@@ -66,6 +66,8 @@ pub(crate) struct Summary {
     /// What the commit lacks, if that explains why the task found nothing.
     pub why_empty: Option<String>,
     pub skipped: Skipped,
+    /// The languages that are not read, in which the commit has tests.
+    pub other_languages: Vec<String>,
 }
 
 /// Everything that a running task can use.

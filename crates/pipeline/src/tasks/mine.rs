@@ -48,11 +48,15 @@ impl Kind for Mine {
         let checkpoint = repository.mine(rules, checkpoint, tip, &mut recorder)?;
         bench.cache.writer(&bench.inputs.of_checkpoint())?.finish(&checkpoint)?;
         let is_empty = recorder.summary.assertions == 0;
+        let other_languages = other_languages(&repository, tip, rules, is_empty)?;
         Ok(Summary {
             oldest_commit: checkpoint.oldest_commit(),
             rewrites: checkpoint.rewrites(),
             tests_by_content,
-            why_empty: is_empty.then(|| why_no_assertions(&repository, tip, rules)).transpose()?,
+            why_empty: is_empty
+                .then(|| why_no_assertions(&repository, tip, rules, &other_languages))
+                .transpose()?,
+            other_languages,
             roots: checkpoint.roots().map(str::to_owned).collect(),
             skipped: checkpoint.skipped().clone(),
             ..recorder.summary
@@ -60,22 +64,56 @@ impl Kind for Mine {
     }
 }
 
-fn why_no_assertions(repository: &Repository, tip: &str, rules: &Rules) -> Result<String, Stop> {
-    let files = source_files(repository, tip, rules)?;
-    let reason = match files.iter().any(|file| rules.is_test(file.path())) {
-        _ if files.is_empty() => &no_source_files(),
-        true => "its test files never held an assertion that could be read",
-        false => {
-            "none of its Python files is a test by its path; set test_paths or tests_by_content"
-        }
+/// Tests that stand among the code cannot be told by a path, so that counts only if nothing else was found.
+fn other_languages(
+    repository: &Repository,
+    tip: &str,
+    rules: &Rules,
+    is_empty: bool,
+) -> Result<Vec<String>, Stop> {
+    let files =
+        repository.files(tip, |path| path.strip_suffix('/').is_none_or(|it| rules.enters(it)))?;
+    let has_tests = |language: &&AnyLanguage| {
+        let mut own = files
+            .iter()
+            .map(File::path)
+            .filter(|it| language.owns(it) && !language.is_foreign_path(it));
+        own.any(|path| language.is_test_path(path) || is_empty && language.classify(false).is_test)
     };
-    Ok(reason.to_owned())
+    Ok(AnyLanguage::all()
+        .iter()
+        .filter(|it| !rules.languages().contains(it))
+        .filter(has_tests)
+        .map(|it| it.key())
+        .collect())
 }
 
-pub(super) fn no_source_files() -> String {
-    let names =
-        Vec::from_iter(AnyLanguage::ALL.iter().map(|it| it.conventions().name)).join(" or ");
-    format!("it has no {names} files, and only {names} is read")
+fn why_no_assertions(
+    repository: &Repository,
+    tip: &str,
+    rules: &Rules,
+    others: &[String],
+) -> Result<String, Stop> {
+    let files = source_files(repository, tip, rules)?;
+    Ok(match files.iter().any(|file| rules.is_test(file.path())) {
+        true => "its test files never held an assertion that could be read".to_owned(),
+        false if !others.is_empty() => {
+            format!("its tests are in {}; add that to --languages", others.join(" and "))
+        }
+        false if files.is_empty() => no_source_files(rules),
+        false => format!(
+            "none of its {} files is a test by its path; set test_paths or tests_by_content",
+            names(rules)
+        ),
+    })
+}
+
+fn names(rules: &Rules) -> String {
+    Vec::from_iter(rules.languages().iter().map(|it| it.conventions().name)).join(" or ")
+}
+
+pub(super) fn no_source_files(rules: &Rules) -> String {
+    format!("it has no {0} files, and only {0} is read", names(rules))
 }
 
 /// The source files of a commit that are not vendored.
@@ -93,8 +131,9 @@ pub(super) fn source_files(
 /// Names what decides a mined history, for mining and for the tasks that read its result.
 pub(super) fn history_inputs(kind: &dyn Kind, setup: &Setup, source: &Source) -> Option<Inputs> {
     let (repository, extract) = (source.repository()?, &setup.settings.extract);
-    let scanners =
-        Vec::from_iter(AnyLanguage::ALL.iter().map(|it| it.conventions().scanner_version));
+    let scanners = Vec::from_iter(
+        extract.languages().ok()?.iter().map(|it| (it.key(), it.conventions().scanner_version)),
+    );
     let inputs = Inputs::new(kind.name(), Checkpoint::VERSION, libraries::MINING)
         .with("scanners", scanners)
         .with("commit", repository.commit.as_ref()?)

@@ -10,6 +10,8 @@ use crate::unfinished::start_of_assertion;
 
 /// A longer lead is not kept, and no restated one is read further.
 const MAX_LEAD_BYTES: usize = 2000;
+const STATEMENTS: [&str; 11] =
+    ["@", "async", "class", "def", "for", "from", "if", "import", "return", "try", "while"];
 /// Only these may stand beside another word in an expression.
 const KEYWORDS: [&str; 13] = [
     "and", "async", "await", "else", "for", "from", "if", "in", "is", "lambda", "not", "or",
@@ -108,12 +110,22 @@ pub fn answer_in(text: &str, place: Place, lead: Option<u64>) -> Option<String> 
             return target_above(kind, &format!("{text}\n_"));
         }
         None => {
+            // Other code than an expression is something that the model says again, and no answer.
+            let mut first = code(text).map(|it| it.text);
+            let (first, second) = (first.next()?, first.next());
+            if STATEMENTS.contains(&first) || second == Some("=") {
+                return None;
+            }
             let keyword = code("assert").fold(0, add_to_digest);
             let bare = (place.part.into(), &text[code(text).next()?.start..]);
             let comparison = lead.filter(|_| place.part == Part::Operand);
             comparison.and_then(|lead| gap_after(text, keyword, lead, place)).unwrap_or(bare)
         }
     };
+    // A model may say the test again with the gap's mark still in it.
+    if starts_with_end_marker(rest.trim_start()) {
+        return None;
+    }
     let closer = if place.part.is_in_call() { ")" } else { "" };
     let closed = format!("{}\n{closer}", rest.trim());
     let tokens = read(place, &closed, usize::MAX).map(|it| it.tokens);

@@ -52,6 +52,9 @@ pub struct SuiteReport {
     pub by_repo: BTreeMap<String, Group>,
     /// Exact match by the year of the commit. Rows without one are under `unknown`.
     pub by_year: BTreeMap<String, Group>,
+    /// Exact match by language.
+    #[serde(default)]
+    pub by_language: BTreeMap<String, Group>,
     /// Exact match on the `trivial` rows and on the `other` ones.
     #[serde(default)]
     pub by_trivial: BTreeMap<String, Group>,

@@ -37,6 +37,8 @@ pub struct Labels<'a> {
     pub trivial: Option<bool>,
     /// For a row of an in-repo suite, how many kept commits it comes after the last training commit.
     pub commits_since_cut: Option<u32>,
+    /// The name of its language, in any case.
+    pub language: &'static str,
 }
 
 impl<'a> Labels<'a> {
@@ -51,6 +53,7 @@ impl<'a> Labels<'a> {
             hard: false,
             trivial: None,
             commits_since_cut: None,
+            language: "python",
         }
     }
 }
@@ -76,6 +79,7 @@ struct Suite {
     roles: BTreeMap<String, Vec<Sums>>,
     years: BTreeMap<Option<u16>, Vec<Sums>>,
     trivial: BTreeMap<bool, Vec<Sums>>,
+    languages: BTreeMap<&'static str, Vec<Sums>>,
     /// By the logarithm of the commits since the training cut.
     distances: BTreeMap<u32, Vec<Sums>>,
     misses: Vec<[u64; Miss::NAMES.len()]>,
@@ -143,7 +147,8 @@ impl Scoreboard {
         let trivial = labels.trivial.map(|it| sized(suite.trivial.entry(it).or_default(), count));
         let distance = labels.commits_since_cut.map(|it| it.max(1).ilog2());
         let distance = distance.map(|it| sized(suite.distances.entry(it).or_default(), count));
-        let mut groups = [Some(role), Some(year), trivial, distance];
+        let language = sized(suite.languages.entry(labels.language).or_default(), count);
+        let mut groups = [Some(role), Some(year), Some(language), trivial, distance];
         let (misses, samples) = (sized(&mut suite.misses, count), |it: Option<T>| {
             it.map_or_else(Samples::default, T::into)
         });
@@ -224,6 +229,10 @@ impl Scoreboard {
         });
         let wrong = Miss::NAMES.iter().zip(suite.misses[entrant]).filter(|it| it.1 > 0);
         Some(SuiteReport {
+            by_language: groups(
+                self.task,
+                suite.languages.iter().map(|(name, sums)| (name.to_lowercase(), sums[entrant])),
+            ),
             by_trivial: groups(self.task, by_trivial),
             by_commits_since_cut: groups(self.task, by_distance),
             wrong: wrong.map(|(name, count)| ((*name).to_owned(), count)).collect(),

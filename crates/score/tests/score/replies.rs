@@ -38,6 +38,8 @@ fn wrong_answers_are_sorted_into_kinds() {
         ("<think>It is [1, 2], or", Miss::NoAnswer),
         ("I cannot tell from this test.", Miss::NoAnswer),
         ("```\nassert g() == [1, 2]\n```", Miss::NoAnswer),
+        ("```python\ndef f(x):\n    return [1, 2]\n```", Miss::NoAnswer),
+        ("```python\nassert f(x) == <FILL>\n```", Miss::NoAnswer),
         ("[1, ", Miss::BrokenSyntax),
         ("'12'", Miss::OtherType),
         ("[2, 1]", Miss::OtherValue),
@@ -49,6 +51,11 @@ fn wrong_answers_are_sorted_into_kinds() {
             "{prediction}"
         );
     }
+}
+
+#[test]
+fn a_gap_that_is_left_in_a_call_is_no_answer() {
+    assert!(!Reading::of(call(), "```\nself.assertEqual(f(x), <FILL>)\n```").has_answer);
 }
 
 #[test]

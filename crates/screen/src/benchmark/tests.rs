@@ -107,7 +107,7 @@ fn what_heads_any_file_or_diff_is_no_match() {
         assert_eq!(benchmark.find(&format!("{head}total = 0")), None, "{head}");
         assert_eq!(benchmark.find(SOLUTION), Some("second"));
     }
-    for language in AnyLanguage::ALL {
+    for language in AnyLanguage::all() {
         assert!(Benchmark::new("b", language.conventions(), 20).find("").is_none());
     }
 }

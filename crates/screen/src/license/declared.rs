@@ -10,7 +10,9 @@ use super::text::{Identity, identify};
 use super::words::{families_in, family_of, has_any, restriction_in, without_range, words_of};
 
 /// The first of these that declares a licence counts.
-pub(super) const DECLARING_FILES: [&str; 2] = ["pyproject.toml", "setup.cfg"];
+pub(super) const DECLARING_FILES: [&str; 6] =
+    ["pyproject.toml", "setup.cfg", "setup.py", "Cargo.toml", "pom.xml", "package.json"];
+const PYTHONS_FILES: usize = 3;
 const CLASSIFIER: &str = "License ::";
 /// A longer value is the text of a licence, and not its name.
 const MAX_NAME_BYTES: usize = 200;
@@ -31,15 +33,27 @@ pub(super) struct Declaration {
 
 impl Declaration {
     pub(super) fn among(files: &[(&str, &str)]) -> Option<Self> {
-        DECLARING_FILES.into_iter().find_map(|file| {
-            let text = files.iter().find(|it| it.0 == file)?.1.trim_start_matches('\u{feff}');
-            let (field, classifiers) = match file {
-                "setup.cfg" => in_setup_cfg(text),
-                _ => in_pyproject(text)?,
-            };
-            // Classifiers are often left over from a template, so they count only on their own.
-            field.into_iter().chain([classifiers.join(", ")]).find_map(|it| Self::new(file, &it))
-        })
+        // Beside a Python package, a `package.json` is for its tools and has npm's default licence.
+        let is_python = files.iter().any(|it| DECLARING_FILES[..PYTHONS_FILES].contains(&it.0));
+        DECLARING_FILES
+            .into_iter()
+            .take(if is_python { PYTHONS_FILES } else { usize::MAX })
+            .find_map(|file| {
+                let text = files.iter().find(|it| it.0 == file)?.1.trim_start_matches('\u{feff}');
+                let (field, classifiers) = match file {
+                    "setup.cfg" => in_setup_cfg(text),
+                    "pyproject.toml" => in_pyproject(text)?,
+                    "Cargo.toml" => (in_cargo(text), Vec::new()),
+                    "pom.xml" => (in_pom(text), Vec::new()),
+                    "package.json" => (in_package(text), Vec::new()),
+                    _ => return None,
+                };
+                // Classifiers are often left over from a template, so they count only on their own.
+                field
+                    .into_iter()
+                    .chain([classifiers.join(", ")])
+                    .find_map(|it| Self::new(file, &it))
+            })
     }
 
     /// Returns `None` for a value that names no licence, such as `see LICENSE`.
@@ -157,6 +171,27 @@ fn in_pyproject(text: &str) -> Option<Fields> {
     });
     let classifiers = tables().filter_map(|table| table.get("classifiers")?.as_array()).flatten();
     Some((field, license_names(classifiers.filter_map(Value::as_str))))
+}
+
+fn in_cargo(text: &str) -> Option<String> {
+    let document: Value = toml::from_str(text).ok()?;
+    [Some(&document), document.get("workspace")]
+        .into_iter()
+        .find_map(|it| Some(it?.get("package")?.get("license")?.as_str()?.to_owned()))
+}
+
+/// Maven takes several licences for a choice.
+fn in_pom(text: &str) -> Option<String> {
+    let licenses = text.split_once("<licenses>")?.1.split_once("</licenses>")?.0;
+    let names =
+        licenses.split("<name>").skip(1).filter_map(|it| Some(it.split_once("</name>")?.0.trim()));
+    Some(Vec::from_iter(names.filter(|it| !it.contains("${"))).join(" OR "))
+}
+
+fn in_package(text: &str) -> Option<String> {
+    let document: serde_json::Value = serde_json::from_str(text).ok()?;
+    let license = &document["license"];
+    license.as_str().or(license["type"].as_str()).map(str::to_owned)
 }
 
 fn in_setup_cfg(text: &str) -> Fields {

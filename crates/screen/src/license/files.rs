@@ -38,7 +38,8 @@ pub fn is_evidence(path: &str) -> bool {
     let is_page = folder.split('/').any(|it| matches!(it, "doc" | "docs"))
         && matches!(extension, "md" | "rst" | "html");
     path.ends_with('/')
-        || DECLARING_FILES.contains(&name)
+        // The others below the top are mostly those of examples and tools, with a template's licence.
+|| DECLARING_FILES[..2].contains(&name) || DECLARING_FILES.contains(&path)
         || is_readme(path)
         || !is_page && (is_license_file(name) || is_prominent && is_rider(name))
 }

@@ -1,0 +1,71 @@
+//! What all the languages share.
+
+mod answers;
+mod chains;
+mod checks;
+mod claims;
+mod digest;
+mod expressions;
+mod language;
+mod lexer;
+mod outline;
+mod scanner;
+mod sites;
+mod stored;
+
+use std::sync::Arc;
+
+use memchr::memmem;
+use quick_cache::sync::Cache;
+
+pub(crate) use self::chains::Chain;
+pub(crate) use self::expressions::{Tokens, joined};
+pub(crate) use self::language::Grammar;
+pub(crate) use self::lexer::{Class, Lexer, Lexis, Token, quoted};
+use self::outline::Leaf;
+pub(crate) use self::outline::{Header, Item};
+pub(crate) use self::sites::Site;
+use crate::profile::{Pattern, Profile};
+
+const CACHED_DEFINITIONS: usize = 100_000;
+
+/// A profile with its patterns compiled, and the definitions that have been read.
+pub(crate) struct Engine {
+    pub profile: &'static Profile,
+    headers: Vec<Pattern>,
+    forms: Vec<Pattern>,
+    any_form: Pattern,
+    titles: Option<Pattern>,
+    test_attributes: Option<Pattern>,
+    /// Each stands under the digest of its text, and under that of its first bytes.
+    leaves: Cache<u128, Arc<Leaf>>,
+}
+
+impl Engine {
+    pub(crate) fn new(profile: &'static Profile) -> Self {
+        let whole = |chain: &str| Pattern::new(&format!("^(?:{chain})$"));
+        let chains =
+            Vec::from_iter(profile.forms.iter().map(|it| it.chain.replace("?<kind>", "?:")));
+        Self {
+            profile,
+            headers: profile.headers.iter().map(|it| Pattern::new(it.1)).collect(),
+            forms: profile.forms.iter().map(|it| whole(it.chain)).collect(),
+            any_form: whole(&chains.join("|")),
+            titles: profile.titles.map(whole),
+            test_attributes: profile.test_attributes.map(Pattern::new),
+            leaves: Cache::new(CACHED_DEFINITIONS),
+        }
+    }
+
+    pub(crate) fn tokens<'t>(&self, text: &'t str) -> Vec<Token<'t>> {
+        lexer::paired(Lexer::new(text, 0, &self.profile.lexis).collect())
+    }
+
+    /// A bit for each of the profile's marks that a file has.
+    fn marks(&self, source: &str) -> u8 {
+        let has = |texts: &[&str]| {
+            texts.iter().any(|it| memmem::find(source.as_bytes(), it.as_bytes()).is_some())
+        };
+        u8::from(has(self.profile.marks[0])) | u8::from(has(self.profile.marks[1])) << 1
+    }
+}
