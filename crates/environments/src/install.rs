@@ -21,6 +21,10 @@ const INDEX_VARIABLES: [&str; 13] = [
 /// Tools that read the version from git take these where there is no history.
 const VERSION_VARIABLES: [&str; 3] =
     ["PDM_BUILD_SCM_VERSION", "POETRY_DYNAMIC_VERSIONING_BYPASS", "UV_DYNAMIC_VERSIONING_BYPASS"];
+/// These take many minutes to compile, so a version without a wheel is passed over.
+const WHEELS_ONLY: &str = "--only-binary=numpy,scipy,pandas,matplotlib,scikit-learn,scikit-image,h5py,grpcio,lxml,\
+                           pillow,cryptography,pyarrow,llvmlite,numba,statsmodels,astropy,opencv-python,pyzmq,pydantic-core";
+const COMPILING_SECONDS: u64 = 45;
 const VERSION: &str = "999.0.0";
 
 impl Uv {
@@ -149,6 +153,17 @@ impl Installer<'_> {
         if !packages.iter().any(|it| it.starts_with("pytest==")) {
             return Err(Error::Unsatisfiable("pytest cannot be installed".to_owned()));
         }
+        // Tests cannot write here, so what is not compiled now is compiled in each of their runs.
+        let mut compiling = self.python().args([
+            "-m",
+            "compileall",
+            "-qq",
+            "-x",
+            "/(tests?|testing|examples?|torch|tensorflow.*)/",
+            "venv/lib",
+        ]);
+        compiling.time = Duration::from_secs(COMPILING_SECONDS);
+        self.sandbox.run(&compiling, self.watcher)?;
         Ok(Environment { packages, left_out, roots })
     }
 
@@ -161,7 +176,8 @@ impl Installer<'_> {
         while let Some(group) = groups.pop() {
             // What is installed already is named again, so that it keeps its constraints.
             let mut adds = |more: Vec<String>| -> Result<bool> {
-                let works = self.installs(&[], kept.iter().chain(&more).map(String::as_str))?;
+                let works =
+                    self.installs(&[WHEELS_ONLY], kept.iter().chain(&more).map(String::as_str))?;
                 kept.extend(more.into_iter().filter(|_| works));
                 Ok(works)
             };
@@ -185,8 +201,7 @@ impl Installer<'_> {
         flags: &[&'r str],
         requirements: impl IntoIterator<Item = &'r str>,
     ) -> Result<bool> {
-        let command =
-            [&["pip", "install", "--quiet", "--compile-bytecode"], flags, &["--"]].concat();
+        let command = [&["pip", "install", "--quiet"], flags, &["--"]].concat();
         Ok(self.run(self.job.clone().args(command).args(requirements))?.succeeded())
     }
 
@@ -197,11 +212,15 @@ impl Installer<'_> {
 
     /// The files are other people's, so only a program in the sandbox reads or moves them.
     fn ask(&self, command: &str) -> Result<Project> {
-        let mut job = self.job.clone();
-        job.command = vec![job.folder.join("venv/bin/python").into()];
-        let finished = self.run(job.args(["-I", "-c", include_str!("project.py"), command]))?;
+        let finished = self.run(self.python().args(["-c", include_str!("project.py"), command]))?;
         serde_json::from_str(&last_line(&finished))
             .map_err(|_| Error::Unsatisfiable(last_line(&finished)))
+    }
+
+    fn python(&self) -> Job {
+        let mut job = self.job.clone();
+        job.command = vec![job.folder.join("venv/bin/python").into(), "-I".into()];
+        job
     }
 
     fn run(&self, job: Job) -> Result<Finished> {

@@ -9,6 +9,9 @@ use repoquarry_languages::AnyLanguage;
 use crate::novelty::TestEdit;
 use crate::test_version::TestVersion;
 
+/// This many of a test's removed assertions are compared with each added one.
+const MAX_PORTED: usize = 100;
+
 /// An assertion that only one side of the commit has.
 struct Changed<'a> {
     /// The number of its file among the edits, and its own in that file.
@@ -73,6 +76,20 @@ fn rewrites(
     let renamed = Renamed::between(language, &sides);
     pair_off(&mut sides, &mut places, |it| (it.outline(), renamed.other_names(it)));
     pair_off(&mut sides, &mut places, |it| it.claim.digest);
+
+    // A port to another framework may also wrap a test in a new group, or split an assertion up.
+    fn own_title<'a>(changed: &Changed<'a>) -> &'a str {
+        changed.assertion.function().rsplit(" > ").next().unwrap_or_default()
+    }
+    let mut removed = HashMap::<_, Vec<_>>::default();
+    sides[0]
+        .iter()
+        .for_each(|it| removed.entry(own_title(it)).or_default().push((it.source, it.assertion)));
+    let is_ported = |it: &&Changed<'_>| {
+        let mut candidates = removed.get(own_title(it)).into_iter().flatten().take(MAX_PORTED);
+        candidates.any(|&old| language.is_ported(old, (it.source, it.assertion)))
+    };
+    places.extend(sides[1].iter().filter(is_ported).map(|it| it.place));
     places
 }
 

@@ -122,6 +122,12 @@ pub trait Language: Sync {
         assertions.iter().map(|(_, it)| of_shape(it.form.shape as u64)).collect()
     }
 
+    /// Whether an assertion that a commit adds to a test says, in another framework and in other terms,
+    /// some of what one that it removes from that test said. Each comes with its file's text.
+    fn is_ported(&self, _removed: (&str, &Assertion), _added: (&str, &Assertion)) -> bool {
+        false
+    }
+
     /// The names of the variables and parameters that some code binds.
     fn variables<'a>(&self, _code: &'a str) -> Vec<&'a str> {
         Vec::new()

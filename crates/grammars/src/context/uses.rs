@@ -114,7 +114,7 @@ impl Walk<'_, '_, '_> {
         let is_closed = |call: &[Token<'_>]| call.as_ptr_range().end < tokens.as_ptr_range().end;
         let (mut value, mut found) = (None, Vec::new());
         let skipped = usize::from(chain.links[0].name == "this" && chain.links.len() > 1);
-        let mut is_whole = true;
+        let (mut is_whole, known) = (true, self.used.len());
         for (number, link) in chain.links.iter().enumerate().skip(skipped) {
             let arity = link.call.filter(|it| is_closed(it)).map(|it| it.arguments().len());
             let next = match &value {
@@ -145,7 +145,9 @@ impl Walk<'_, '_, '_> {
             };
             found.push(next);
         }
-        found.iter().rev().for_each(|it| self.note(Some(it)));
+        // What its variable was made with comes after what it names itself.
+        let behind = self.used.split_off(known).into_iter().map(|(file, at)| Value::Item(file, at));
+        found.into_iter().rev().chain(behind).for_each(|it| self.note(Some(&it)));
         value.filter(|_| is_whole)
     }
 

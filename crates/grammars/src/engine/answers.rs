@@ -74,7 +74,9 @@ impl Engine {
             it.class == Class::Word && !KEYWORDS.contains(&it.text) && !it.text.starts_with('\'')
         };
         let line = text.trim_start().lines().next().unwrap_or_default();
-        let tokens = self.tokens(&line[..line.floor_char_boundary(400)]);
+        // A string may go on past the first line.
+        let lexer = Lexer::new(text.trim_start(), 0, &self.profile.lexis);
+        let tokens = paired(lexer.take_while(|it| it.start < line.len()).take(100).collect());
         let is_greeting = tokens.text(1) == ","
             && matches!(tokens.text(0), "Sure" | "Yes" | "Okay" | "Certainly" | "Well");
         let own =

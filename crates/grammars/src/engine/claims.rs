@@ -11,7 +11,10 @@ type Run<'t> = &'t [Token<'t>];
 
 /// Ways to ask for a property of a value, which other frameworks have in a matcher.
 #[rustfmt::skip]
-const ASPECTS: [(&str, &[&str]); 9] = [
+const ASPECTS: [(&str, &[&str]); 12] = [
+    ("", &[".", "class"]),
+    ("", &[".", "intValue", "(", ")"]),
+    ("", &[".", "longValue", "(", ")"]),
     ("calls", &[".", "mock", ".", "calls", ".", "length"]),
     ("calls", &[".", "mock", ".", "callCount", "(", ")"]),
     ("calls", &[".", "callCount"]),
@@ -32,7 +35,46 @@ struct Plain<'t> {
     constant: &'static str,
 }
 
+/// What the `assertion_type`s of one framework have in common.
+pub(super) fn framework(kind: &str) -> &str {
+    match kind.split_once('.').map_or(kind, |it| it.0) {
+        "require" | "assert" => "assert",
+        "if" | "reflect" | "cmp" => "if",
+        "assertWithMessage" | "assertThatThrownBy" => "assertThat",
+        name if kind.contains('.') || name == "assertThat" => name,
+        _ => "",
+    }
+}
+
 impl Engine {
+    /// Whether each value in a target stands in an older assertion, or is implied by its having no argument.
+    pub(super) fn says_no_more(&self, target: &str, older: &str, had_no_argument: bool) -> bool {
+        let (tokens, known, text) =
+            (self.tokens(target), self.tokens(older), older.replace('\\', ""));
+        let is_known = |(at, token): (usize, &Token<'_>)| match token.class {
+            Class::Text => {
+                let content = token.text.replace('\\', "");
+                let content = content.trim_matches(['"', '\'', '`', '/']);
+                known.iter().any(|it| {
+                    it.class == Class::Text && it.text.get(1..it.text.len() - 1) == Some(content)
+                }) || content.len() > 3 && text.contains(content)
+            }
+            Class::Word
+                if tokens.text(at + 1) == ":"
+                    || matches!(token.text, "new" | "class")
+                    || tokens.text(at + 1) == "(" && at > 0 =>
+            {
+                true
+            }
+            Class::Word | Class::Number => {
+                known.iter().any(|it| it.text == token.text)
+                    || had_no_argument && matches!(token.text, "true" | "false" | "0" | "1")
+            }
+            _ => true,
+        };
+        tokens.iter().any(|it| matches!(it.class, Class::Word | Class::Number | Class::Text))
+            && tokens.iter().enumerate().all(is_known)
+    }
     /// `modules` are names that do not count in front of another.
     pub(super) fn claim<'t>(
         &self,
@@ -57,6 +99,7 @@ impl Engine {
                 names.push(word);
             }
         }
+        aspects.retain(|it| !it.is_empty());
         aspects.sort_unstable();
         let seed = xxh3_64(format!("{check:?}{aspects:?}{constant}").as_bytes());
         let digest = |ignored: &mut Vec<usize>| {
@@ -120,6 +163,12 @@ impl<'t> Plain<'t> {
         let name = &*self.check.name.clone();
         match (name, self.operands.len()) {
             ("true", 1) => self.open_condition(),
+            ("match", 2)
+                if self.operands[1].len() == 1
+                    && self.operands[1][0].text.starts_with(['"', '\'']) =>
+            {
+                self.turn_into("contain", false)
+            }
             ("false", 1) => self.turn_into("true", true),
             ("null" | "undefined" | "defined" | "error", 1) => {
                 self.constant = "null";

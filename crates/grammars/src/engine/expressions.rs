@@ -113,6 +113,18 @@ impl<'t> Tokens<'t> for [Token<'t>] {
     }
 
     fn is_literal(&self) -> bool {
+        // Go and Java write a type in front of a list, and Go in front of a number.
+        let is_list = matches!(
+            (self.text(0), self.text(1), self.text(2)),
+            ("[", "]", _) | ("map", "[", _) | ("new", _, "[")
+        );
+        let is_number = self.len() > 2
+            && self[1].text == "("
+            && pattern!(r"^(u?int|float)\d*$").is_match(self[0].text);
+        let values = if is_list { self.find_top(&["{"]) } else { is_number.then_some(1) };
+        if let Some(at) = values.filter(|&at| self.after(at) == self.len()) {
+            return self[at..].is_literal();
+        }
         let is_part = |(at, token): (usize, &Token<'_>)| match (token.class, token.text) {
             (Class::Text, text) => !(text.starts_with('`') && text.contains("${")),
             (Class::Word, word) => {

@@ -11,6 +11,7 @@ use repoquarry_language::{
 };
 use repoquarry_smartcap::Difficulty;
 
+use super::claims::framework;
 use super::{Class, Engine, Item, Tokens, joined};
 use crate::context::ContextFinder;
 use crate::profile::{Pattern, Profile};
@@ -199,6 +200,19 @@ impl Language for Grammar {
             })
         };
         assertions.iter().map(claim).collect()
+    }
+
+    fn is_ported(
+        &self,
+        (source, removed): (&str, &Assertion),
+        (_, added): (&str, &Assertion),
+    ) -> bool {
+        framework(&removed.form.kind) != framework(&added.form.kind)
+            && self.engine.says_no_more(
+                added.target(),
+                &source[removed.span()],
+                removed.target().is_empty(),
+            )
     }
 
     fn variables<'a>(&self, code: &'a str) -> Vec<&'a str> {
