@@ -1,4 +1,4 @@
-"""Turns Python git repositories into datasets for code models, and scores models on them.
+"""Turns git repositories into datasets for code models, and scores models on them.
 
 >>> built = repoquarry.build(["pallets/click", "tkem/cachetools"], only="qna", context=True)
 >>> rows = pyarrow.table(repoquarry.open(built).suite("ir_test"))

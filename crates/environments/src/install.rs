@@ -19,11 +19,15 @@ const INDEX_VARIABLES: [&str; 13] = [
     "UV_SYSTEM_CERTS", "UV_HTTP_", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR",
 ];
 /// Tools that read the version from git take these where there is no history.
-const VERSION_VARIABLES: [&str; 3] =
-    ["PDM_BUILD_SCM_VERSION", "POETRY_DYNAMIC_VERSIONING_BYPASS", "UV_DYNAMIC_VERSIONING_BYPASS"];
+#[rustfmt::skip]
+const VERSION_VARIABLES: [&str; 5] = [
+    "SETUPTOOLS_SCM_PRETEND_VERSION", "PBR_VERSION", "PDM_BUILD_SCM_VERSION", "POETRY_DYNAMIC_VERSIONING_BYPASS",
+    "UV_DYNAMIC_VERSIONING_BYPASS",
+];
 /// These take many minutes to compile, so a version without a wheel is passed over.
 const WHEELS_ONLY: &str = "--only-binary=numpy,scipy,pandas,matplotlib,scikit-learn,scikit-image,h5py,grpcio,lxml,\
                            pillow,cryptography,pyarrow,llvmlite,numba,statsmodels,astropy,opencv-python,pyzmq,pydantic-core";
+const BUILDING_SECONDS: u64 = 300;
 const COMPILING_SECONDS: u64 = 45;
 const VERSION: &str = "999.0.0";
 
@@ -39,12 +43,6 @@ impl Uv {
         watcher: &dyn Watcher,
     ) -> Result<Environment> {
         fs::create_dir_all(downloads).at(downloads)?;
-        let name = plan.declarations.name.as_deref().unwrap_or("project");
-        let description = format!("Metadata-Version: 2.1\nName: {name}\nVersion: {VERSION}\n");
-        // The file is new, so that no link in the checkout is followed.
-        if let Ok(mut file) = fs::File::create_new(folder.join("project/PKG-INFO")) {
-            std::io::Write::write_all(&mut file, description.as_bytes()).at(folder)?;
-        }
         let installer =
             Installer { plan, job: self.job(plan, folder, downloads), sandbox, watcher };
         installer.require(&[
@@ -77,7 +75,6 @@ impl Uv {
                 job.private_variables.insert(name, value);
             }
         }
-        VERSION_VARIABLES.into_iter().for_each(|name| job.set(name, VERSION));
         job.set("UV_CACHE_DIR", downloads);
         job.set("VIRTUAL_ENV", folder.join("venv"));
         job.set("UV_EXCLUDE_NEWER", format!("{}T23:59:59Z", plan.day));
@@ -111,11 +108,11 @@ impl Installer<'_> {
         let Plan { declarations, settings, missing, .. } = self.plan;
         let mut left_out = Vec::new();
         self.ask("files")?;
-        if declarations.is_package && !self.installs(&["--no-deps"], ["./project"])? {
+        if declarations.is_package && !self.builds_project(&[])? {
             // A `setup.py` may import the project, and so what that needs.
             let tools = ["setuptools".to_owned(), "wheel".to_owned()];
             self.install_most(declarations.for_running.iter().chain(&tools).collect())?;
-            if !self.installs(&["--no-deps", "--no-build-isolation"], ["./project"])? {
+            if !self.builds_project(&["--no-build-isolation"])? {
                 left_out.push("the project itself".to_owned());
             }
         }
@@ -176,8 +173,10 @@ impl Installer<'_> {
         while let Some(group) = groups.pop() {
             // What is installed already is named again, so that it keeps its constraints.
             let mut adds = |more: Vec<String>| -> Result<bool> {
-                let works =
-                    self.installs(&[WHEELS_ONLY], kept.iter().chain(&more).map(String::as_str))?;
+                let command = ["pip", "install", "--quiet", WHEELS_ONLY, "--"];
+                let works = self
+                    .run(self.job.clone().args(command).args(kept.iter().chain(&more)))?
+                    .succeeded();
                 kept.extend(more.into_iter().filter(|_| works));
                 Ok(works)
             };
@@ -196,13 +195,20 @@ impl Installer<'_> {
         Ok(left_out)
     }
 
-    fn installs<'r>(
-        &self,
-        flags: &[&'r str],
-        requirements: impl IntoIterator<Item = &'r str>,
-    ) -> Result<bool> {
-        let command = [&["pip", "install", "--quiet"], flags, &["--"]].concat();
-        Ok(self.run(self.job.clone().args(command).args(requirements))?.succeeded())
+    fn builds_project(&self, flags: &[&str]) -> Result<bool> {
+        let mut job = self
+            .job
+            .clone()
+            .args(["pip", "install", "--quiet", "--no-deps"])
+            .args(flags)
+            .args(["./project"]);
+        VERSION_VARIABLES.into_iter().for_each(|name| job.set(name, VERSION));
+        job.time = Duration::from_secs(BUILDING_SECONDS);
+        // Its tests may well run without it.
+        match self.run(job) {
+            Err(Error::Unsatisfiable(_)) => Ok(false),
+            finished => Ok(finished?.succeeded()),
+        }
     }
 
     fn require(&self, arguments: &[&str]) -> Result<()> {

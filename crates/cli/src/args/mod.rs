@@ -15,7 +15,7 @@ pub(crate) use self::clean::CleanArgs;
 pub(crate) use self::evaluation::{ExportArgs, ScoreArgs};
 pub(crate) use self::tables::{AuditArgs, Color, ShowArgs, SmartcapArgs};
 
-/// Turns Python git repositories into training datasets for code models
+/// Turns git repositories into training datasets for code models
 #[derive(Debug, Parser)]
 #[command(name = "repoquarry", version, after_help = examples::PROGRAM)]
 pub(crate) enum Command {

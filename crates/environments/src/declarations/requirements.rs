@@ -18,8 +18,19 @@ impl Purpose {
         let name = name.to_lowercase();
         let words = Vec::from_iter(name.split(|it: char| !it.is_ascii_alphabetic()));
         let has = |known: &[&str]| words.iter().any(|word| known.contains(word));
-        let plain =
-            ["", "requirements", "txt", "in", "base", "common", "main", "prod", "production"];
+        let plain = [
+            "",
+            "requirements",
+            "requires",
+            "install",
+            "txt",
+            "in",
+            "base",
+            "common",
+            "main",
+            "prod",
+            "production",
+        ];
         match () {
             () if has(&["doc", "docs", "lint", "min", "minimal", "lowest", "typing"]) => {
                 Self::Other

@@ -76,11 +76,7 @@ impl Declarations {
             r#"(?i)(\w*(?:require|deps|dependencies)\w*)['"]?\s*[=:]\s*[\[(]((?:\s*(?:#.*|"[^"]*"|'[^']*'|,))*)\s*[\])]"#
         );
         for list in lists.captures_iter(setup) {
-            let purpose = if list[1].eq_ignore_ascii_case("install_requires") {
-                Purpose::Running
-            } else {
-                Purpose::of(&list[1])
-            };
+            let purpose = Purpose::of(&list[1]);
             for found in pattern!(r#"#.*|"([^"]*)"|'([^']*)'"#).captures_iter(&list[2]) {
                 self.add(purpose, found.get(1).or(found.get(2)).map_or("", |it| it.as_str()));
             }

@@ -48,8 +48,9 @@ class Run:
         close(file)
 
     def blame(self, rows: list[Row], reason: str, error: object) -> None:
+        text = str(error).replace(f"{self.tree}/", "")[-MAX_ERROR_CHARACTERS:]
         for row in rows:
-            self.tell(problem=[row.number, reason, str(error)[-MAX_ERROR_CHARACTERS:]])
+            self.tell(problem=[row.number, reason, text])
 
     def restart_clock(self) -> None:
         """End Python when the time is up. A thread of the interpreter does that, whatever hangs."""

@@ -12,7 +12,7 @@ use crate::split::Splits;
 use crate::tasks::{Anchor, AnchorContext, Context, Docstrings, Embed, Import, Kind, Mine};
 
 /// Raise this when the same results are to give other tables.
-const RULES_VERSION: u32 = 7;
+const RULES_VERSION: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
