@@ -93,6 +93,12 @@ def export(
     paths = path(dataset), path(out), None if instruction is None else path(instruction)
     with showing_progress() as console:
         manifest, summary = _native.export(
-console, paths, text(tokenizer), recipe_value(settings), tests, bool(offline), bool(quiet)
+            console,
+            paths,
+            text(tokenizer),
+            recipe_value(settings),
+            tests,
+            bool(offline),
+            bool(quiet),
         )
     return ExportResult(summary=summary, path=Path(path(out)).absolute(), manifest=manifest)

@@ -36,7 +36,9 @@ def passes_reward(folder: StrPath, **keywords: Any) -> Callable[..., list[float 
             keys.append((str(seen[row]), row))
         with tempfile.TemporaryDirectory() as scratch:
             rows = Path(scratch, "rows.jsonl")
-            score(folder, runs, execute=True, partial=True, rows=rows, **{"quiet": True, **keywords})
+            score(
+                folder, runs, execute=True, partial=True, rows=rows, **{"quiet": True, **keywords}
+            )
             lines = map(json.loads, rows.read_bytes().splitlines())
         verdicts = {(line["run"], line["id"]): line["passes"] for line in lines}
         return [None if verdicts[key] is None else float(verdicts[key]) for key in keys]

@@ -77,7 +77,11 @@ def score(
     seed = whole_number("seed", seed)
     outputs = [None if file is None else path(file) for file in (rows, html)]
     options: dict[str, object] = {"cache_limit": cache_limit, "jobs": jobs, "executor": executor}
-    tests = testing(repo, repos_from, environments, no_sandbox, cache_dir, slurm, **options) if execute else None
+    tests = (
+        testing(repo, repos_from, environments, no_sandbox, cache_dir, slurm, **options)
+        if execute
+        else None
+    )
     with showing_progress() as console:
         json, summary = _native.score(
             console, path(folder), given, partial, seed, outputs[0], outputs[1], tests, quiet
@@ -106,4 +110,4 @@ def _pair(run: str, row_id: object, prediction: object) -> tuple[str, list[str]]
                 f"run {run!r}: the prediction for {row_id!r} is of the type"
                 f" {type(sample).__name__}; give the model's text, a list of texts, or None"
             )
-    return str(row_id), [sample or "" for sample in samples] or [""]
+    return str(row_id), [str(sample or "") for sample in samples] or [""]

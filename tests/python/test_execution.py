@@ -48,10 +48,16 @@ CASES = {
     ),
     "other_operand": ("assert abs(-77) == abs(77)", ["77"], ["abs(-77)", "abs(-77) + 0"]),
     "loop": ("for n in (1, 2):\n    assert shop.price(n) == n * 617", ["617 * n"], ["617"]),
-    "state": ("a = [3, 2]\nassert a[:1] == [a[0]]\nassert len(a) > 1", ["[a.pop(0)]"], ["a.clear()"]),
+    "state": (
+        "a = [3, 2]\nassert a[:1] == [a[0]]\nassert len(a) > 1",
+        ["[a.pop(0)]"],
+        ["a.clear()"],
+    ),
     "shared_file": (
-        "path = tmp_path / 'f'\npath.write_text('ab')\nfile, text = path.open(), 'ab'\n"
-        "assert text == (path and path.exists() and file.read())",
+        (
+            "path = tmp_path / 'f'\npath.write_text('ab')\nfile, text = path.open(), 'ab'\n"
+            "assert text == (path and path.exists() and file.read())"
+        ),
         ["file.read().strip()", "file.read() + ''"],
         ["path.unlink() or 'ab'"],
     ),
@@ -87,7 +93,11 @@ CASES = {
         ["Gone, 'f.g')"],
         ["Gone, 'plum')", "KeyError, 'fig')"],
     ),
-    "mock": ("m = mock.Mock()\nm(1, 'ab')\nm.assert_called_with(1, 'ab')", ["'a' + 'b')"], ["'a')"]),
+    "mock": (
+        "m = mock.Mock()\nm(1, 'ab')\nm.assert_called_with(1, 'ab')",
+        ["'a' + 'b')"],
+        ["'a')"],
+    ),
     "extra": ("import six\nassert six.u('text') == 'text'", ["'te' + 'xt'"], ["'other'"]),
     "undeclared": ("import attrs_of_nobody\nassert shop.price(6) == 3702", "missing_module"),
     "broken": ("assert shop.price(1) == 9999", "target_fails"),
@@ -120,7 +130,9 @@ def project(tmp_path_factory):
     setup = "from setuptools import setup\nsetup(name='shop', version='1', packages=['shop'],"
     setup += " package_dir={'': 'src'}, extras_require={'old': ['six']})"
     files = {"setup.py": setup, "src/shop/__init__.py": SHOP, "tests/test_shop.py": source()}
-    binary.commit(repository, {name: text.encode() for name, text in files.items()}, day="2024-06-01")
+    binary.commit(
+        repository, {name: text.encode() for name, text in files.items()}, day="2024-06-01"
+    )
     binary.commit(repository, {"src/shop/__init__.py": b"broken"}, day="2024-06-02")
     (folder / "dataset.toml").write_text(f'repos = ["shop={repository}"]\n[pins]\nshop = "cr_test"')
     (folder / "settings.toml").write_text("[shop]\ntest_seconds = 8")
@@ -187,7 +199,9 @@ def test_a_runnable_export_rewards_replies(project, tmp_path):
     assert reward(completions=replies, id=[rows["value"]["id"]] * 2, prompts=None) == [1, 0]
 
 
-@pytest.mark.parametrize(("program", "remedy"), [("uv", "--no-sandbox"), ("bwrap", "pip install uv")])
+@pytest.mark.parametrize(
+    ("program", "remedy"), [("uv", "--no-sandbox"), ("bwrap", "pip install uv")]
+)
 def test_a_missing_tool_is_refused_with_the_remedy(project, tmp_path, program, remedy):
     dataset, flags, rows = project
     (tmp_path / program).symlink_to(shutil.which(program))

@@ -28,13 +28,23 @@ LANGUAGES = {
     "src/test/java/ATest.java": (
         "class ATest {\nTESTS}\n",
         "  @Test void tN() {\nBODY  }\n",
-        ['assertEquals("m", B, A);', "assertEquals(A, B);", "assertThat(A).isEqualTo(B);", "assertThat(A, is(B));"],
+        [
+            'assertEquals("m", B, A);',
+            "assertEquals(A, B);",
+            "assertThat(A).isEqualTo(B);",
+            "assertThat(A, is(B));",
+        ],
         ["N", '"é)N"', "-N", "new P<C, D>(N)", "g(N, ')')"],
     ),
     "a_test.go": (
         "package a\nTESTS",
         "func TestN(t *testing.T) {\nBODY}\n",
-        ["assert.Equal(t, B, A)", 'require.Len(t, A, B, "m")', 'if A != B {\n\t\tt.Error("m")\n\t}', "if !reflect.DeepEqual(B, A) { t.Fail() }"],
+        [
+            "assert.Equal(t, B, A)",
+            'require.Len(t, A, B, "m")',
+            'if A != B {\n\t\tt.Error("m")\n\t}',
+            "if !reflect.DeepEqual(B, A) { t.Fail() }",
+        ],
         ["N", '"é)N"', "`)N`", "g(N, ')')", "([]int{N})[0]"],
     ),
     "src/lib.rs": (
@@ -62,7 +72,9 @@ def test_each_commit_gives_the_assertions_that_it_adds(path, tmp_path):
             tests.setdefault(chance.randrange(9), []).append(assertion())
         # Tests move, and are laid out anew.
         order = chance.sample(sorted(tests), len(tests))
-        text = "".join(test.replace("N", str(it)).replace("BODY", "".join(tests[it])) for it in order)
+        text = "".join(
+            test.replace("N", str(it)).replace("BODY", "".join(tests[it])) for it in order
+        )
         text = text.replace(", f(", ", /* ) */\n      f(") if version % 3 == 2 else text
         for copy in (repository / path, versions / str(version) / path):
             copy.parent.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,10 @@ mod parts;
 mod tables;
 mod values;
 
+/// The same allocator as the program's. Python's own objects keep theirs.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use candle_core::{DType, Device, Tensor};
+use candle_core::{DType, Device};
 
 use crate::error::{Error, candle_message};
 use crate::kernels::{Cpu, Kernels, Portable};
@@ -18,7 +18,9 @@ pub const BACKEND: &str = if cfg!(feature = "cuda") {
 };
 
 /// The compute capability of Ampere, the first NVIDIA architecture that multiplies in bf16.
-const AMPERE: i32 = 8;
+const AMPERE: u32 = 80;
+/// Attention holds at most this many scores at once. candle's CUDA softmax counts them in 31 bits.
+const MAX_SCORES: usize = 1 << 29;
 /// A GPU starts with batches of this many tokens, padding included.
 const FIRST_BATCH_TOKENS: usize = 16_384;
 
@@ -44,8 +46,10 @@ impl Backend {
             _ => return Ok(Self::cpu()),
         };
         let device = device.map_err(|error| Error::Device { cause: candle_message(error) })?;
-        let precision = precision(compute_capability(&device), || has_bf16_kernels(&device));
-        Ok(Self::portable(device, precision))
+        Ok(Self::portable(
+            device,
+            Portable { precision: dtype_for(kernels_assembly()), max_scores: MAX_SCORES },
+        ))
     }
 
     pub(crate) fn cpu() -> Self {
@@ -53,30 +57,33 @@ impl Backend {
         Self { device, kernels: Box::new(Cpu), precision, batch_tokens: None }
     }
 
-    pub(crate) fn portable(device: Device, precision: DType) -> Self {
-        let batch_tokens = Some(Mutex::new(FIRST_BATCH_TOKENS));
-        Self { device, kernels: Box::new(Portable { precision }), precision, batch_tokens }
+    pub(crate) fn portable(device: Device, kernels: Portable) -> Self {
+        let (precision, batch_tokens) = (kernels.precision, Some(Mutex::new(FIRST_BATCH_TOKENS)));
+        Self { device, kernels: Box::new(kernels), precision, batch_tokens }
     }
 }
 
-fn precision(compute_capability: Option<i32>, has_kernels: impl FnOnce() -> bool) -> DType {
-    let is_fast = compute_capability.is_some_and(|major| major >= AMPERE);
-    if is_fast && has_kernels() { DType::BF16 } else { DType::F32 }
+/// The type in which this build multiplies matrices: `"bf16"` if it was compiled for NVIDIA's Ampere
+/// or later, and otherwise `"f32"`. It is the same on every machine, so it can name cached vectors.
+pub fn precision() -> &'static str {
+    dtype_for(kernels_assembly()).as_str()
 }
 
-/// The major version of an NVIDIA device's compute capability.
-fn compute_capability(device: &Device) -> Option<i32> {
-    match device {
-        #[cfg(feature = "cuda")]
-        Device::Cuda(cuda) => Some(cuda.cuda_stream().context().compute_capability().ok()?.0),
-        _ => None,
+fn kernels_assembly() -> &'static str {
+    #[cfg(feature = "cuda")]
+    return candle_core::cuda::kernels::REDUCE.ptx();
+    #[cfg(not(feature = "cuda"))]
+    ""
+}
+
+/// CUDA assembly names the oldest GPU that it runs on.
+fn dtype_for(assembly: &str) -> DType {
+    let target = assembly.lines().find_map(|line| line.strip_prefix(".target sm_"));
+    let capability = target.and_then(|it| it.split(|it: char| !it.is_ascii_digit()).next());
+    match capability.and_then(|it| it.parse().ok()) {
+        Some(AMPERE..) => DType::BF16,
+        _ => DType::F32,
     }
-}
-
-/// A program that was compiled for an older GPU runs on a newer one too, but lacks these.
-fn has_bf16_kernels(device: &Device) -> bool {
-    let one = Tensor::new(&[[1.0_f32]], device).and_then(|one| one.to_dtype(DType::BF16));
-    one.and_then(|one| candle_nn::ops::softmax_last_dim(&one.matmul(&one)?)).is_ok()
 }
 
 #[cfg(test)]
@@ -84,9 +91,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn bf16_needs_ampere_and_its_kernels() {
-        let chosen = [None, Some(7), Some(8), Some(12)].map(|major| precision(major, || true));
-        assert_eq!(chosen, [DType::F32, DType::F32, DType::BF16, DType::BF16]);
-        assert_eq!(precision(Some(9), || false), DType::F32);
+    fn bf16_needs_kernels_that_were_compiled_for_ampere() {
+        let of = |target| dtype_for(&format!(".version 8.8\n.target {target}\n.address_size 64"));
+        let found = ["sm_75", "sm_80", "sm_90a", "sm_120, debug"].map(of);
+        assert_eq!(found, [DType::F32, DType::BF16, DType::BF16, DType::BF16]);
+        assert_eq!(dtype_for(""), DType::F32);
     }
 }

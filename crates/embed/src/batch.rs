@@ -5,9 +5,6 @@ use std::cmp::Reverse;
 
 use crate::kernels::Padding;
 
-/// candle's CUDA kernels count the attention scores of all heads in 31 bits. This allows 64 heads.
-const MAX_SCORES_PER_HEAD: usize = 1 << 25;
-
 /// A window's index among those that are embedded together, and its token ids.
 pub(crate) type Input = (usize, Vec<u32>);
 
@@ -48,7 +45,7 @@ pub(crate) fn longest_first(windows: Vec<Vec<u32>>) -> Vec<Input> {
 pub(crate) fn first_batch(windows: &[Input], budget: usize) -> &[Input] {
     let longest = windows.first().map_or(1, |(_, ids)| ids.len());
     let alike = windows.partition_point(|(_, ids)| 2 * ids.len() >= longest);
-    &windows[..alike.min((budget.min(MAX_SCORES_PER_HEAD / longest) / longest).max(1))]
+    &windows[..alike.min((budget / longest).max(1))]
 }
 
 /// The offset of the first token, and the length, of each window in a batch.

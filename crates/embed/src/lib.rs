@@ -14,7 +14,7 @@ mod tests;
 mod weights;
 mod windows;
 
-pub use backend::BACKEND;
+pub use backend::{BACKEND, precision};
 pub use error::Error;
 pub use model::Model;
 pub use pooling::pool_repository;

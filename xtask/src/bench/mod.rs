@@ -12,11 +12,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use repoquarry_languages::AnyLanguage;
 
 use self::measure::{Usage, measure};
 use self::subject::Subject;
-
-const GIT_LOG_ARGS: [&str; 7] = ["log", "--first-parent", "-p", "--", "*.py", "*.md", "*.rst"];
 
 /// Time cold builds beside `git log --first-parent -p -- '*.py' '*.md' '*.rst'`
 #[derive(Debug, clap::Args)]
@@ -43,6 +42,10 @@ pub(crate) struct Args {
     /// The rule set
     #[arg(long, default_value = "strict")]
     rules: String,
+    /// The languages to read, whose files git is given too
+    #[arg(long, value_name = "LIST", default_value = "python", value_delimiter = ',')]
+    languages: Vec<String>,
+
     /// The parts to build
     #[arg(long, value_name = "LIST", default_value = "qna")]
     only: String,
@@ -68,6 +71,15 @@ struct Run {
     one_thread: Option<Usage>,
 }
 
+impl Args {
+    /// The files whose history git prints: those that the build reads.
+    fn pathspecs(&self) -> Result<Vec<String>> {
+        let languages = AnyLanguage::listed(&self.languages).map_err(anyhow::Error::msg)?;
+        let sources = languages.iter().flat_map(|it| it.conventions().extensions);
+        Ok(sources.chain(&["md", "rst"]).map(|it| format!("*.{it}")).collect())
+    }
+}
+
 /// Runs the benchmark and returns its report.
 pub(crate) fn run(args: &Args) -> Result<String> {
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
@@ -84,9 +96,10 @@ pub(crate) fn run(args: &Args) -> Result<String> {
     let flags: String = args.flags.iter().map(|flag| format!(" {flag}")).collect();
     Ok(format!(
         "`build-dataset --only {} --rules {} --jobs {jobs}{flags}` beside `git log --first-parent \
-         -p -- '*.py' '*.md' '*.rst'`. Cores: {cores}. Runs: {}. Times are medians, in seconds.\n\n{}",
+         -p -- '{}'`. Cores: {cores}. Runs: {}. Times are medians, in seconds.\n\n{}",
         args.only,
         args.rules,
+        args.pathspecs()?.join("' '"),
         args.runs,
         report::tables(&results)
     ))
@@ -96,9 +109,8 @@ fn run_once(subject: &Subject, args: &Args, jobs: usize) -> Result<Run> {
     let mut git = Usage::default();
     for path in &subject.paths {
         let mut log = Command::new("git");
-        git = git.followed_by(
-            measure(log.arg("-C").arg(path).args(GIT_LOG_ARGS).stdout(Stdio::null()))?.0,
-        );
+        log.arg("-C").arg(path).args(["log", "--first-parent", "-p", "--"]).args(args.pathspecs()?);
+        git = git.followed_by(measure(log.stdout(Stdio::null()))?.0);
     }
     let scratch = tempfile::tempdir()?;
     let (cold, summary) = build(subject, args, jobs, scratch.path())?;
@@ -114,7 +126,14 @@ fn run_once(subject: &Subject, args: &Args, jobs: usize) -> Result<Run> {
 fn build(subject: &Subject, args: &Args, jobs: usize, scratch: &Path) -> Result<(Usage, String)> {
     let mut build = Command::new(std::env::current_exe()?);
     build.args(["build-dataset", "--quiet", "--timings", "--jobs", &jobs.to_string()]);
-    build.args(["--only", &args.only, "--rules", &args.rules]);
+    build.args([
+        "--only",
+        &args.only,
+        "--rules",
+        &args.rules,
+        "--languages",
+        &args.languages.join(","),
+    ]);
     build.arg("--out").arg(scratch.join("out")).arg("--cache-dir").arg(scratch.join("cache"));
     measure(build.args(&args.flags).args(&subject.sources).stdout(Stdio::piped()))
 }

@@ -43,7 +43,7 @@ fn empty_tables_have_their_schemas() {
         in_repo_split:string test_file:string lineno:int32 col_offset:int32 assertion_type:string \
         test_function:string prefix:large_string target:string assertion_event_type:string \
         old_target:string";
-    let labels = "id:string committed_at:string target_role:string trivial:bool verbatim:bool copyable:bool slot:string suffix:string";
+    let labels = "id:string committed_at:string target_role:string trivial:bool verbatim:bool copyable:bool slot:string suffix:string language:string";
     assert_eq!(qna(QNA), format!("{plain} {labels}"));
     let snapshot =
         format!("{plain} anchor_sha:string anchor_index:int32 difficulty:string {labels}");

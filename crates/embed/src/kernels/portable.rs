@@ -10,6 +10,8 @@ pub(crate) struct Portable {
     /// The type in which matrices are multiplied. Sums and norms stay in `f32`, because that is
     /// where rounding would add up from layer to layer.
     pub(crate) precision: DType,
+    /// Attention takes the queries in runs that have at most this many scores.
+    pub(crate) max_scores: usize,
 }
 
 impl Kernels for Portable {
@@ -65,19 +67,27 @@ impl Kernels for Portable {
         let (windows, longest) = (batch.lengths.len(), batch.longest());
         let by_head = |input: &Tensor| {
             let padded = input.to_dtype(self.precision)?.index_select(&padding.token_at, 0)?;
-            let by_head = padded.reshape((windows, longest, (), heads.width))?.transpose(1, 2)?;
-            // Stack the query heads that share a key head, so that the keys need not be repeated.
-            by_head.contiguous()?.reshape((windows * heads.keys, (), heads.width))
+            padded.reshape((windows, longest, (), heads.width))?.transpose(1, 2)
         };
+        // Stack the query heads that share a key head, so that the keys need not be repeated.
+        let stacked =
+            |it: Tensor| it.contiguous()?.reshape((windows * heads.keys, (), heads.width));
         let queries = by_head(&(queries * f64::from(heads.scale()))?)?;
-        let mut scores = queries.matmul(&by_head(keys)?.t()?)?;
-        if let Some(bias) = &padding.bias {
-            scores = scores.reshape((windows, (), longest, longest))?.broadcast_add(bias)?;
-        }
-        let weights =
-            ops::softmax_last_dim(&scores)?.reshape((windows * heads.keys, (), longest))?;
-        let attended = weights.matmul(&by_head(values)?)?;
-        let by_token = attended.reshape((windows, (), longest, heads.width))?.transpose(1, 2)?;
+        let (keys, values) = (stacked(by_head(keys)?)?.t()?, stacked(by_head(values)?)?);
+        let run = (self.max_scores / (windows * heads.queries * longest)).max(1);
+        let attend = |start: usize| {
+            let rows = run.min(longest - start);
+            let mut scores = stacked(queries.narrow(2, start, rows)?)?.matmul(&keys)?;
+            if let Some(bias) = &padding.bias {
+                let bias = if mask == Mask::Causal { &bias.narrow(0, start, rows)? } else { bias };
+                scores = scores.reshape((windows, (), rows, longest))?.broadcast_add(bias)?;
+            }
+            let weights =
+                ops::softmax_last_dim(&scores)?.reshape((windows * heads.keys, (), longest))?;
+            weights.matmul(&values)?.reshape((windows, (), rows, heads.width))?.transpose(1, 2)
+        };
+        let runs = (0..longest).step_by(run).map(attend).collect::<Result<Vec<_>>>()?;
+        let by_token = Tensor::cat(&runs, 1)?;
         let padded = by_token.contiguous()?.reshape((windows * longest, ()))?;
         padded.index_select(&padding.position_of, 0)?.to_dtype(DType::F32)
     }

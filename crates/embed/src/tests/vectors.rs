@@ -4,6 +4,7 @@ use candle_core::{DType, Device};
 
 use super::folder::{Folder, WIDTH, text};
 use crate::backend::Backend;
+use crate::kernels::Portable;
 use crate::pooling::Pool;
 use crate::{Model, Windows};
 
@@ -39,7 +40,9 @@ fn neither_other_texts_nor_threads_change_a_bit() {
 
 /// Loads a model on the CPU, with the kernels, batches and threads of a GPU.
 fn as_on_gpu(folder: &Folder, precision: DType) -> Model {
-    Model::load_on(folder.write().path(), Backend::portable(Device::Cpu, precision)).unwrap()
+    // So few that the longer windows' queries are taken in several runs.
+    let kernels = Portable { precision, max_scores: 5000 };
+    Model::load_on(folder.write().path(), Backend::portable(Device::Cpu, kernels)).unwrap()
 }
 
 #[test]

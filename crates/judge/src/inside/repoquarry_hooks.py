@@ -6,7 +6,7 @@ import ast
 import sys
 import warnings
 from collections.abc import Callable
-from types import FrameType
+from types import FrameType, TracebackType
 from typing import Any
 
 from repoquarry_forks import holds_in_fork
@@ -71,7 +71,9 @@ class Hooks:
 
         return call if callable(function) else function
 
-    def judge(self, row: Row, frame: FrameType, check: Check, evaluated: list[Any], replay: Any = None) -> None:
+    def judge(
+        self, row: Row, frame: FrameType, check: Check, evaluated: list[Any], replay: Any = None
+    ) -> None:
         """Try each answer that has passed so far. `replay` raises and warns as the test's code did."""
         answers = [it for it in row.answers if not it.has_failed and not it.is_target]
         compare = plain_comparison(check, row, evaluated) if answers else None
@@ -81,7 +83,9 @@ class Hooks:
             assert row.template and row.target
             for variant in answer.variants:
                 values = answer.evaluate(variant, scope)
-                result = eval(row.template, {**scope, "__answer__": values, "__evaluated__": evaluated})
+                result = eval(
+                    row.template, {**scope, "__answer__": values, "__evaluated__": evaluated}
+                )
                 if replay:
                     with result:
                         replay()
@@ -109,7 +113,9 @@ def plain_comparison(check: Check, row: Row, evaluated: list[Any]) -> Callable[[
         is_identity = isinstance(node.ops[0], ast.Is)
     else:
         is_plain_check = check.name in ("assertEqual", "assertIs") and len(evaluated) == 2
-        is_plain_check = is_plain_check and getattr(evaluated[0], "__module__", "") == "unittest.case"
+        is_plain_check = (
+            is_plain_check and getattr(evaluated[0], "__module__", "") == "unittest.case"
+        )
         is_plain_check = is_plain_check and not row.is_approx
         is_identity = check.name == "assertIs"
     if not is_plain_check or not (is_identity or is_plain(evaluated[-1])):
@@ -142,7 +148,12 @@ class Witness:
     def __enter__(self) -> None:
         self.warned = self.catching.__enter__() if self.is_of_warnings else []
 
-    def __exit__(self, kind: Any, error: BaseException | None, trace: Any) -> None:
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
         def warn_again() -> None:
             for it in self.warned:
                 warnings.warn_explicit(it.message, it.category, it.filename, it.lineno)
@@ -173,7 +184,12 @@ class Block:
         self.witness.__enter__()
         return entered
 
-    def __exit__(self, kind: Any, error: BaseException | None, trace: Any) -> Any:
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> Any:
         self.witness.__exit__(kind, error, trace)
         is_handled = self.expectation.__exit__(kind, error, trace)
         for row in self.rows:

@@ -14,10 +14,10 @@ PURE_BUILTINS = """
     float format frozenset hex int isinstance issubclass iter len list map max memoryview min next
     object oct ord pow range repr reversed round set slice sorted str sum tuple type zip Ellipsis
     NotImplemented
-""".split()
+""".split()  # noqa: SIM905
 VALUE_MODULES = """
     array collections datetime decimal fractions ipaddress pathlib types uuid zoneinfo
-""".split()
+""".split()  # noqa: SIM905
 # These lead from a value to its class, or to a frame and its variables.
 HIDDEN_ATTRIBUTES = ("_", "ag_", "cr_", "f_", "gi_", "tb_", "mro")
 
@@ -49,7 +49,9 @@ def inner_nodes(call: ast.Call) -> Iterator[ast.AST]:
 
 
 def bound_names(call: ast.Call) -> set[str]:
-    stored = {it.id for it in ast.walk(call) if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)}
+    stored = {
+        it.id for it in ast.walk(call) if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)
+    }
     return stored | {it.arg for it in ast.walk(call) if isinstance(it, ast.arg)}
 
 
@@ -60,7 +62,8 @@ def dotted_names(call: ast.Call) -> set[tuple[str, ...]]:
     for node in (it for it in inner_nodes(call) if id(it) not in continued):
         attributes: list[str] = []
         while isinstance(node, ast.Attribute):
-            node, attributes = node.value, [node.attr, *attributes]
+            attributes.insert(0, node.attr)
+            node = node.value
         if isinstance(node, ast.Name) and node.id not in bound:
             names.add((node.id, *attributes))
     return names
@@ -157,7 +160,9 @@ class Answer:
         is_namespace = module == "types" and found.__name__ != "SimpleNamespace"  # type: ignore[union-attr]
         return [value] if module in VALUE_MODULES and not is_namespace else []
 
-    def evaluate(self, call: ast.Call, scope: dict[str, Any]) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    def evaluate(
+        self, call: ast.Call, scope: dict[str, Any]
+    ) -> tuple[tuple[Any, ...], dict[str, Any]]:
         """Give the values of a variant's arguments. It sees no names but those that are allowed."""
         names = {name[0]: self.value_of(name, scope)[0] for name in dotted_names(call)}
         names.update(__builtins__={}, __gather__=lambda *values, **keywords: (values, keywords))

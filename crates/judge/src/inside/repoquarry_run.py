@@ -59,7 +59,9 @@ class Run:
     def prepare(self) -> list[str]:
         """Put the hooks into the rows' files, and list the files that hold their tests."""
         for name in sorted({row.file for row in self.rows}):
-            instrument(Path(name), [row for row in self.rows if row.file == name], self.hooks.checks)
+            instrument(
+                Path(name), [row for row in self.rows if row.file == name], self.hooks.checks
+            )
         for row in self.rows:
             self.blame([row] if row.problem else [], row.problem, "")
         self.rows = [row for row in self.rows if not row.problem]
@@ -131,7 +133,10 @@ def files_of(row: Row, texts: dict[Path, str]) -> list[str]:
     if not texts:
         tests = (it for it in Path().rglob("*.py") if "test" in str(it).lower() and it.is_file())
         texts.update((it, it.read_text(errors="replace")) for it in sorted(tests))
-    name, module = re.compile(rf"\b{row.owner}\b"), re.compile(rf"import.*\b{path.stem}\b|\b{path.stem} import")
+    name, module = (
+        re.compile(rf"\b{row.owner}\b"),
+        re.compile(rf"import.*\b{path.stem}\b|\b{path.stem} import"),
+    )
     users = [
         str(other)
         for other, text in texts.items()

@@ -70,7 +70,8 @@ def instrument(path: Path, rows: list[Row], checks: list[Check]) -> None:
             tree = ast.parse(source)
     except (OSError, SyntaxError, ValueError, RecursionError):
         return
-    first, found = len(checks), {}
+    first = len(checks)
+    found: dict[int, Check] = {}
     for row in rows:
         for chain in chains_at(tree, row.position):
             check = bind(row, chain)
@@ -130,7 +131,9 @@ def bind(row: Row, chain: list[Any]) -> Check | None:
         return None
     others = [] if row.is_exception else parts_of(outer)[isinstance(outer, ast.Call) :]
     others = [it for it in others if parts[place] not in ast.walk(it)]
-    row.answers = [Answer(text, row.is_in_call, row.target, others, is_approx) for text in row.texts]
+    row.answers = [
+        Answer(text, row.is_in_call, row.target, others, is_approx) for text in row.texts
+    ]
     named = [it for it in chain if isinstance(it, (*FUNCTIONS, ast.ClassDef))]
     row.function = next((it.name for it in named if isinstance(it, FUNCTIONS)), "")
     row.owner, row.problem = named[0].name if named else "", ""
@@ -200,7 +203,8 @@ def replace_part(node: Any, at: int, new: ast.expr) -> None:
 
 def edits_of(number: int, check: Check) -> list[tuple[int, int, int, int, str]]:
     """List the texts to insert, each with its place and with what orders those of one place."""
-    row, wraps = check.rows[0], []
+    row = check.rows[0]
+    wraps: list[tuple[ast.expr, str]] = []
     if row.is_exception and check.is_block:
         wraps.append((check.node, f"{HOOKS}.block({number}, ("))
     else:

@@ -83,7 +83,9 @@ fn is_capitalised(word: &str) -> bool {
 
 /// Whether the text opens with an assert statement, with a `with`, or with a call that asserts.
 pub fn opens_with_assertion(text: &str) -> bool {
-    let mut names = code(text).take_while(|it| it.class == Class::Word || it.text == ".");
+    // A name that ends its line is a whole answer, whatever the next line asserts.
+    let tokens = Lexer::new(text).skip_while(|it| !it.is_code());
+    let mut names = tokens.take_while(|it| it.class == Class::Word || it.text == ".");
     let Some(first) = names.next() else { return false };
     let last = names.last().unwrap_or(first);
     matches!(first.text, "assert" | "with") || asserts(last, text)

@@ -28,6 +28,8 @@ fn the_template_shows_the_true_defaults() {
     assert!(shown.holdout_after.take().is_some());
     assert!(shown.allow_licenses.take().is_some());
     assert!(shown.extract.test_paths.take().is_some() && shown.extract.vendored.take().is_some());
+    assert_eq!(shown.extract.languages(), repoquarry_extract::Settings::default().languages());
+    shown.extract.languages = None;
     assert_eq!(format!("{shown:?}"), format!("{:?}", folder.config(sample()).unwrap().settings));
 }
 

@@ -32,6 +32,16 @@ fn a_reply_is_read_in_each_form_that_models_give_it() {
 }
 
 #[test]
+fn a_continuation_may_run_on_into_the_next_assertion() {
+    for next in ["self.assertEqual(g(), 2)", "assert (g() == 2)", "assert_true(g())"] {
+        for target in ["expected", "None", "self.limit"] {
+            let prediction = format!("{target}\n    {next}\n");
+            assert!(exact_match(statement(), &prediction, target), "{prediction}");
+        }
+    }
+}
+
+#[test]
 fn wrong_answers_are_sorted_into_kinds() {
     for (prediction, miss) in [
         (" ", Miss::NoAnswer),

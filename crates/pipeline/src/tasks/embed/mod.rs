@@ -24,6 +24,14 @@ pub(crate) struct Vectors {
     pub state: Vec<u16>,
 }
 
+/// The device and the type of its matrix products, both of which round a vector in their own way.
+fn back_end() -> [&'static str; 2] {
+    #[cfg(feature = "embed")]
+    return [repoquarry_embed::BACKEND, repoquarry_embed::precision()];
+    #[cfg(not(feature = "embed"))]
+    ["cpu", "f32"]
+}
+
 impl Kind for Embed {
     fn name(&self) -> &'static str {
         "embed"
@@ -37,7 +45,7 @@ impl Kind for Embed {
         let inputs = history_inputs(self, setup, source)?
             .with("model", &setup.model.as_ref()?.resource.sha256)
             .with("embedding libraries", libraries::EMBEDDING)
-            .with("back end", (cfg!(feature = "cuda"), cfg!(feature = "metal")))
+            .with("back end", back_end())
             .with("embedding", setup.settings.embedding)
             .with("diffs", setup.settings.builds(Part::Qna));
         Some(inputs)

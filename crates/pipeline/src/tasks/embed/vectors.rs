@@ -9,7 +9,7 @@ use repoquarry_extract::{File, KeptCommit, Repository, RuleSet};
 use repoquarry_recipe::{Part, WindowSettings};
 use repoquarry_screen::mask_credentials;
 
-use super::Vectors;
+use super::{Vectors, back_end};
 use crate::cache::{Inputs, Writer, digest, libraries};
 use crate::stop::Stop;
 use crate::tasks::kind::{Summary, TaskResult, Workbench};
@@ -207,7 +207,7 @@ impl Embedder<'_> {
             libraries::EMBEDDING,
         )
         .with("content", (content, kind == TextKind::File && self.follows_paper))
-        .with("model", (model, BACKEND))
+        .with("model", (model, back_end()))
         .with("windows", self.windows(kind))
     }
 }
