@@ -176,6 +176,28 @@ def test_each_answer_gets_its_verdict_and_a_second_score_runs_nothing(project, t
     assert second.stdout == first.stdout
 
 
+def test_projects_in_folders_run_with_all_that_they_declare(tmp_path):
+    files = {
+        "setup.cfg": "[broken]\n    a = b\n",
+        "core/setup.py": "setup(name='core', install_requires=['six', 'idna', 'toml'])",
+        "core/src/core.py": "import six\nimport idna\nimport toml\nSIZE = 1234\n",
+        "api/requirements.txt": "core",
+        "api/app.py": "from core import SIZE\n",
+        "api/tests/test_app.py": "import app\ndef test_size():\n    assert app.SIZE == 1234\n",
+    }
+    repository = tmp_path / "many"
+    for name in files:
+        (repository / name).parent.mkdir(parents=True, exist_ok=True)
+    binary.commit(repository, {name: it.encode() for name, it in files.items()}, day="2024-06-01")
+    (tmp_path / "dataset.toml").write_text(f'repos = ["a={repository}"]\n[pins]\na = "cr_test"')
+    dataset = binary.build(tmp_path, "--recipe", tmp_path / "dataset.toml", "--only", "qna")
+    rows = {"size": pq.read_table(dataset / "qna/cr_test.parquet").to_pylist()[0]}
+    built = dataset, ["--repo", f"a={repository}"], rows
+    done, found = score(built, tmp_path, [{"size": "1000 + 234\n"}])
+    assert found == {(0, "size"): 1}
+    assert "core==" not in done.stdout
+
+
 @pytest.mark.skipif("SLURM_CONF" not in os.environ, reason="needs Slurm: see .ci/slurm")
 def test_slurm_gives_pass_at_k(project, tmp_path):
     done, found = score(project, tmp_path, [{"value": ["617 * 2", "5"]}], "--executor", "slurm")

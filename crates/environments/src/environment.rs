@@ -1,12 +1,13 @@
 //! An environment as it is planned, and as it was made.
 
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
 use repoquarry_sandbox::Job;
 use serde::{Deserialize, Serialize};
 
-use crate::{Declarations, Python, Settings};
+use crate::{Declarations, Python, Settings, Uv};
 
 /// All that decides an environment, beside the project's name and version.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,14 +21,45 @@ pub struct Plan {
     /// What the user adds.
     pub settings: Settings,
     /// The modules that tests lacked in a first try. With any, the project's other declarations count too.
-    pub missing: Vec<String>,
+    pub missing: BTreeSet<String>,
+    /// How many tries came before this one.
+    pub earlier_tries: u8,
 }
+
+/// These left the standard library in Python 3.12 or 3.13.
+const REMOVED_MODULES: [&str; 9] =
+    ["asynchat", "asyncore", "cgi", "crypt", "distutils", "imghdr", "imp", "pipes", "telnetlib"];
+const LAST_TRY: u8 = 2;
 
 impl Plan {
     /// Raise this when the same plan is to give another environment.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
     /// Older packages were not made for the oldest Python that can be used.
     pub const EARLIEST_DAY: &str = "2020-01-01";
+
+    /// The plan to try next, if there is one, for tests that lacked modules or could not be imported.
+    pub fn after_failure(
+        &self,
+        missing: BTreeSet<String>,
+        has_import_failed: bool,
+        uv: &Uv,
+    ) -> Option<Self> {
+        let mut next = Self { earlier_tries: self.earlier_tries + 1, ..self.clone() };
+        let (removed, missing): (Vec<_>, _) =
+            missing.into_iter().partition(|it| REMOVED_MODULES.contains(&it.as_str()));
+        // A project that nobody has moved to a new Python often has pins that need an old one.
+        if (has_import_failed || !removed.is_empty()) && self.settings.python.is_none() {
+            next.python = uv.older(&self.python, &self.declarations).unwrap_or(next.python);
+        }
+        let is_other = next.python != self.python || !missing.is_empty();
+        next.missing.extend(missing);
+        (is_other && self.earlier_tries < LAST_TRY).then_some(next)
+    }
+
+    /// A test may lack one module after another, so the last try takes all that is declared.
+    pub(crate) fn takes_everything(&self) -> bool {
+        self.earlier_tries == LAST_TRY && !self.missing.is_empty()
+    }
 }
 
 /// An environment that was made. It holds none of the project's own code.
@@ -54,10 +86,14 @@ impl Environment {
         job.reads = [plan.python.folders(), vec![folder.to_owned()]].concat();
         let joined = |paths: Vec<PathBuf>| env::join_paths(paths).unwrap_or_default();
         job.set("PATH", joined(vec![folder.join("venv/bin"), "/usr/bin".into(), "/bin".into()]));
-        job.set(
-            "PYTHONPATH",
-            joined(self.roots.iter().map(|it| tree.join(it).components().collect()).collect()),
-        );
+        let inner =
+            plan.declarations.subprojects.iter().flat_map(|it| [format!("{it}src"), it.clone()]);
+        let roots = self.roots.iter().cloned().chain(inner).map(|it| tree.join(it));
+        // A package's own folder on the path would hide modules of the standard library.
+        let roots = roots
+            .enumerate()
+            .filter(|(at, it)| *at < self.roots.len() || !it.join("__init__.py").exists());
+        job.set("PYTHONPATH", joined(roots.map(|it| it.1.components().collect()).collect()));
         plan.declarations.variables.iter().for_each(|(name, value)| job.set(name, value));
         job.private_variables.extend(
             plan.settings.variables.iter().map(|(name, value)| (name.into(), value.into())),

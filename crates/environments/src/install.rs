@@ -135,8 +135,11 @@ impl Installer<'_> {
         }
         wanted.extend(&declarations.for_tests);
         wanted.splice(..0, &settings.packages);
-        wanted.extend(providers(missing, &others));
-        wanted.retain(|it| name_of(it) != name_of(&project.name));
+        wanted.extend(providers(missing, &others, self.plan.takes_everything()));
+        wanted.retain(|it| {
+            name_of(it) != name_of(&project.name)
+                && !declarations.subproject_names.contains(&name_of(it))
+        });
         // Old projects take `pkg_resources` for granted.
         let mut own = vec!["pytest".to_owned(), "setuptools".to_owned()];
         let has_settings = [&declarations.variables, &settings.variables]
@@ -182,6 +185,9 @@ impl Installer<'_> {
             };
             match group {
                 _ if adds(group.iter().map(|it| (*it).clone()).collect())? => {}
+                // Its makers publish the same as wheels, which need no PostgreSQL to build.
+                [one]
+                    if name_of(one) == "psycopg2" && adds(vec!["psycopg2-binary".to_owned()])? => {}
                 // The index may have someone else's package under the name of one that is given by its URL.
                 [one]
                     if name_of(one) == **one || one.contains('@') || !adds(vec![name_of(one)])? =>
@@ -253,7 +259,11 @@ impl Installer<'_> {
 }
 
 /// The declared requirements that are named like the missing modules or, if one has none, all but tools.
-fn providers<'a>(missing: &[String], declared: &[&'a String]) -> Vec<&'a String> {
+fn providers<'a>(
+    missing: &BTreeSet<String>,
+    declared: &[&'a String],
+    takes_all: bool,
+) -> Vec<&'a String> {
     let is_like = |module: &String, requirement: &String| {
         let [module, name] = [module, requirement].map(|it| name_of(it));
         name.split('-').any(|word| word == module || word.strip_prefix("py") == Some(&module))
@@ -261,7 +271,8 @@ fn providers<'a>(missing: &[String], declared: &[&'a String]) -> Vec<&'a String>
     };
     let are_all_found = missing.iter().all(|module| declared.iter().any(|it| is_like(module, it)));
     let is_wanted = |it: &&String| {
-        missing.iter().any(|module| is_like(module, it)) || !are_all_found && !is_tool(it)
+        missing.iter().any(|module| is_like(module, it))
+            || (takes_all || !are_all_found) && !is_tool(it)
     };
     declared.iter().copied().filter(is_wanted).collect()
 }

@@ -50,8 +50,9 @@ def detach(project: metadata.Distribution | None) -> dict[str, object]:
             tails.setdefault(source.parts[start:], []).append(Path(*source.parts[:start]))
     votes = Counter(tails[file.parts][0] for file in files if file.parts in tails)
     roots = [root for root, _ in votes.most_common()]
-    if not roots and (PROJECT / "src").is_dir() and not (PROJECT / "src/__init__.py").exists():
-        roots = [Path("src")]
+    for name in () if roots else ("src", "lib"):
+        if (PROJECT / name).is_dir() and not (PROJECT / name / "__init__.py").exists():
+            roots.append(Path(name))
 
     tracked = set(Path("tracked").read_text(encoding="utf-8").split("\0"))
     for file in files:

@@ -116,6 +116,15 @@ impl Uv {
         nearest(&pythons).map(|it| it.1).ok_or(Error::NoPython { wanted: format!("3.{best}") })
     }
 
+    /// The Python that is two years older than this one, or as near to that as the project allows.
+    pub(crate) fn older(&self, than: &Python, declarations: &Declarations) -> Option<Python> {
+        let minor: u32 = than.version.split('.').nth(1)?.parse().ok()?;
+        let wanted = (minor - 2).max(OLDEST_MINOR).max(*declarations.minors().start());
+        let mut pythons = self.pythons.lock().unwrap_or_else(PoisonError::into_inner);
+        (wanted..minor)
+            .find_map(|it| pythons.entry(it).or_insert_with(|| self.download(it)).clone())
+    }
+
     fn download(&self, minor: u32) -> Option<Python> {
         let mut install = Command::new(&self.program);
         install.args([

@@ -24,6 +24,14 @@ const TOP_FILES: [&str; 13] = [
     "Makefile", "runtests.py", "run_tests.py", "manage.py", "conftest.py", ".travis.yml",
 ];
 
+const PROJECT_FILES: [&str; 4] = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"];
+
+/// The folder, with its `/`, of which this file makes a project of its own.
+fn subproject_of(path: &str) -> Option<&str> {
+    let folder = PROJECT_FILES.iter().find_map(|name| path.strip_suffix(name))?;
+    (folder.ends_with('/') && !folder.contains("test") && !folder.contains("req")).then_some(folder)
+}
+
 /// What a project declares about its tests.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -46,6 +54,10 @@ pub struct Declarations {
     pub variables: BTreeMap<String, String>,
     /// Those of its pytest arguments that decide whether tests can run.
     pub pytest_args: Vec<String>,
+    /// The folders that hold projects of their own.
+    pub subprojects: BTreeSet<String>,
+    /// The names of their packages, which must come from the commit and never from an index.
+    pub subproject_names: BTreeSet<String>,
     /// The lines that decide what building its package gives. They are only compared.
     pub build: BTreeSet<String>,
 }
@@ -53,12 +65,17 @@ pub struct Declarations {
 impl Declarations {
     /// Whether [`read`](Self::read) uses the file at this path.
     pub fn is_read(path: &str) -> bool {
-        let is_list = (path.ends_with(".txt") || path.ends_with(".in"))
-            && path.to_lowercase().contains("req");
+        let is_named = path.to_lowercase().contains("req")
+            || !path.contains('/') && Purpose::of(path) == Purpose::Tests;
+        let is_list = (path.ends_with(".txt") || path.ends_with(".in")) && is_named;
         let is_near = path.matches('/').count() <= 2
             && !["doc", "example", "demo"].iter().any(|it| path.starts_with(it));
         let is_workflow = path.starts_with(".github/workflows/") && path.ends_with("ml");
-        is_near && (is_list || is_workflow || scripts::is_django_settings(path))
+        is_near
+            && (is_list
+                || is_workflow
+                || subproject_of(path).is_some()
+                || scripts::is_django_settings(path))
             || TOP_FILES.contains(&path)
     }
 
@@ -75,7 +92,23 @@ impl Declarations {
             let purpose = if is_compiled { Purpose::Other } else { Purpose::of(path) };
             found.add_list(files, path, purpose, 0);
         }
+        for folder in BTreeSet::from_iter(files.keys().filter_map(|it| subproject_of(it))) {
+            found.read_subproject(files, folder);
+        }
         found
+    }
+
+    /// A repository may hold several projects. Which of them a test needs shows only when it is run.
+    fn read_subproject(&mut self, files: &Files, folder: &str) {
+        let own = |(path, text): (&String, &String)| {
+            let name = path.strip_prefix(folder).filter(|it| PROJECT_FILES.contains(it))?;
+            Some((name.to_owned(), text.clone()))
+        };
+        let inner = Self::read(&files.iter().filter_map(own).collect());
+        self.others
+            .extend([inner.for_running, inner.for_tests, inner.others].into_iter().flatten());
+        self.subprojects.insert(folder.to_owned());
+        self.subproject_names.extend(inner.name.as_deref().map(name_of));
     }
 
     fn add(&mut self, purpose: Purpose, line: &str) {

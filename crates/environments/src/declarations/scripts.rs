@@ -29,7 +29,9 @@ impl Declarations {
             let settings = pattern!(
                 r#"(?:DJANGO_SETTINGS_MODULE['"\]]*\s*[=:,]|--settings[= ]|--ds[= ])\s*['"]?([\w.]+)"#
             );
-            if let Some(found) = settings.captures(text) {
+            // Other programs have such flags too, and messages mention them.
+            let is_module = |name: &str| name.contains('.') || name.contains("settings");
+            if let Some(found) = settings.captures_iter(text).find(|it| is_module(&it[1])) {
                 // What `manage.py` names is often meant for production.
                 let known =
                     self.variables.entry(DJANGO.to_owned()).or_insert_with(|| found[1].to_owned());

@@ -32,6 +32,7 @@ fn test_dependencies_are_found_wherever_projects_declare_them() {
         )],
         &[("pyproject.toml", "[tool.poetry.group.test.dependencies]\nmock = {version = '>=1'}")],
         &[("pyproject.toml", "[tool.hatch.envs.default]\ndependencies = ['mock>=1']")],
+        &[("development.txt", "mock>=1")],
         &[("Pipfile", "[dev-packages]\nmock = '>=1'")],
     ] {
         assert_eq!(Vec::from_iter(read(files).for_tests), ["mock>=1"], "{files:?}");
@@ -64,6 +65,19 @@ fn djangos_settings_are_those_for_tests() {
         [&[manage][..], &with_flag, &unnamed].map(module),
         ["site.settings", "t.s", "tests.settings"]
     );
+}
+
+#[test]
+fn a_message_about_another_programs_flag_names_no_settings() {
+    assert!(read(&[("conftest.py", "warn('--ds and --other are missing')")]).variables.is_empty());
+}
+
+#[test]
+fn a_folder_with_a_project_of_its_own_is_read() {
+    let found = read(&[("api/setup.py", "setup(name='My_Api', install_requires=['flask'])")]);
+    assert!(!found.is_package && found.for_running.is_empty());
+    let sets = [found.others, found.subprojects, found.subproject_names];
+    assert_eq!(sets.map(Vec::from_iter), [["flask"], ["api/"], ["my-api"]]);
 }
 
 #[test]

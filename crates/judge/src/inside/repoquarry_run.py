@@ -10,6 +10,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterator
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -155,6 +156,22 @@ def add_generated(folder: Path) -> None:
             shutil.copy(path, place)
 
 
+def settle_configuration() -> list[str]:
+    """Keep pytest from two things that end it at its start. Return the arguments for that."""
+    settings = [Path(it) for it in ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini")]
+    texts = [it.read_text(errors="replace") for it in settings if it.is_file()]
+    if not any(re.search(r"^\[(tool[.:])?pytest", it, re.MULTILINE) for it in texts):
+        # With this, it does not parse files that are meant for other programs.
+        settings[0].write_text("[pytest]\n")
+    # A plugin that its own tests load by hand must not be loaded as an installed one too.
+    conftests = "".join(it.read_text(errors="replace") for it in Path().glob("**/conftest.py"))
+    points = (point for it in metadata.distributions() for point in it.entry_points)
+    plugins = (it for it in points if it.group == "pytest11" and it.value != it.name)
+    by_hand = r"from {0} import \*|pytest_plugins\s*=[^=]*['\"]{0}['\"]"
+    twice = [it for it in plugins if re.search(by_hand.format(re.escape(it.value)), conftests)]
+    return [f"-pno:{it.name}" for it in twice]
+
+
 def main(request_file: str, events: str, generated: str) -> None:
     request = json.loads(Path(request_file).read_bytes())
     add_generated(Path(generated))
@@ -163,7 +180,8 @@ def main(request_file: str, events: str, generated: str) -> None:
     files = run.prepare()
     run.restart_clock()
     sys.argv[:] = ["pytest"]
-    status = pytest.main([*ARGUMENTS, *request["arguments"], *files], [run]) if files else 0
+    arguments = [*ARGUMENTS, *settle_configuration(), *request["arguments"]]
+    status = pytest.main([*arguments, *files], [run]) if files else 0
     if not files or run.has_collected and status != INTERRUPTED:
         run.tell(finished=None)
     sys.stdout.flush()

@@ -21,9 +21,6 @@ use crate::cache::{Cache, hold_to_limit};
 use crate::error::{Error, Result};
 use crate::threads;
 
-/// A test may lack another module once it has the first.
-const MAX_ROUNDS: usize = 3;
-
 /// A [`Judge`] that makes environments and runs tests, here or on Slurm.
 #[derive(Debug)]
 pub struct Execution {
@@ -69,14 +66,13 @@ impl Execution {
 
         let mut verdicts = vec![Err(NotRun::NoCommit); questions.len()];
         let mut environments = BTreeMap::<_, UsedEnvironment>::new();
-        for _ in 0..MAX_ROUNDS {
+        while !tasks.is_empty() {
             let mut again = Vec::new();
             let records = self.complete(&tasks, &uv, &sandbox, cache, watcher)?;
             for (task, Record { findings, environment }) in tasks.into_iter().zip(records) {
                 let used = environments.entry(task.environment_key()).or_insert(environment);
                 used.commits.push(task.commit.clone());
-                let (mut lacking, mut missing) =
-                    (Vec::new(), BTreeSet::from_iter(task.plan.missing.clone()));
+                let (mut lacking, mut missing) = (Vec::new(), BTreeSet::new());
                 for &number in &task.questions {
                     let Question { site, answers, .. } = &questions[number];
                     let Some(finding) = findings.get(site) else { continue };
@@ -84,16 +80,15 @@ impl Execution {
                     if let Some(error) = &finding.error {
                         used.errors.entry(task.commit.clone()).or_insert_with(|| error.clone());
                     }
-                    if let Some(module) =
-                        finding.missing.as_ref().filter(|it| !task.plan.missing.contains(it))
-                    {
-                        missing.insert(module.clone());
-                        lacking.push(number);
-                    }
+                    missing.extend(
+                        finding.missing.clone().filter(|it| !task.plan.missing.contains(it)),
+                    );
+                    lacking.extend(finding.error.is_some().then_some(number));
                 }
-                let mut next = task.asking(questions, lacking);
-                next.plan.missing = missing.into_iter().collect();
-                again.extend(Some(next).filter(|it| !it.questions.is_empty()));
+                let has_import_failed =
+                    lacking.iter().any(|&it| verdicts[it] == Err(NotRun::ImportFails));
+                let next = task.plan.after_failure(missing, has_import_failed, &uv);
+                again.extend(next.map(|plan| Task { plan, ..task.asking(questions, lacking) }));
             }
             tasks = again;
         }

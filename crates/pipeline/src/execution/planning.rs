@@ -53,7 +53,8 @@ pub(super) fn tasks(
                 python,
                 declarations: (*declarations).clone(),
                 settings: settings.clone(),
-                missing: Vec::new(),
+                missing: Default::default(),
+                earlier_tries: 0,
             };
             let (repo_id, path, commit) = (id.clone(), path.clone(), commit.clone());
             let task = Task {
