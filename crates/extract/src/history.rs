@@ -17,8 +17,7 @@ use crate::tree::{Change, changes, path_text};
 /// A commit of the chain, with the files that differ from its first parent.
 pub(crate) struct CommitChanges {
     pub commit: Commit,
-    /// The changed test files, each with the size of its new version.
-    pub tests: Vec<(FileChange, u64)>,
+    pub tests: Vec<FileChange>,
     pub production: Vec<Change>,
 }
 
@@ -79,12 +78,8 @@ fn compare_with_parent(
             production.push(change);
         }
     }
-    let sized = |file: FileChange| {
-        let size = file.change.new.map_or(Ok(0), |blob| reader.size(blob.id))?;
-        Ok((file, size))
-    };
-    let tests = detect_renames(reader, tests, rules.limits.file_bytes)?.into_iter().map(sized);
-    Ok(CommitChanges { commit: commit.clone(), tests: tests.collect::<Result<_>>()?, production })
+    let tests = detect_renames(reader, tests, rules.limits.file_bytes)?;
+    Ok(CommitChanges { commit: commit.clone(), tests, production })
 }
 
 /// Records the root commits that `chain` descends from, and the oldest date. This follows merged

@@ -1,6 +1,6 @@
 //! Mines a history: finds the new assertions of each commit, and passes the kept commits to a sink.
 //!
-//! Commits are handled in *windows* of about 16 MiB of changed test files, which bounds memory.
+//! Commits are handled in *windows* of 4 to 16 MiB of changed test files, which bounds memory.
 //! Within a window, files are scanned and diffs are written in parallel. Only the decision of which
 //! assertions are new goes commit by commit, because it depends on all earlier commits.
 
@@ -23,7 +23,7 @@ use crate::tree::{Change, path_text};
 
 /// A window of this size keeps all threads busy, and lets each read many versions of a file in a
 /// row.
-const WINDOW_BYTES: u64 = 16 << 20;
+const WINDOW_BYTES_PER_THREAD: u64 = 2 << 20;
 
 /// Receives the kept commits of a history, oldest first.
 pub trait Sink: Send {
@@ -67,8 +67,12 @@ impl Repository {
         let scanning = Scanning::new(&self.objects, rules);
         let mut miner =
             Miner { scanning: &scanning, current: HashMap::default(), state: checkpoint };
-        let mut windows =
-            batches(commits, |changes| changes.tests.iter().map(|(_, size)| size).sum());
+        // A size is read just before its file, which then finds its delta in the cache. Reading the
+        // file reports any damage.
+        let mut windows = batches(commits, |changes| {
+            let blobs = changes.tests.iter().filter_map(|file| file.change.new);
+            self.objects.with_reader(|reader| blobs.filter_map(|it| reader.size(it.id).ok()).sum())
+        });
         let mut scan_next = || windows.next().map(|window| (scanning.scan(&window), window));
         let (mut next, mut ready) = (scan_next(), Vec::new());
         while let Some((scanned, window)) = next {
@@ -91,12 +95,13 @@ impl Repository {
     }
 }
 
-/// Splits `items` into consecutive batches whose weights add up to about `WINDOW_BYTES`.
+/// Splits `items` into consecutive batches whose weights add up to about a window's size.
 fn batches<T>(items: Vec<T>, weight: impl Fn(&T) -> u64) -> impl Iterator<Item = Vec<T>> {
     let mut items = items.into_iter();
+    let most = WINDOW_BYTES_PER_THREAD * rayon::current_num_threads().clamp(2, 8) as u64;
     std::iter::from_fn(move || {
         let (mut batch, mut bytes) = (Vec::new(), 0);
-        while bytes < WINDOW_BYTES
+        while bytes < most
             && let Some(item) = items.next()
         {
             bytes += weight(&item);
@@ -167,7 +172,7 @@ impl Miner<'_> {
         changes: &CommitChanges,
         new: Vec<TestVersion>,
     ) -> Result<Vec<TestFile>> {
-        let tests = || changes.tests.iter().map(|(file, _)| file);
+        let tests = || changes.tests.iter();
         let mut old = Vec::with_capacity(new.len());
         for file in tests() {
             // A file that is not in `current` last changed before the checkpoint.

@@ -50,8 +50,8 @@ impl<'a> Scanning<'a> {
             window.iter().flat_map(|commit| &commit.tests).enumerate().collect();
         // Read the versions of each file from new to old, because packs store their deltas that
         // way.
-        files.sort_unstable_by_key(|(index, (file, _))| (&file.change.path, Reverse(*index)));
-        let mut scanned = self.objects.map(&files, |reader, (index, (file, _))| {
+        files.sort_unstable_by_key(|(index, file)| (&file.change.path, Reverse(*index)));
+        let mut scanned = self.objects.map(&files, |reader, (index, file)| {
             Ok((*index, self.read(reader, &file.change.path, file.change.new)?))
         })?;
         scanned.sort_unstable_by_key(|(index, _)| *index);

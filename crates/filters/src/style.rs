@@ -6,11 +6,16 @@ use crate::Settings;
 /// starts with `Returns:`, `Return:` or `Yields:`. The settings `either_section` and `numpy_style`
 /// make it accept more.
 pub fn has_sections(docstring: &str, settings: &Settings) -> bool {
+    // Every heading ends in one of these, and most docstrings have none.
+    if !settings.numpy_style && !docstring.contains("s:") && !docstring.contains("Return:") {
+        return false;
+    }
     let sections = repoquarry_python::sections(docstring);
     let (mut arguments, mut returns) = (sections.arguments.is_some(), sections.has_result);
     let mut previous = "";
-    for line in docstring.lines().map(|line| line.trim_matches([' ', '\t'])) {
-        if settings.numpy_style && is_underline(line) {
+    let lines = settings.numpy_style.then(|| docstring.lines()).into_iter().flatten();
+    for line in lines.map(|line| line.trim_matches([' ', '\t'])) {
+        if is_underline(line) {
             arguments |= previous == "Parameters";
             returns |= matches!(previous, "Returns" | "Yields");
         }

@@ -1,7 +1,7 @@
 //! Finds the rows whose completed line already stands earlier in their prefix.
 
 use foldhash::HashMap;
-use memchr::{memchr_iter, memmem, memrchr};
+use memchr::{memmem, memrchr};
 use xxhash_rust::xxh3::xxh3_128;
 
 /// Whether the prefix's last line with the target, trimmed, is a whole trimmed line above it.
@@ -22,19 +22,30 @@ pub fn is_copyable(prefix: &str, target: &str) -> bool {
 /// [`is_copyable`] for each prefix and target of one file. Every prefix must be a start of the same
 /// text, which is then read only once.
 pub fn copyable_in_file<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<bool> {
+    copyable_in(&Vec::from_iter(rows))
+}
+
+/// It is not generic, so that it is optimised with this crate and not with its caller.
+fn copyable_in(rows: &[(&str, &str)]) -> Vec<bool> {
     // Thousands of rows may share one long line, so only a digest of each completed line is kept.
     let digest = |line: &str| xxh3_128(line.as_bytes());
-    let rows = rows.into_iter().map(|row| completed_line(row.0, row.1));
+    let rows = rows.iter().map(|row| completed_line(row.0, row.1));
+    // Only a line whose length may be right is hashed.
+    let (bit_of, mut lengths) = (|line: &str| 1_u128 << (line.len() % 128), 0);
+    let rows = rows.inspect(|(_, line)| lengths |= bit_of(line));
     let rows = Vec::from_iter(rows.map(|(above, line)| (above, digest(&line))));
     let text = rows.iter().map(|row| row.0).max_by_key(|above| above.len()).unwrap_or_default();
     let mut first_seen = HashMap::from_iter(rows.iter().map(|row| (row.1, usize::MAX)));
     let mut start = 0;
-    for end in memchr_iter(b'\n', text.as_bytes()) {
-        if let Some(first) = first_seen.get_mut(&digest(trim(&text[start..end]))) {
+    repoquarry_text::for_each_line_break(text.as_bytes(), |end| {
+        let line = trim(&text[start..end]);
+        if lengths & bit_of(line) != 0
+            && let Some(first) = first_seen.get_mut(&digest(line))
+        {
             *first = start.min(*first);
         }
         start = end + 1;
-    }
+    });
     rows.iter().map(|(above, line)| first_seen[line] < above.len()).collect()
 }
 

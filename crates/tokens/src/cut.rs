@@ -2,7 +2,7 @@
 
 use memchr::memchr_iter;
 
-use crate::words::{Counter, Word};
+use crate::words::{Counter, Piece};
 
 impl Counter<'_> {
     /// The first whole lines of `text` that have at most `budget` tokens, without the line break
@@ -26,7 +26,7 @@ impl Counter<'_> {
             if counted.is_exact_from(start) {
                 return tail;
             }
-            // The words gave only an estimate. If it was too low, try again with less to spend.
+            // The pieces gave only an estimate. If it was too low, try again with less to spend.
             match self.count(tail).saturating_sub(budget) {
                 0 => return tail,
                 excess if excess <= allowed => allowed -= excess,
@@ -36,46 +36,46 @@ impl Counter<'_> {
     }
 }
 
-/// The last words of a text, up to and including the first one that does not fit.
+/// The last pieces of a text, up to and including the first one that does not fit.
 struct CountedTail<'t> {
     text: &'t str,
     budget: usize,
-    /// Each word, last first, with the number of tokens that come after it.
-    words: Vec<(Word, usize)>,
+    /// Each piece, last first, with the number of tokens that come after it.
+    pieces: Vec<(Piece, usize)>,
 }
 
 impl<'t> CountedTail<'t> {
     fn new(text: &'t str, budget: usize, counts: &mut Counter) -> Self {
-        let (mut words, mut tokens) = (Vec::with_capacity(512), 0);
-        for word in counts.words_from_end(text) {
-            words.push((word, tokens));
-            tokens += counts.count_word(&text[word.start..word.end]);
+        let (mut pieces, mut tokens) = (Vec::with_capacity(512), 0);
+        for piece in counts.tokenizer.pieces_from_end(text) {
+            pieces.push((piece, tokens));
+            tokens += counts.count_piece(text, piece);
             if tokens > budget {
                 break;
             }
         }
-        Self { text, budget, words }
+        Self { text, budget, pieces }
     }
 
-    /// Where the earliest counted word starts.
+    /// Where the earliest counted piece starts.
     fn start(&self) -> usize {
-        self.words.last().map_or(0, |(word, _)| word.start)
+        self.pieces.last().map_or(0, |(piece, _)| piece.start)
     }
 
-    /// The words that come after the one that holds `start`.
-    fn words_after(&self, start: usize) -> &[(Word, usize)] {
-        &self.words[..self.words.partition_point(|(word, _)| word.start > start)]
+    /// The pieces that come after the one that holds `start`.
+    fn pieces_after(&self, start: usize) -> &[(Piece, usize)] {
+        &self.pieces[..self.pieces.partition_point(|(piece, _)| piece.start > start)]
     }
 
     fn fits_from(&self, start: usize, counts: &mut Counter) -> bool {
-        self.words.get(self.words_after(start).len()).is_some_and(|(word, tokens_after)| {
-            counts.count(&self.text[start..word.end]) + tokens_after <= self.budget
+        self.pieces.get(self.pieces_after(start).len()).is_some_and(|(piece, tokens_after)| {
+            counts.count(&self.text[start..piece.end]) + tokens_after <= self.budget
         })
     }
 
     /// Whether [`Self::fits_from`] gave the tokenizer's own answer, and not an estimate.
     fn is_exact_from(&self, start: usize) -> bool {
-        self.words_after(start).iter().all(|(word, _)| word.adds_up)
+        self.pieces_after(start).iter().all(|(piece, _)| piece.adds_up)
     }
 
     /// The earliest start of a line from which the text fits.

@@ -6,6 +6,7 @@ mod load;
 #[cfg(test)]
 mod tests;
 mod tokenizer;
+mod word_ends;
 mod words;
 
 pub use error::Error;

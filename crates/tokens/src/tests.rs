@@ -5,6 +5,7 @@ use tempfile::TempDir;
 use tokenizers::pre_tokenizers::byte_level::ByteLevel;
 
 use crate::Tokenizer;
+use crate::word_ends::Family;
 
 const MERGES: [&str; 8] = ["t h", "th e", "Ġ the", "Ġ Ġ", "Ċ ĠĠ", "Ċ Ċ", "' s", ". ."];
 
@@ -54,15 +55,57 @@ fn every_layout_counts_only_the_text() {
     }
 }
 
+/// A tokenizer whose tokens also span places at which those of others end.
+fn sentence_piece(normalizer: Value, pre_tokenizer: Value, is_unigram: bool) -> TempDir {
+    let merges = ["t h", "th e", "▁ the", "▁ ▁", "\n ▁▁", "' s", ". ▁", "7 .", "e \n"];
+    let single = "the▁\n's.7<>()".chars().map(String::from).chain(["<unk>".to_owned()]);
+    let tokens = Vec::from_iter(single.chain(merges.map(|it| it.replace(' ', ""))));
+    let unknown = tokens.iter().position(|it| it == "<unk>").unwrap();
+    let model = match is_unigram {
+        true => {
+            let scored = tokens.iter().zip(100..).map(|(it, at)| json!([it, -f64::from(at).ln()]));
+            json!({"type": "Unigram", "unk_id": unknown, "vocab": Value::from_iter(scored)})
+        }
+        false => {
+            let vocabulary: Value = tokens.iter().zip(0..).collect();
+            json!({"type": "BPE", "unk_token": "<unk>", "fuse_unk": true, "vocab": vocabulary, "merges": merges})
+        }
+    };
+    let added = json!([{"id": 99, "content": "<s>", "special": true, "single_word": false,
+        "lstrip": false, "rstrip": false, "normalized": false}]);
+    let whole = json!({"normalizer": normalizer, "pre_tokenizer": pre_tokenizer, "model": model, "added_tokens": added});
+    folder(&[("tokenizer.json", &whole.to_string())])
+}
+
 #[test]
 fn counting_by_words_equals_encoding_the_whole() {
-    let pieces = ["the", " ", " ", "\n", "\t", "'s", "'", ".", "é", "\u{a0}", "7", "语"];
+    let marks = json!({"type": "Replace", "pattern": {"String": " "}, "content": "▁"});
+    let llama =
+        json!({"type": "Sequence", "normalizers": [{"type": "Prepend", "prepend": "▁"}, marks]});
+    let spaces = |scheme, split| json!({"type": "Metaspace", "replacement": "▁", "prepend_scheme": scheme, "split": split});
+    let t5 = json!({"type": "Sequence", "pretokenizers": [{"type": "WhitespaceSplit"}, spaces("always", true)]});
+    let gemma = json!({"type": "Split", "pattern": {"String": " "}, "behavior": "MergedWithPrevious", "invert": false});
+    let pieces = [
+        "the", " ", " ", "\n", "\t", "'s", "'", ".", "é", "\u{a0}", "7", "语", "<s>", "(", "q", "{",
+    ];
     let mut random = fastrand::Rng::with_seed(3);
-    for folder in [parts(&MERGES.join("\n")), whole(false), whole(true)] {
+    for (folder, is_known) in [
+        (parts(&MERGES.join("\n")), true),
+        (whole(false), true),
+        (whole(true), false),
+        (sentence_piece(llama, Value::Null, false), true),
+        (sentence_piece(marks, gemma, false), true),
+        (sentence_piece(Value::Null, spaces("first", false), false), true),
+        (sentence_piece(Value::Null, spaces("always", true), true), true),
+        (sentence_piece(Value::Null, t5, true), true),
+    ] {
         let tokenizer = Tokenizer::load(folder.path()).unwrap();
-        for length in 0..500 {
-            let text: String = (0..length % 20).map(|_| random.choice(pieces).unwrap()).collect();
-            assert_eq!(tokenizer.count(&text), tokenizer.encode(&text).unwrap().len(), "{text:?}");
+        assert_eq!(tokenizer.word_ends.family != Family::Unknown, is_known);
+        let length_of = |text: &str| tokenizer.encode(text).unwrap().len();
+        for length in (0..600).map(|it| if it < 595 { it % 20 } else { it }) {
+            let text: String = (0..length).map(|_| random.choice(pieces).unwrap()).collect();
+            assert_eq!(tokenizer.count(&text), length_of(&text), "{text:?}");
+            assert!(length_of(tokenizer.counter().tail_within(&text, 9)) <= 9, "{text:?}");
         }
     }
 }

@@ -1,34 +1,23 @@
-//! A tokenizer, and what is known about how it splits text.
+//! A tokenizer.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use tokenizers::pre_tokenizers::split::SplitPattern;
-use tokenizers::{
-    NormalizerWrapper, PostProcessor, PreTokenizerWrapper, SplitDelimiterBehavior,
-    TruncationDirection,
-};
+use tokenizers::{PostProcessor, TruncationDirection};
 
 use crate::load::Layout;
-use crate::words::Words;
+use crate::word_ends::WordEnds;
+use crate::words::Known;
 use crate::{Counter, Error};
-
-/// The patterns by which Qwen2 and Llama 3 split text. Like GPT-2's, they never match across the
-/// end of a word as the module `words` defines it.
-const KNOWN_PATTERNS: [&str; 2] = [
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+",
-];
 
 /// Encodes as a Hugging Face tokenizer does, without truncation or padding.
 pub struct Tokenizer {
     inner: tokenizers::Tokenizer,
     path: PathBuf,
-    /// Whether a text's count is known to be the sum of its words' counts.
-    pub(crate) counts_add_up: bool,
-    /// The words of counters that are not in use. There are as many as threads have counted at once.
-    pub(crate) idle: Mutex<Vec<Words>>,
+    pub(crate) word_ends: WordEnds,
+    /// The memories of counters that are not in use. There are as many as threads have counted at once.
+    pub(crate) idle: Mutex<Vec<Known>>,
 }
 
 impl Tokenizer {
@@ -37,7 +26,7 @@ impl Tokenizer {
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let inner = Layout::find(path.as_ref())?.load()?;
         Ok(Self {
-            counts_add_up: counts_add_up(&inner),
+            word_ends: WordEnds::of(&inner),
             inner,
             path: path.as_ref().to_owned(),
             idle: Mutex::default(),
@@ -54,8 +43,8 @@ impl Tokenizer {
 
     /// A counter for one thread. It remembers the words that earlier counters saw.
     pub fn counter(&self) -> Counter<'_> {
-        let words = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        Counter { tokenizer: self, words: words.unwrap_or_default() }
+        let known = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        Counter { tokenizer: self, known: known.unwrap_or_default() }
     }
 
     /// The number of tokens in `text`, without special tokens. It is 0 if the text cannot be encoded.
@@ -107,29 +96,4 @@ impl fmt::Debug for Tokenizer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("Tokenizer").field(&self.path).finish()
     }
-}
-
-fn counts_add_up(tokenizer: &tokenizers::Tokenizer) -> bool {
-    use PreTokenizerWrapper::{ByteLevel, Digits, Sequence, Split};
-
-    let steps = match tokenizer.get_pre_tokenizer() {
-        Some(Sequence(steps)) => steps.as_ref(),
-        Some(step) => std::slice::from_ref(step),
-        None => return false,
-    };
-    let splits_at_word_ends = match steps {
-        [ByteLevel(bytes)] | [Digits(_), ByteLevel(bytes)] => {
-            bytes.use_regex && !bytes.add_prefix_space
-        }
-        [Split(split), ByteLevel(bytes)] => {
-            matches!(&split.pattern, SplitPattern::Regex(it) if KNOWN_PATTERNS.contains(&it.as_str()))
-                && split.behavior == SplitDelimiterBehavior::Isolated
-                && !(split.invert || bytes.add_prefix_space)
-        }
-        _ => false,
-    };
-    let added_tokens = tokenizer.get_added_tokens_decoder();
-    splits_at_word_ends
-        && matches!(tokenizer.get_normalizer(), None | Some(NormalizerWrapper::NFC(_)))
-        && !added_tokens.values().any(|token| token.rstrip || token.content.contains([' ', '\n']))
 }

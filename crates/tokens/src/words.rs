@@ -1,100 +1,140 @@
-//! Counts tokens word by word. Code repeats its words so often that few need to be encoded.
+//! Counts tokens piece by piece. Code repeats its lines and words so often that few need to be encoded.
 //!
-//! A *word* here is some white space and the text after it. It ends where a space follows a
-//! printed ASCII character, or a line break follows an ASCII letter or digit.
+//! A *word* runs between two places where the tokenizer always ends a token. A *piece* is the words of
+//! about one line.
 
 use std::sync::PoisonError;
 
 use foldhash::HashMap;
+use memchr::memrchr_iter;
 
 use crate::Tokenizer;
+use crate::word_ends::Family;
 
-/// A longer word is counted in pieces, so that a file without spaces is not encoded whole.
-const MAX_WORD_BYTES: usize = 1024;
-/// The remembered words are forgotten when they take about this much memory.
-const MAX_MEMORY_BYTES: usize = 4 << 20;
+/// No piece is longer, so that a file without spaces is not encoded whole.
+const MAX_PIECE_BYTES: usize = 1024;
+/// The texts of one kind are forgotten when they take about this much memory.
+const MAX_MEMORY_BYTES: usize = 8 << 20;
 const BYTES_PER_ENTRY: usize = 48;
 
 /// Counts tokens on one thread, without special tokens.
 pub struct Counter<'a> {
     pub(crate) tokenizer: &'a Tokenizer,
-    pub(crate) words: Words,
+    pub(crate) known: Known,
+}
+
+/// Some tokenizers put a space before a text, so its first word is not counted as the others are.
+#[derive(Default)]
+pub(crate) struct Known {
+    pieces: Counts,
+    words: Counts,
+    first_words: Counts,
 }
 
 #[derive(Default)]
-pub(crate) struct Words {
-    counts: HashMap<Box<str>, usize>,
+struct Counts {
+    of: HashMap<Box<str>, usize>,
     memory_bytes: usize,
+}
+
+impl Counts {
+    fn get_or(&mut self, text: &str, count: impl FnOnce() -> usize) -> usize {
+        if let Some(&known) = self.of.get(text) {
+            return known;
+        }
+        if self.memory_bytes > MAX_MEMORY_BYTES {
+            *self = Self::default();
+        }
+        self.memory_bytes += text.len() + BYTES_PER_ENTRY;
+        *self.of.entry(text.into()).or_insert(count())
+    }
 }
 
 impl Drop for Counter<'_> {
     fn drop(&mut self) {
         let mut idle = self.tokenizer.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        idle.push(std::mem::take(&mut self.words));
+        idle.push(std::mem::take(&mut self.known));
     }
 }
 
-/// One word of a text, which is read from its end.
+/// One piece of a text, which is read from its end.
 #[derive(Clone, Copy)]
-pub(crate) struct Word {
+pub(crate) struct Piece {
     pub(crate) start: usize,
     pub(crate) end: usize,
     /// Whether its count adds exactly to that of the text before it.
     pub(crate) adds_up: bool,
 }
 
-impl Counter<'_> {
-    /// The words of `text`, last first.
-    pub(crate) fn words_from_end<'t>(&self, text: &'t str) -> impl Iterator<Item = Word> + use<'t> {
-        let (mut end, counts_add_up) = (text.len(), self.tokenizer.counts_add_up);
-        let ends_word = |pair: &[u8]| match pair[1] {
-            b' ' => pair[0].is_ascii_graphic(),
-            b'\n' => pair[0].is_ascii_alphanumeric(),
-            _ => false,
-        };
+impl Tokenizer {
+    /// The pieces of `text`, last first.
+    pub(crate) fn pieces_from_end(&self, text: &str) -> impl Iterator<Item = Piece> {
+        let (mut end, is_exact) = (text.len(), self.word_ends.family != Family::Unknown);
         std::iter::from_fn(move || {
-            let limit = text.ceil_char_boundary(end.saturating_sub(MAX_WORD_BYTES));
-            let found = text.as_bytes()[limit..end].windows(2).rposition(ends_word);
-            let start = found.map_or(limit, |at| limit + at + 1);
-            let word =
-                Word { start, end, adds_up: counts_add_up && (found.is_some() || limit == 0) };
+            let limit = text.ceil_char_boundary(end.saturating_sub(MAX_PIECE_BYTES));
+            let bytes = &text.as_bytes()[limit..end];
+            let mut line_end = bytes.len();
+            let found =
+                memrchr_iter(b'\n', bytes).chain((limit > 0).then_some(0)).find_map(|start| {
+                    let line = start.max(1)..std::mem::replace(&mut line_end, start);
+                    line.into_iter().find(|&at| self.word_ends.part(bytes[at - 1], bytes[at]))
+                });
+            let start = limit + found.unwrap_or(0);
+            let piece = Piece { start, end, adds_up: is_exact && (found.is_some() || limit == 0) };
             end = start;
-            (word.start < word.end).then_some(word)
+            (piece.start < piece.end).then_some(piece)
         })
     }
 
-    /// The number of tokens that a word adds to a text.
-    pub(crate) fn count_word(&mut self, word: &str) -> usize {
-        if let Some(&count) = self.words.counts.get(word) {
-            return count;
+    fn words<'t>(&self, piece: &'t str) -> impl Iterator<Item = &'t str> {
+        let words = piece.as_bytes().chunk_by(|&last, &next| !self.word_ends.part(last, next));
+        words.scan(piece, |rest, word| {
+            let (word, after) = rest.split_at(word.len());
+            *rest = after;
+            Some(word)
+        })
+    }
+
+    fn count_whole(&self, text: &str) -> usize {
+        self.encode(text).map_or(0, |tokens| tokens.len())
+    }
+
+    /// The number of tokens that a word adds to a text that it does not start.
+    fn count_later(&self, word: &str) -> usize {
+        if matches!(self.word_ends.family, Family::Gpt2 | Family::Qwen) {
+            return self.count_whole(word);
         }
-        let count = if self.tokenizer.counts_add_up || !word.starts_with([' ', '\n']) {
-            self.count_whole(word)
-        } else {
-            // Some tokenizers put a space before every text. A letter in front takes that space.
-            self.count_whole(&format!("x{word}")).saturating_sub(self.count_word("x"))
-        };
-        if self.words.memory_bytes > MAX_MEMORY_BYTES {
-            self.words = Words::default();
+        // A character in front takes the space that is put before a text.
+        let ends_word = |&last: &u8| self.word_ends.part(last, word.as_bytes()[0]);
+        let lead = (b'0'..=b'z').find(ends_word).or_else(|| (0..128).find(ends_word));
+        let lead = String::from_iter(lead.map(char::from));
+        self.count_whole(&format!("{lead}{word}")).saturating_sub(self.count_whole(&lead))
+    }
+}
+
+impl Counter<'_> {
+    /// The number of tokens that one of its pieces adds to a text.
+    pub(crate) fn count_piece(&mut self, text: &str, piece: Piece) -> usize {
+        let (tokenizer, Known { pieces, words, first_words }) = (self.tokenizer, &mut self.known);
+        let (mut rest, mut count) = (&text[piece.start..piece.end], 0);
+        if piece.start == 0 {
+            let first = tokenizer.words(rest).next().unwrap_or_default();
+            count = first_words.get_or(first, || tokenizer.count_whole(first));
+            rest = &rest[first.len()..];
         }
-        self.words.memory_bytes += word.len() + BYTES_PER_ENTRY;
-        self.words.counts.insert(word.into(), count);
-        count
+        let of_word = |word| words.get_or(word, || tokenizer.count_later(word));
+        count + pieces.get_or(rest, || tokenizer.words(rest).map(of_word).sum())
     }
 
     /// The number of tokens in a text.
     pub fn count(&mut self, text: &str) -> usize {
         let mut total = 0;
-        for word in self.words_from_end(text) {
-            if !word.adds_up {
-                return self.count_whole(text);
+        for piece in self.tokenizer.pieces_from_end(text) {
+            if !piece.adds_up {
+                return self.tokenizer.count_whole(text);
             }
-            total += self.count_word(&text[word.start..word.end]);
+            total += self.count_piece(text, piece);
         }
         total
-    }
-
-    fn count_whole(&self, text: &str) -> usize {
-        self.tokenizer.encode(text).map_or(0, |tokens| tokens.len())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::memchr_iter;
+use repoquarry_text::{common_end, common_start, for_each_line_break};
 
 /// Where the lines of a file are. A slice for each line would take twice the memory, which matters
 /// for a file of very short lines.
@@ -69,25 +69,6 @@ impl<'a> Lines<'a> {
 /// Adds the end of each line from the last bound up to `end`.
 fn add_line_ends(bounds: &mut Vec<usize>, data: &[u8], end: usize) {
     let start = bounds[bounds.len() - 1];
-    bounds.extend(memchr_iter(b'\n', &data[start..end]).map(|at| start + at + 1));
+    for_each_line_break(&data[start..end], |at| bounds.push(start + at + 1));
     bounds.extend((bounds.last() != Some(&end)).then_some(end));
-}
-
-/// Blocks of this many bytes are compared at once.
-const BLOCK: usize = 32;
-
-fn common_start(a: &[u8], b: &[u8]) -> usize {
-    let at = BLOCK * equal_items(a.as_chunks::<BLOCK>().0.iter(), b.as_chunks().0.iter());
-    at + equal_items(a[at..].iter(), b[at..].iter())
-}
-
-fn common_end(a: &[u8], b: &[u8]) -> usize {
-    let blocks = [a, b].map(|it| it.as_rchunks::<BLOCK>().1.iter().rev());
-    let [blocks_of_a, blocks_of_b] = blocks;
-    let at = BLOCK * equal_items(blocks_of_a, blocks_of_b);
-    at + equal_items(a[..a.len() - at].iter().rev(), b[..b.len() - at].iter().rev())
-}
-
-fn equal_items<T: PartialEq>(a: impl Iterator<Item = T>, b: impl Iterator<Item = T>) -> usize {
-    a.zip(b).take_while(|(a, b)| a == b).count()
 }

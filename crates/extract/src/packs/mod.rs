@@ -20,8 +20,10 @@ use gix::odb::pack::data::entry::Header;
 use libdeflater::Decompressor;
 use quick_cache::sync::Cache;
 
-/// Mining reads the versions of a file one after another, so larger caches gain nothing.
-const CACHE_BYTES: u64 = 8 << 20;
+/// Mining reads the versions of a file one after another, so a larger cache of them gains nothing.
+const OBJECT_CACHE_BYTES: u64 = 4 << 20;
+/// Each chain is read again for every window of commits, and inflating is its slow part.
+const ENTRY_CACHE_BYTES: u64 = 48 << 20;
 /// A damaged entry can claim any size, so nothing larger is made here.
 const MAX_OBJECT_BYTES: u64 = 16 << 20;
 /// Git never writes a longer chain, so one that goes on is a loop.
@@ -33,7 +35,8 @@ pub(crate) type Content = Arc<Vec<u8>>;
 pub(crate) struct Packs {
     bundles: Vec<Bundle>,
     objects: Cache<Place, (Kind, Content), Bytes>,
-    deltas: Cache<Place, ((), Content), Bytes>,
+    /// The deltas, and the objects at the ends of their chains.
+    entries: Cache<Place, ((), Content), Bytes>,
 }
 
 #[derive(Clone)]
@@ -58,8 +61,8 @@ impl Packs {
         bundles.sort_by_key(|bundle| std::cmp::Reverse(bundle.index.num_objects()));
         Self {
             bundles,
-            objects: Cache::with_weighter(2000, CACHE_BYTES, Bytes),
-            deltas: Cache::with_weighter(20_000, CACHE_BYTES, Bytes),
+            objects: Cache::with_weighter(2000, OBJECT_CACHE_BYTES, Bytes),
+            entries: Cache::with_weighter(20_000, ENTRY_CACHE_BYTES, Bytes),
         }
     }
 
@@ -70,11 +73,13 @@ impl Packs {
                 break known;
             }
             let entry = self.entry(place)?;
-            if let Some(kind) = entry.header.as_kind() {
-                break self.remember(place, kind, self.inflate(place, &entry)?);
+            match entry.header.as_kind() {
+                Some(Kind::Commit) => break (Kind::Commit, self.inflate(place, &entry)?.into()),
+                Some(kind) => break (kind, self.inflated(place, &entry)?),
+                None => {}
             }
             (chain.len() < MAX_CHAIN).then_some(())?;
-            chain.push((place, self.delta(place, &entry)?));
+            chain.push((place, self.inflated(place, &entry)?));
             place.1 = match entry.header {
                 Header::OfsDelta { base_distance } => entry.checked_base_pack_offset(base_distance),
                 Header::RefDelta { base_id } => offset_in(&self.bundles[place.0], base_id),
@@ -91,7 +96,7 @@ impl Packs {
         let place = self.find(id)?;
         let entry = self.entry(place)?;
         match entry.header.is_delta() {
-            true => delta::result_size(&self.delta(place, &entry)?),
+            true => delta::result_size(&self.inflated(place, &entry)?),
             false => Some(entry.decompressed_size),
         }
     }
@@ -114,11 +119,11 @@ impl Packs {
         object
     }
 
-    fn delta(&self, place: Place, entry: &Entry) -> Option<Content> {
-        self.deltas.get(&place).map(|(_, delta)| delta).or_else(|| {
-            let delta = Arc::new(self.inflate(place, entry)?);
-            self.deltas.insert(place, ((), delta.clone()));
-            Some(delta)
+    fn inflated(&self, place: Place, entry: &Entry) -> Option<Content> {
+        self.entries.get(&place).map(|(_, content)| content).or_else(|| {
+            let content = Arc::new(self.inflate(place, entry)?);
+            self.entries.insert(place, ((), content.clone()));
+            Some(content)
         })
     }
 

@@ -10,6 +10,7 @@ pub(crate) type Libraries = &'static [(&'static str, &'static str)];
 /// Decoding and parsing test files, and writing diffs.
 pub(crate) const MINING: Libraries = &[
     ("repoquarry-extract", "0.2.0"),
+    ("repoquarry-grammars", "0.1.0"),
     ("repoquarry-language", "0.1.0"),
     ("repoquarry-languages", "0.1.0"),
     ("repoquarry-python", "0.2.0"),
@@ -84,6 +85,7 @@ pub(crate) const WRITING: Libraries = &[
     ("repoquarry-audit", "0.2.0"),
     ("repoquarry-dataset", "0.2.0"),
     ("repoquarry-filters", "0.2.0"),
+    ("repoquarry-grammars", "0.1.0"),
     ("repoquarry-labels", "0.2.0"),
     ("repoquarry-language", "0.1.0"),
     ("repoquarry-languages", "0.1.0"),

@@ -49,5 +49,5 @@ pub(super) fn anchor_of(history: &TaskResult, setup: &Setup) -> Result<Option<Ke
     let Some(index) = Chronology::new(commits, setup.settings.in_repo_shares).anchor() else {
         return Ok(None);
     };
-    Ok(history.records()?.nth(index).transpose()?)
+    Ok(super::kept_commits(history)?.nth(index).transpose()?)
 }

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use repoquarry_extract::{ContextFinder, KeptCommit, TestFile};
+use repoquarry_extract::{ContextFinder, TestFile};
 use repoquarry_language::{Context as RowContext, Definition};
 use repoquarry_languages::AnyLanguage;
 use serde::{Deserialize, Serialize};
 
 use super::anchor::{Anchor, anchor_of};
+use super::kept_commits;
 use super::kind::{Kind, Need, Summary, Workbench};
 use super::mine::{Mine, history_inputs, inputs_of_ancestor};
 use crate::cache::{Inputs, Writer, libraries};
@@ -64,7 +65,7 @@ impl Kind for Context {
         }
 
         let mut finder = ContextFinder::new(&repository, bench.rules);
-        for commit in history.records::<KeptCommit>()?.skip(summary.kept_commits as usize) {
+        for commit in kept_commits(history)?.skip(summary.kept_commits as usize) {
             bench.ensure_not_cancelled()?;
             bench.activity.reach(summary.kept_commits, history.summary.kept_commits)?;
             let commit = commit?;

@@ -5,12 +5,13 @@ use repoquarry_languages::AnyLanguage;
 use repoquarry_progress::{Activity, Watcher};
 
 use super::kind::{Kind, Need, Summary, Workbench};
+use super::stored_commit::Versions;
 use crate::cache::{Inputs, Writer, libraries};
 use crate::setup::Setup;
 use crate::source::Source;
 use crate::stop::Stop;
 
-/// Its records are the `KeptCommit`s. They hold no split, so a new seed or cap mines nothing.
+/// [`kept_commits`](super::kept_commits) reads its records. They hold no split, so a new seed or cap mines nothing.
 #[derive(Debug)]
 pub(crate) struct Mine;
 
@@ -44,7 +45,8 @@ impl Kind for Mine {
             }
             None => Default::default(),
         };
-        let mut recorder = Recorder { out, activity: bench.activity, summary };
+        let mut recorder =
+            Recorder { out, activity: bench.activity, summary, versions: Versions::default() };
         let checkpoint = repository.mine(rules, checkpoint, tip, &mut recorder)?;
         bench.cache.writer(&bench.inputs.of_checkpoint())?.finish(&checkpoint)?;
         let is_empty = recorder.summary.assertions == 0;
@@ -170,6 +172,7 @@ struct Recorder<'a> {
     out: &'a mut Writer,
     activity: &'a Activity<'a>,
     summary: Summary,
+    versions: Versions,
 }
 
 impl Sink for Recorder<'_> {
@@ -179,7 +182,7 @@ impl Sink for Recorder<'_> {
         self.watcher().ensure_not_cancelled()?;
         self.summary.kept_commits += 1;
         self.summary.assertions += commit.files.iter().map(|it| it.rows.len() as u64).sum::<u64>();
-        Ok(self.out.push(&commit)?)
+        Ok(self.out.push(&self.versions.store(commit))?)
     }
 
     fn watcher(&self) -> &dyn Watcher {

@@ -6,7 +6,6 @@ use repoquarry_audit::Tally;
 use repoquarry_dataset::{
     CommitRow, DefinitionRow, Extras, QnaRow, Suite, Table, TableKind, label_rows,
 };
-use repoquarry_extract::KeptCommit;
 use repoquarry_progress::Watcher;
 use repoquarry_recipe::{Part, Settings};
 use repoquarry_screen::Screens;
@@ -23,7 +22,7 @@ use super::{example, screening, snapshots};
 use crate::cache::{Cache, Inputs};
 use crate::error::Result;
 use crate::plan::{Plan, SourcePlan};
-use crate::tasks::{Anchor, AnchorContext, Context, Embed, Mine, Vectors};
+use crate::tasks::{Anchor, AnchorContext, Context, Embed, Mine, Vectors, kept_commits};
 
 pub(super) struct Writer<'a> {
     settings: &'a Settings,
@@ -89,7 +88,7 @@ impl<'a> Writer<'a> {
         shared.repo_id = id.into();
         shared.cross_repo_split = split;
         let mut anchor = None;
-        for (index, commit) in history.records::<KeptCommit>()?.enumerate() {
+        for (index, commit) in kept_commits(history)?.enumerate() {
             self.watcher.ensure_not_cancelled()?;
             let mut commit = commit?;
             (shared.commit_index, shared.commit_sha) = (index as i32, commit.sha.as_str().into());

@@ -23,10 +23,10 @@ pub(super) struct Marker {
 pub(super) struct Markers {
     markers: Vec<Marker>,
     longest: usize,
-    /// Whether a marker starts with bytes that have this hash.
-    is_start: Box<[bool; SLOTS]>,
-    /// Each of those hashes with the index of its marker, sorted.
-    starts: Vec<(usize, usize)>,
+    /// Whether a marker's rarest four bytes have this hash.
+    is_sign: Box<[bool; SLOTS]>,
+    /// Each of those hashes, sorted, with the index of its marker and their offset in that.
+    signs: Vec<(usize, usize, usize)>,
     /// The indices of the short markers, and a search for every spelling of them.
     short: (Vec<usize>, AhoCorasick),
 }
@@ -35,21 +35,22 @@ type Found = Vec<(usize, Range<usize>)>;
 
 impl Markers {
     pub(super) fn new(markers: Vec<Marker>) -> Self {
-        let (mut starts, mut short) = (Vec::new(), Vec::new());
+        let (mut signs, mut short) = (Vec::new(), Vec::new());
         for (index, marker) in markers.iter().enumerate() {
-            match marker.text.len() < HASHED_BYTES {
-                true => short.push(index),
-                false => starts.push((hash(marker.text.as_bytes()), index)),
+            let windows = marker.text.as_bytes().windows(HASHED_BYTES).enumerate();
+            match windows.max_by_key(|(_, bytes)| rarity(bytes)) {
+                Some((offset, bytes)) => signs.push((hash(bytes), index, offset)),
+                None => short.push(index),
             }
         }
-        starts.sort_unstable();
-        let mut is_start = Box::new([false; SLOTS]);
-        starts.iter().for_each(|&(hash, _)| is_start[hash] = true);
+        signs.sort_unstable();
+        let mut is_sign = Box::new([false; SLOTS]);
+        signs.iter().for_each(|sign| is_sign[sign.0] = true);
         let spellings = short.iter().flat_map(|&index| markers[index].spellings());
         let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(spellings);
         let short = (short, search.expect("a few short literals fit any automaton"));
         let longest = markers.iter().map(|marker| marker.text.len()).max().unwrap_or(0);
-        Self { markers, longest, is_start, starts, short }
+        Self { markers, longest, is_sign, signs, short }
     }
 
     /// The index and the range of each marker in the text, in the order of their ends.
@@ -66,7 +67,7 @@ impl Markers {
     fn find_all(&self, text: &[u8]) -> Found {
         let (mut found, mut at) = (Vec::new(), 0);
         while let Some(block) = text[at..].first_chunk::<{ BLOCK + HASHED_BYTES - 1 }>() {
-            if (0..BLOCK).fold(false, |any, gap| any | self.is_start[hash(&block[gap..])]) {
+            if (0..BLOCK).fold(false, |any, gap| any | self.is_sign[hash(&block[gap..])]) {
                 self.check(text, at..at + BLOCK, &mut found);
             }
             at += BLOCK;
@@ -86,10 +87,12 @@ impl Markers {
 
     fn check(&self, text: &[u8], positions: Range<usize>, found: &mut Found) {
         for (at, hash) in positions.map(|at| (at, hash(&text[at..]))) {
-            if self.is_start[hash] {
-                let later = &self.starts[self.starts.partition_point(|start| start.0 < hash)..];
-                let candidates = later.iter().take_while(|start| start.0 == hash);
-                found.extend(candidates.filter_map(|start| self.marker_at(text, at, start.1)));
+            if self.is_sign[hash] {
+                let later = &self.signs[self.signs.partition_point(|sign| sign.0 < hash)..];
+                let candidates = later.iter().take_while(|sign| sign.0 == hash);
+                found.extend(candidates.filter_map(|&(_, index, offset)| {
+                    self.marker_at(text, at.checked_sub(offset)?, index)
+                }));
             }
         }
     }
@@ -113,6 +116,13 @@ impl Marker {
             bytes.map(|(at, byte)| if flips(at, byte) { byte ^ 0x20 } else { byte }).collect()
         })
     }
+}
+
+/// Markers such as `datadog` start as common words do, and each false alarm takes time.
+fn rarity(bytes: &[u8]) -> usize {
+    const COMMONEST_FIRST: &[u8] = b"etsarinol_.dcpufmhgybvkxw";
+    let rank = |byte: &u8| COMMONEST_FIRST.iter().position(|it| it.eq_ignore_ascii_case(byte));
+    bytes.iter().map(|it| rank(it).unwrap_or(COMMONEST_FIRST.len())).sum()
 }
 
 /// Hashes the first four bytes, whatever their case.

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::base64::is_base64;
-use super::formats::distinct_characters;
+use super::formats::{distinct_characters, is_no_phrase};
 
 /// The part of both `-----BEGIN RSA PRIVATE KEY-----` and `-----END RSA PRIVATE KEY-----`.
 pub(super) const MARKER: &str = "PRIVATE KEY";
@@ -40,8 +40,9 @@ pub(super) fn key_at(text: &[u8], marker: Range<usize>) -> Option<Range<usize>> 
 /// Whether the text has a run of Base64 as long and varied as a line of a key.
 pub(super) fn has_key_line(text: &[u8]) -> bool {
     // Every run of 40 bytes covers one of these blocks.
-    let is_plain =
-        |block: &[u8; 20]| block.iter().all(is_base64) && distinct_characters(block) >= 8;
+    let is_plain = |block: &[u8; 20]| {
+        block.iter().all(is_base64) && distinct_characters(block) >= 8 && is_no_phrase(block)
+    };
     text.as_chunks().0.iter().any(is_plain)
 }
 

@@ -66,6 +66,8 @@ pub(super) fn unknown_line(text: &str, ids: &BTreeSet<&str>) -> Option<String> {
 pub(super) fn ban_in_readme(text: &str) -> Option<String> {
     const BANS: &str = "non commercial|noncommercial|not for commercial|no commercial|research only|\
     research purposes only|research use only|academic use only|personal use only";
+    let lower = text.to_lowercase();
+    ["commercial", "only"].iter().find(|word| lower.contains(**word))?;
     let words = words_of(text);
     let mentions = (0..words.len()).filter(|&at| words[at].starts_with("licen"));
     mentions.map(|at| &words[at..words.len().min(at + 40)]).find_map(|near| {
@@ -92,11 +94,14 @@ impl Vocabulary<'_> {
             let mut is_known = true;
             for part in parts(token) {
                 let word = part.to_lowercase();
-                let named = families_in(std::slice::from_ref(&word));
+                let is_own_family = || {
+                    let named = families_in(std::slice::from_ref(&word));
+                    !named.is_empty() && named.is_subset(&self.families)
+                };
                 is_known &= marks.next() == Some(&true)
                     || self.known.contains(&word)
                     || word.trim_start_matches('v').parse::<u32>().is_ok()
-                    || !named.is_empty() && named.is_subset(&self.families)
+                    || is_own_family()
                     || (is_licence || credits) && is_capitalised(part)
                     || is_licence && self.official.contains(&word);
                 previous = word;

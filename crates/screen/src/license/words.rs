@@ -48,9 +48,18 @@ pub(super) fn official_words(id: &str) -> Vec<String> {
 }
 
 pub(super) fn find(words: &[String], phrase: &str) -> Option<Range<usize>> {
-    let phrase: Vec<&str> = phrase.split(' ').collect();
-    let start = words.windows(phrase.len()).position(|window| window == phrase)?;
-    Some(start..start + phrase.len())
+    // The first letter spares almost every comparison.
+    let may_start = |at: &usize| words[*at].as_bytes().first() == phrase.as_bytes().first();
+    (0..words.len()).filter(may_start).find_map(|start| {
+        let mut rest = phrase;
+        for (at, word) in words.iter().enumerate().skip(start) {
+            match rest.strip_prefix(word.as_str())? {
+                "" => return Some(start..at + 1),
+                more => rest = more.strip_prefix(' ')?,
+            }
+        }
+        None
+    })
 }
 
 /// Finds the earliest of some phrases, which have `|` between them.

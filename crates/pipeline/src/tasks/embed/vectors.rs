@@ -12,6 +12,7 @@ use repoquarry_screen::mask_credentials;
 use super::{Vectors, back_end};
 use crate::cache::{Inputs, Writer, digest, libraries};
 use crate::stop::Stop;
+use crate::tasks::kept_commits;
 use crate::tasks::kind::{Summary, TaskResult, Workbench};
 
 /// Enough text for each thread to have several windows of like length.
@@ -82,7 +83,7 @@ impl Embedder<'_> {
     ) -> Result<(), Stop> {
         let is_missing = |inputs: &Inputs| self.bench.cache.get::<Vector>(inputs).is_none();
         let mut seen = HashSet::new();
-        for commit in self.history.records::<KeptCommit>()? {
+        for commit in kept_commits(self.history)? {
             self.bench.ensure_not_cancelled()?;
             let commit = commit?;
             for file in self.files(&commit)?.iter().filter(|file| seen.insert(file.blob_id())) {
@@ -129,7 +130,7 @@ impl Embedder<'_> {
         let bits =
             |vector: Vec<f32>| vector.into_iter().map(|it| f16::from_f32(it).to_bits()).collect();
         let mut held: HashMap<String, Vector> = HashMap::new();
-        for commit in self.history.records::<KeptCommit>()? {
+        for commit in kept_commits(self.history)? {
             self.bench.ensure_not_cancelled()?;
             let commit = commit?;
             let files = self.files(&commit)?;
