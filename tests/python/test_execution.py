@@ -48,6 +48,11 @@ CASES = {
     ),
     "other_operand": ("assert abs(-77) == abs(77)", ["77"], ["abs(-77)", "abs(-77) + 0"]),
     "loop": ("for n in (1, 2):\n    assert shop.price(n) == n * 617", ["617 * n"], ["617"]),
+    "items": (
+        "r = {'n': 3, 'm': 1}\nassert r['n'] == r['m'] + 2",
+        ["2 + r['m']"],
+        ["r.get('n')", "max(r.values())"],
+    ),
     "state": (
         "a = [3, 2]\nassert a[:1] == [a[0]]\nassert len(a) > 1",
         ["[a.pop(0)]"],

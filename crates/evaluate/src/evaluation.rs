@@ -84,6 +84,7 @@ pub fn evaluate_with_judge<'a>(
         let run = run?;
         notes.extend(run.remarks.notes(name));
         notes.extend(note_on_length(name, parts, &rows));
+        notes.extend(note_on_samples(name, &run, &rows));
         marks.push(run);
     }
 
@@ -194,6 +195,17 @@ fn note_on_length(name: &str, parts: &[Part<'_>], rows: &Rows) -> Option<String>
     (kept < budget).then(|| format!(
 "The harness cut every prompt of {name} to its last {} tokens, and this export's have up to {}. \
              Give it the `max_length` on the export's card.", number(kept), number(budget)))
+}
+
+fn note_on_samples(name: &str, run: &Marks, rows: &Rows) -> Option<String> {
+    let counts = || (0..rows.all.len()).filter_map(|place| Some(run.get(place)?.count()));
+    let single = counts().filter(|&count| count == 1).count() as u64;
+    (single > 0 && counts().any(|count| count > 1)).then(|| {
+        format!(
+            "In {name}, {} only one sample, so a suite with such a row has no pass@k.",
+            counted(single, "row") + if single == 1 { " has" } else { " have" }
+        )
+    })
 }
 
 fn notes_on_rows(rows: &Rows, report: &Report) -> Vec<String> {

@@ -29,6 +29,8 @@ pub struct Conventions {
     pub fixed_names: &'static [&'static str],
     /// Texts that clearly start a new statement, at which a model may stop. The best come first.
     pub stops: &'static [&'static str],
+    /// Whether an expression may be a tag such as `<p>`, which looks like a model's special token.
+    pub has_tags: bool,
     /// Raise this when the scanner's results change. It is part of the cache's keys.
     pub scanner_version: u32,
     /// Raise this when the resolver's results change.
@@ -46,7 +48,8 @@ impl Conventions {
         import_statement: r"(import|use) [^;\n]*;?",
         fixed_names: &["catch", "for", "if", "return", "switch", "while"],
         stops: &[],
-        scanner_version: 1,
+        has_tags: false,
+        scanner_version: 2,
         resolver_version: 1,
     };
 }

@@ -27,6 +27,7 @@ static CONVENTIONS: Conventions = Conventions {
         "\nassert ",
         "\nclass ",
     ],
+    has_tags: false,
     scanner_version: 2,
     resolver_version: 4,
 };

@@ -3,7 +3,7 @@
 use repoquarry_languages::AnyLanguage;
 use serde::{Deserialize, Serialize};
 
-use crate::markup::{after_reasoning, last_block, without_special_tokens};
+use crate::markup::{after_reasoning, blocks, end_tokens, without_special_tokens};
 use crate::paper::{is_space, is_word, shared};
 use crate::reply::within_limit;
 
@@ -65,23 +65,36 @@ fn parts(signature: &str) -> (&str, Vec<&str>) {
 /// The docstring in a continuation or a reply, which may show it in quotes or in its function.
 pub fn docstring_in(prediction: &str) -> &str {
     let text = without_special_tokens(after_reasoning(within_limit(prediction))).trim();
-    // A docstring may have an example in a block of its own.
-    let is_whole = |block: &&str| {
-        QUOTES.iter().any(|it| block.contains(it))
-            || block.contains("Args:")
-            || text.starts_with("```")
-    };
-    let text = last_block(text).filter(is_whole).unwrap_or(text);
-    let first = QUOTES.iter().filter_map(|quotes| text.split_once(quotes).zip(Some(quotes)));
-    match first.min_by_key(|it| it.0.0.len()) {
-        Some(((before, after), quotes))
-            if matches!(before.trim_end().chars().last(), None | Some(':')) =>
-        {
-            after.split(quotes).next().unwrap_or(after).trim()
-        }
-        Some(((before, _), _)) => before.trim(),
-        None => text.trim(),
+    let text = &text[..end_tokens(text).next().unwrap_or(text.len())];
+    // What a continuation writes after its closing quotes is no part of it.
+    if let Some(Err(docstring)) = at_quotes(text).filter(|it| {
+        it.is_err_and(|it| !it.starts_with("```") && it.matches("```").count() % 2 == 0)
+    }) {
+        return docstring;
     }
+    // A docstring may have an example in a block of its own, and a reply may go on with one.
+    let all = blocks(text);
+    let whole =
+        all.iter().rfind(|it| QUOTES.iter().chain(&["Args:"]).any(|mark| it.contains(mark)));
+    let text = whole.or(all.first().filter(|_| text.starts_with("```"))).unwrap_or(&text);
+    at_quotes(text).map_or(text.trim(), |(Ok(it) | Err(it))| it)
+}
+
+/// What the first triple quotes open or, as `Err`, what they close.
+fn at_quotes(text: &str) -> Option<Result<&str, &str>> {
+    let all = QUOTES.iter().filter_map(|quotes| text.split_once(quotes).zip(Some(quotes)));
+    let ((before, after), quotes) = all.min_by_key(|it| it.0.0.len())?;
+    let sections = AnyLanguage::default().sections(before);
+    let opens = sections.arguments.is_none()
+        && !sections.has_result
+        && (matches!(before.trim_end().chars().last(), None | Some(':'))
+            || after.lines().next().is_some_and(|it| !it.trim().is_empty())
+            || after.matches(quotes).count() % 2 == 1);
+    Some(if opens {
+        Ok(after.split(quotes).next().unwrap_or(after).trim())
+    } else {
+        Err(before.trim())
+    })
 }
 
 fn smoothed_bleu(guess: &str, answer: &str) -> f64 {

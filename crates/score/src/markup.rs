@@ -1,6 +1,10 @@
 //! Finds the parts of a model's text: special tokens, reasoning, and Markdown's code.
 
 use repoquarry_language::special_token_len;
+use repoquarry_languages::AnyLanguage;
+
+/// The labels of blocks that say how to run a test, or what it printed.
+const NOT_CODE: [&str; 6] = ["bash", "console", "output", "sh", "shell", "zsh"];
 
 /// A tag with one of these in its name, in any case, opens or closes reasoning.
 const REASONING: [&str; 4] = ["think", "thought", "reasoning", "channel"];
@@ -17,6 +21,23 @@ pub(crate) fn without_special_tokens(mut text: &str) -> &str {
         text = &end[..start];
     }
     text
+}
+
+/// Whether the text opens with a plain tag such as `<div>`, which may be code.
+pub(crate) fn opens_with_tag(text: &str) -> bool {
+    let text = text.trim_start();
+    special_token_len(text).is_some_and(|length| {
+        let name = &text[1..length - 1];
+        name != "s"
+            && !is_about_reasoning(name)
+            && name.bytes().all(|it| it.is_ascii_alphanumeric())
+    })
+}
+
+/// Where the tokens start that can be nothing but a model's own, unlike `<name>` or `</b>`.
+pub(crate) fn end_tokens(text: &str) -> impl Iterator<Item = usize> {
+    let is_own = |token: &str| token.contains(['|', '｜']) || token == "</s>";
+    special_tokens(text).filter(move |it| is_own(it.1)).map(|it| it.0)
 }
 
 /// Each special token, with where it starts.
@@ -53,34 +74,56 @@ pub(crate) fn after_reasoning(text: &str) -> &str {
     }
 }
 
-/// The code of the last fenced block. One that is never closed runs to the end.
-pub(crate) fn last_block(text: &str) -> Option<&str> {
-    let (mut last, mut open, mut end) = (None, None::<(usize, usize)>, 0);
+/// The code of each fenced block that is not a shell's or a program's output. One that is never closed
+/// runs to the end.
+pub(crate) fn blocks(text: &str) -> Vec<&str> {
+    let (mut found, mut open, mut end) = (Vec::new(), None::<(usize, &str, usize)>, 0);
     for line in text.split_inclusive('\n') {
-        let start =
-            std::mem::replace(&mut end, line.as_ptr().addr() - text.as_ptr().addr() + line.len());
-        let fence = |text: &str| text.len() - text.trim_start_matches('`').len();
+        let start = end;
+        end += line.len();
         let closing = line.trim_end().len() - line.trim_end().trim_end_matches('`').len();
         match open {
             // A line of code may hold backticks in a string, but does not end in them.
-            Some((length, code)) if closing >= length => {
-                (last, open) = (Some(&text[code..start + line.trim_end().len() - closing]), None);
+            Some((length, label, code)) if closing >= length => {
+                found.push((label, &text[code..start + line.trim_end().len() - closing]));
+                open = None;
             }
             None if let Some(at) = line.find("```") => {
-                let (length, rest) = (fence(&line[at..]), line[at..].trim_start_matches('`'));
-                match rest.find("```") {
-                    Some(close) => last = Some(&rest[..close]),
-                    None => open = Some((length, end)),
+                let rest = line[at..].trim_start_matches('`');
+                match rest.split_once("```") {
+                    Some((code, _)) => {
+                        let labelled = code.split_once(' ').filter(|it| is_language(it.0));
+                        found.push(labelled.unwrap_or(("", code)));
+                    }
+                    None => open = Some((line.len() - at - rest.len(), rest.trim(), end)),
                 }
             }
             _ => {}
         }
     }
-    open.map(|(_, code)| &text[code..]).filter(|code| !code.trim().is_empty()).or(last)
+    found.extend(
+        open.map(|(_, label, code)| (label, &text[code..])).filter(|it| !it.1.trim().is_empty()),
+    );
+    found.into_iter().filter(|it| !NOT_CODE.contains(&it.0)).map(|it| it.1).collect()
 }
 
-/// The last code between single backticks.
-pub(crate) fn last_inline_code(text: &str) -> Option<&str> {
-    let closed = &text[..text.rfind('`')?];
-    closed.split('`').skip(1).step_by(2).filter(|code| !code.trim().is_empty()).last()
+fn is_language(label: &str) -> bool {
+    AnyLanguage::all()
+        .iter()
+        .any(|it| it.key() == label || it.conventions().extensions.contains(&label))
+}
+
+/// Each piece of code between single backticks, with the one that is likeliest to be the answer last.
+pub(crate) fn inline_code(text: &str) -> Vec<&str> {
+    let parts = Vec::from_iter(text.split('`'));
+    let is_the_answer = |[before, _, after]: &[&str; 3]| {
+        let before = before.trim_end_matches([' ', '*', ':']).to_lowercase();
+        before.ends_with("answer")
+            || before.ends_with("answer is")
+            || before.is_empty() && after.starts_with('\n')
+    };
+    let mut found =
+        Vec::from_iter(parts.array_windows().step_by(2).filter(|it| !it[1].trim().is_empty()));
+    found.sort_by_key(|it| is_the_answer(it));
+    found.into_iter().map(|it| it[1]).collect()
 }

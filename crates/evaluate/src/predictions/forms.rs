@@ -136,10 +136,11 @@ fn choices<'a>(record: &Record<'a>) -> Result<Vec<Cell<'a>>, Refusal> {
     let has_failed = record.get("error").is_some_and(|it| *it != Cell::Null)
         || response("status_code").is_some_and(|it| it.text().is_some_and(|code| code != "200"));
     let choice = |it: &Cell<'a>| {
+        let given = it.field("text").or_else(|| it.field("message")?.field("content"));
+        // A message may come in parts, of which the last text is the reply.
+        let parts = given.as_ref().and_then(Cell::items).unwrap_or_default();
         samples(
-            &it.field("text")
-                .or_else(|| it.field("message")?.field("content"))
-                .unwrap_or(Cell::Null),
+            &parts.iter().rev().find_map(|part| part.field("text")).or(given).unwrap_or(Cell::Null),
         )
     };
     match response("body").and_then(|body| body.field("choices")?.items()) {
@@ -147,7 +148,7 @@ fn choices<'a>(record: &Record<'a>) -> Result<Vec<Cell<'a>>, Refusal> {
         None if has_failed => Ok(Vec::new()),
         None => Err((
             "the line has a `custom_id` but no `response.body.choices`".into(),
-            "give the output of a batch of completions or chat completions, and not its requests",
+            "give the output of a batch of completions or chat completions in OpenAI's form, or a file of `id` and `prediction`",
         )),
     }
 }

@@ -24,6 +24,7 @@ impl Language for Inline {
             import_statement: "use .*",
             fixed_names: &[],
             stops: &[],
+            has_tags: false,
             scanner_version: 1,
             resolver_version: 1,
         }

@@ -87,7 +87,7 @@ impl Sink for Recorder {
 
 #[test]
 fn a_history_of_several_windows_reaches_the_sink_in_order() {
-    // Three such versions fill a window.
+    // Three such versions fill the window of eight threads.
     let padding = "#".repeat(6 << 20);
     let version = |n: usize| {
         let text = test(0).replace("== 0", &format!("== {n}")) + &padding;
@@ -97,7 +97,9 @@ fn a_history_of_several_windows_reaches_the_sink_in_order() {
     let (rules, tip) = (Rules::new(&Settings::default()).unwrap(), fixture.git("rev-parse main"));
     let run = |room| {
         let mut sink = Recorder { room, ..Recorder::default() };
-        (fixture.open().mine(&rules, Checkpoint::default(), &tip, &mut sink), sink)
+        let (repository, pool) =
+            (fixture.open(), rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap());
+        (pool.install(|| repository.mine(&rules, Checkpoint::default(), &tip, &mut sink)), sink)
     };
 
     let (result, sink) = run(4);

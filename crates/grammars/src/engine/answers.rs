@@ -1,5 +1,7 @@
 //! Reads a model's answer up to where the target would end. Nothing here sees the target.
 
+use std::collections::BTreeSet;
+
 use repoquarry_language::{Answer, Part, Place, special_token_len};
 use repoquarry_smartcap::Difficulty;
 
@@ -15,11 +17,14 @@ const KEYWORDS: [&str; 26] = [
 ];
 
 /// Type arguments and JSX look like special tokens, so here those must be plainly such.
-fn ends_text(rest: &str) -> bool {
+fn ends_text(before: &str, rest: &str) -> bool {
     let token = special_token_len(rest).map_or("", |it| &rest[..it]);
     rest.starts_with("<|")
         || rest.starts_with("<｜")
         || token.contains(['|', '▁'])
+        || token.contains('_')
+            && !before.ends_with("::")
+            && !pattern!(r"\b[A-Z]\w*[a-z]\w*$").is_match(before)
         || pattern!(r"^(</?(s|eos|pad|end_\w+|\w+:eos|EOT)>|\[/.*)$").is_match(token)
 }
 
@@ -31,12 +36,18 @@ impl Engine {
             let is_out = depth == 0 && it.class == Class::Close;
             depth = (depth + usize::from(it.class == Class::Open))
                 .saturating_sub(usize::from(it.class == Class::Close));
-            !(is_out || matches!(it.text, "<" | "[") && ends_text(&text[it.start..]))
+            !(is_out
+                || matches!(it.text, "<" | "[")
+                    && ends_text(
+                        &text[text.floor_char_boundary(it.start.saturating_sub(64))..it.start],
+                        &text[it.start..],
+                    ))
         });
         let mut tokens = paired(within.collect());
         // A type's brace does not start the block of Go's `if`.
         let is_block = |at: usize| {
-            tokens[at].text == "{" && !(tokens.text(0) == "[" || tokens.text(0) == "map")
+            tokens[at].text == "{"
+                && !(matches!(tokens.text(0), "[" | "map") && tokens.is(at - 1, Class::Word))
         };
         let end = match place.part {
             Part::Operand => tokens.top().find(|&at| is_block(at) || tokens[at].text == ";"),
@@ -92,6 +103,7 @@ impl Engine {
         };
         line.starts_with("```")
             || is_greeting
+            || own.text(1) == ":" && own.is(0, Class::Word)
             || own.text(0) == "`" && line.ends_with('`')
             || own.top().any(is_odd)
             || own.top().last().is_some_and(|at| {
@@ -117,6 +129,9 @@ impl Engine {
     pub(super) fn answer_in(&self, code: &str, place: Place, lead: Option<u64>) -> Option<String> {
         let tokens = self.tokens(code);
         let sites = self.sites(&tokens, 0, |_, _| {});
+        // A reply may leave out the block that makes an `if` an assertion.
+        let branches = tokens.iter().filter(|it| it.text == "if").map(|it| it.start);
+        let starts = BTreeSet::from_iter(sites.iter().map(|it| it.whole[0].start).chain(branches));
         let gap_after = |start: usize| {
             let own = tokens[tokens.partition_point(|it| it.start < start)..]
                 .iter()
@@ -127,13 +142,12 @@ impl Engine {
             });
             digests.find(|it| Some(it.0) == lead).map(|it| it.1)
         };
-        let start =
-            match (sites.iter().rev().find_map(|it| gap_after(it.whole[0].start)), sites.last()) {
-                (Some(gap), _) => gap,
-                (None, Some(_)) if lead.is_some() => return None,
-                (None, Some(site)) => site.target.first()?.start,
-                (None, None) => tokens.first()?.start,
-            };
+        let start = match (starts.into_iter().rev().find_map(gap_after), sites.last()) {
+            (Some(gap), _) => gap,
+            (None, Some(_)) if lead.is_some() => return None,
+            (None, Some(site)) => site.target.first()?.start,
+            (None, None) => tokens.first()?.start,
+        };
         let text = Some(&code[start..]).filter(|it| !it.trim_start().starts_with("<FILL>"))?;
         Some(
             self.answer(Answer { place, text })

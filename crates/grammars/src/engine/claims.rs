@@ -40,7 +40,7 @@ pub(super) fn framework(kind: &str) -> &str {
     match kind.split_once('.').map_or(kind, |it| it.0) {
         "require" | "assert" => "assert",
         "if" | "reflect" | "cmp" => "if",
-        "assertWithMessage" | "assertThatThrownBy" => "assertThat",
+        "assertWithMessage" | "assert_" | "assertThatThrownBy" => "assertThat",
         name if kind.contains('.') || name == "assertThat" => name,
         _ => "",
     }

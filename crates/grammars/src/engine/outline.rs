@@ -117,8 +117,10 @@ impl Engine {
             match self.read(text, start, is_in_class, by_indentation, open.len() < MAX_NESTING)? {
                 Read::Leaf(leaf) => {
                     at = start + leaf.len;
-                    is_all_test |=
-                        leaf.is_test && parent.is_none() && text[start..].starts_with("#!");
+                    match parent.filter(|_| leaf.is_test && text[start..].starts_with("#!")) {
+                        Some(parent) => items[parent].is_test = true,
+                        None => is_all_test |= leaf.is_test && text[start..].starts_with("#!"),
+                    }
                     items.push(Item {
                         range: start..at,
                         parent,

@@ -12,6 +12,14 @@ type Run<'t> = &'t [Token<'t>];
 /// Calls in a fluent chain that check nothing, or whose argument is no expected value.
 const ASIDES: &str = "^(as|describedAs|with(Message|FailMessage|Context|Representation)|overridingErrorMessage|using.*|\
                       isWithin|inOrder|then|catch|notify|(toMatch|toThrowErrorMatching)(File)?Snapshot)$";
+/// Calls whose argument only says what is checked, or how long to wait for it.
+const NO_VALUES: &str = "^(extracting|flatExtracting|(flatM|m)ap|filteredOn|element|asInstanceOf|\
+toBe(Visible|Hidden|Checked|Disabled|Enabled|Editable|Focused|Attached|InViewport))$";
+/// Matchers that take a key and then its value.
+const KEYED: &str = "(?i)(property(WithValue)?|entry|attr(ibute)?|css|header)$";
+/// Matchers that take any number of values. The last is asked for, so that the others can be shown.
+const VARIADIC: &str = "(?i)^(.*(called|returned)(once|exactlyonce)?with(exactly)?|keys|hasItems|is(Not)?In|is(Any|None)Of|\
+contains(Exactly|Only|Any|AtLeast|NoneOf|All|Sequence|Subsequence|InAnyOrder).*)$";
 const HAMCREST: &str = "^(is|isA|not|equalTo.*|.*Than(OrEqualTo)?|contains.*|(starts|ends)With|has[A-Z].*|instanceOf|sameInstance|\
                         (notN|n)ullValue|empty.*|closeTo|matches.*|allOf|anyOf|both|either)$";
 const EXPECTATIONS: [&str; 2] = ["expect", "want"];
@@ -48,6 +56,13 @@ impl<'t> Site<'t> {
             Some(&first) if check.name == "throw" => (first, Role::Exception),
             Some(&first) if !check.compares() || first.is_literal() => (first, Role::Expected),
             Some(_) if actual.is_literal() => (actual, Role::Expected),
+            Some(&first)
+                if is_written_out(actual)
+                    && !is_written_out(first)
+                    && first.find_top(&["("]).is_some() =>
+            {
+                (actual, Role::Expected)
+            }
             Some(&first) if is_expectation(actual) && !is_expectation(first) => {
                 (first, Role::Actual)
             }
@@ -78,7 +93,12 @@ impl<'t> Site<'t> {
             .iter()
             .all(|it| matches!(it.class, Class::Close | Class::Number) || it.text == ",");
         let whole = self.whole.bytes().end;
-        Some(if is_plain { whole + usize::from(text[whole..].starts_with(';')) } else { end })
+        let closers = rest.iter().take_while(|it| it.class == Class::Close);
+        Some(if is_plain {
+            whole + usize::from(text[whole..].starts_with(';'))
+        } else {
+            closers.last().map_or(end, Token::end)
+        })
     }
 }
 
@@ -87,6 +107,29 @@ fn is_expectation(operand: Run<'_>) -> bool {
         && operand.text(1) == "("
         && operand.after(1) == operand.len();
     operand.is_named(&EXPECTATIONS) || is_wrapped && operand.inside(1).is_literal()
+}
+
+/// Whether it is a value that only wraps literals and constants, such as `"a".to_string()` or `Color::Red`.
+fn is_written_out(operand: Run<'_>) -> bool {
+    let is_wrapper = pattern!(
+        "^(Some|Ok|Err|asList|of|singleton(List)?|byte|string|vec|from|into|to_(string|owned|vec)|as_(bytes|ref|slice))$"
+    );
+    let is_plain = |at: usize| {
+        let (word, before) = (operand[at].text, operand.text(at.wrapping_sub(1)));
+        let is_type = word.starts_with(char::is_uppercase)
+            && (before != "." || !word.contains(char::is_lowercase));
+        match operand.text(at + 1) {
+            _ if !operand.is(at, Class::Word)
+                || operand[at..=at].is_literal()
+                || is_wrapper.is_match(word) =>
+            {
+                true
+            }
+            "(" => is_type && matches!(before, "new" | "::"),
+            next => is_type || next == ":" || word == "new",
+        }
+    };
+    (0..operand.len()).all(is_plain)
 }
 
 impl Engine {
@@ -195,6 +238,9 @@ fn of_arguments<'t>(kind: &str, chain: &Chain<'t>, lists: &str) -> Option<Site<'
         (check, expected) = (name, call.arguments());
         matcher = expected.first().copied().unwrap_or_default();
     }
+    if expected.len() > 1 && (pattern!(VARIADIC).is_match(check) || check == "contains") {
+        expected.rotate_right(1);
+    }
     let is_silent = expected.is_empty() || matches!(check, "allOf" | "anyOf" | "and" | "or");
     let mut site = site(check, expected)?;
     site.check.is_negated ^= is_negated;
@@ -211,12 +257,24 @@ fn of_matcher<'t>(kind: &str, chain: &Chain<'t>, subject: &str) -> Option<Site<'
     let links = Vec::from_iter(
         chain.links[start + 1..].iter().copied().filter(|it| !pattern!(ASIDES).is_match(it.name)),
     );
-    let has_argument = |it: &Link<'_>| it.call.is_some_and(|call| !call.is_empty());
+    let has_argument = |it: &Link<'_>| {
+        it.call.is_some_and(|call| !call.is_empty()) && !pattern!(NO_VALUES).is_match(it.name)
+    };
     let last = links.iter().rposition(has_argument).or(links.len().checked_sub(1))?;
     let (matcher, before) = (links[last], &links[..last]);
-    let mut expected = matcher.call.unwrap_or_default().arguments();
-    if pattern!("(?i)(property|entry)$").is_match(matcher.name) && expected.len() > 1 {
-        expected.swap(0, 1);
+    let mut expected =
+        matcher.call.filter(|_| has_argument(&matcher)).unwrap_or_default().arguments();
+    // In Chai, the second argument of `contains` is a message.
+    let is_java_list =
+        kind.starts_with("assert") && matches!(matcher.name, "contains" | "doesNotContain");
+    match expected.len() {
+        2.. if pattern!(KEYED).is_match(matcher.name) => expected.swap(0, 1),
+        2.. if is_java_list || pattern!(VARIADIC).is_match(matcher.name) => {
+            expected.rotate_right(1)
+        }
+        // This only says which call is meant.
+        1 if pattern!("[nN]th[A-Z]").is_match(matcher.name) => expected.clear(),
+        _ => {}
     }
     let first = expected.first().copied().unwrap_or_default();
     // Truth writes `isWithin(tolerance).of(value)`.

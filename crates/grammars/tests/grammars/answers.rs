@@ -44,6 +44,7 @@ fn a_reply_that_says_the_assertion_again_gives_what_fills_the_gap() {
             "func TestA() {\n\tif got := f(); got != ",
             "if got := f(); got != 42 {\n\tt.Fail()\n}",
         ),
+        ("go", "func TestA() {\n\tif f() != ", "if f() != 42 {\n\tt.Fail()\n}"),
         ("rust", "fn a() {\n    assert_eq!(f(), ", "assert_eq!(f(), 42);"),
     ] {
         let language = language(name);

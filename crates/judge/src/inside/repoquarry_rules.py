@@ -76,13 +76,26 @@ def is_fair(answer: ast.Call, target: ast.Call, others: list[ast.expr]) -> bool:
     attributes -= {it.attr for it in theirs if isinstance(it, ast.Attribute)}
     operands = {ast.dump(it) for it in others if not is_literal(it)} - set(map(ast.dump, theirs))
     wildcards = [sum(last_name(it) == "ANY" for it in nodes) for nodes in (own, theirs)]
+    shared = {it.id for other in others for it in ast.walk(other) if isinstance(it, ast.Name)}
     return not (
         any(it.startswith(HIDDEN_ATTRIBUTES) for it in attributes)
+        or any(takes_other_items(name, own, theirs) for name in shared)
         or any(isinstance(it, ast.NamedExpr) or ast.dump(it) in operands for it in own)
         or bound_names(answer) & {name[0] for name in dotted_names(target)}
         or wildcards[0] > wildcards[1]
         or last_name(answer.args[0]) == "ANY" != last_name(target.args[0])
     )
+
+
+def takes_other_items(name: str, own: list[ast.AST], theirs: list[ast.AST]) -> bool:
+    """Where the target takes only some items of a variable, the rest may hold the checked value."""
+
+    def uses(nodes: list[ast.AST]) -> set[str]:
+        items = {id(it.value): it for it in nodes if isinstance(it, ast.Subscript)}
+        named = (it for it in nodes if isinstance(it, ast.Name) and it.id == name)
+        return {ast.dump(items[id(it)]) if id(it) in items else "whole" for it in named}
+
+    return "whole" not in uses(theirs) and bool(uses(theirs)) and not uses(own) <= uses(theirs)
 
 
 def is_literal(node: ast.expr) -> bool:

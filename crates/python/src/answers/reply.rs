@@ -101,7 +101,10 @@ fn asserts(word: Lexeme<'_>, text: &str) -> bool {
 pub fn answer_in(text: &str, place: Place, lead: Option<u64>) -> Option<String> {
     let starts =
         Vec::from_iter(code(text).filter(|it| it.class == Class::Word && names_assertion(it.text)));
-    let has_assertion = starts.iter().any(|&word| asserts(word, text));
+    let keyword = code("assert").fold(0, add_to_digest);
+    // After a bare `assert`, a call that is named like an assertion is a condition like any other.
+    let is_other = |word: &Lexeme<'_>| word.text == "assert" || lead != Some(keyword);
+    let has_assertion = starts.iter().any(|word| asserts(*word, text) && is_other(word));
     // A model may show the whole test, in which the same lead can also stand earlier.
     let gap = starts.iter().rev().find_map(|word| gap_after(&text[word.start..], 0, lead?, place));
     let (place, rest) = match gap {
@@ -118,7 +121,6 @@ pub fn answer_in(text: &str, place: Place, lead: Option<u64>) -> Option<String> 
             if STATEMENTS.contains(&first) || second == Some("=") {
                 return None;
             }
-            let keyword = code("assert").fold(0, add_to_digest);
             let bare = (place.part.into(), &text[code(text).next()?.start..]);
             let comparison = lead.filter(|_| place.part == Part::Operand);
             comparison.and_then(|lead| gap_after(text, keyword, lead, place)).unwrap_or(bare)

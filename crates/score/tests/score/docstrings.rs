@@ -12,6 +12,13 @@ fn a_docstring_is_found_in_each_form_that_models_give_it() {
             "<think>Args:</think>Here it is:\n```python\ndef add(a, b):\n    \"\"\"{TARGET}\n    \"\"\"\n```"
         ),
         format!("```\n{TARGET}\n```<|im_end|>"),
+        format!("r\"\"\"{TARGET}\"\"\""),
+        format!("Here is the docstring.\n\n\"\"\"\n{TARGET}\n\"\"\""),
+        format!(
+            "```python\ndef f():  # noqa\n    \"\"\"{TARGET}\"\"\"\n```\nUsage:\n```python\nf(1)\n```"
+        ),
+        format!("{TARGET}\n\"\"\"\n```python\ndef g():\n    \"\"\"Other.\"\"\"\n```"),
+        format!("{TARGET}<|endoftext|>import os"),
     ] {
         let scores = DocstringScores::of(&prediction, TARGET, "add(a, b)");
         assert!(

@@ -22,12 +22,45 @@ fn a_reply_is_read_in_each_form_that_models_give_it() {
         "assert f( x ) == [1, 2], 'why'",
         "```python\ndef test():\n    assert f(x) == [1, 2]\n    assert g() == 3\n```",
         "<|start|>[1, 2]<turn|>",
+        "```python [1, 2]```",
+        "The answer is `[1, 2]`, which replaces `<FILL>`. It is not `[3]`.",
+        "`[1, 2]`\n\nThis is what `f` returns.",
+        "```python\nassert f(x) == [1, 2]\n```\nRun it with:\n```bash\npytest\n```",
+        "```\n[1, 2]\n```\nSo this holds too:\n```\nassert len(f(x)) == 2\n```",
     ] {
         assert!(exact_match(statement(), reply, "[1, 2]"), "{reply}");
         assert!(!exact_match(statement(), reply, "[3]"), "{reply}");
     }
     for reply in ["`[1, 2]`", "```\n[1, 2])\n```", "self.assertEqual(f(x), [1, 2]"] {
         assert!(exact_match(call(), reply, "[1, 2])"), "{reply}");
+    }
+}
+
+#[test]
+fn what_follows_an_answer_does_not_spoil_it() {
+    for (slot, prediction, target) in [
+        ("argument+reply", "self.n\n\nExplanation: it is n.", "self.n)"),
+        ("argument+reply", "Answer: 1\n\nBecause it is.", "1)"),
+        ("argument+reply", "'''a\n\nb c'''", "'''a\n\nb c''')"),
+        ("keywords+fill", "KeyError<|file_sep|>a.py\nimport os", "KeyError)"),
+        ("keywords+fill", "E, match='<|a|>'<|b|>c", "E, match='<|a|>')"),
+        ("rust/value+fill", "vec![1, 2]<file_sep>foo", "vec![1, 2]"),
+        ("rust/value", "Vec::<c_int>::new());", "Vec::<c_int>::new()"),
+        ("java/value+reply", "3\n\nThis is because f adds one.", "3"),
+        ("typescript/value+reply", "Answer: `3`", "3"),
+        ("typescript/value+reply", "Answer: 3", "3"),
+        ("javascript/value", "<div>Hello</div>);", "<div>Hello</div>"),
+        ("go/operand", "[2]int{1, 2} {\n\tt.Fail()\n}", "[2]int{1, 2}"),
+    ] {
+        assert!(exact_match(slot.parse().unwrap(), prediction, target), "{prediction}");
+    }
+}
+
+#[test]
+fn a_condition_may_be_named_like_an_assertion() {
+    let (slot, target) = (Slot::of("assert", "def test():\n    assert "), "assert_same(a, b)");
+    for prediction in ["assert_same(a, b)  # why\n", "```\nassert_same(a, b)\n```"] {
+        assert!(exact_match(slot, prediction, target), "{prediction}");
     }
 }
 

@@ -32,7 +32,11 @@ pub(super) fn site<'t>(tokens: &'t [Token<'t>]) -> Option<Site<'t>> {
     } else if let Some([actual, expected]) = operands(condition, 1, "reflect.DeepEqual()").filter(|_| condition.text(0) == "!") {
         new("reflect.DeepEqual", actual, expected)
     } else {
-        let at = condition.find_top(&["!="])?;
+        let Some(at) = condition.find_top(&["!="]) else {
+            // It gives no row, but a port to testify only says it again.
+            let claimed = condition.get(1..).filter(|it| condition.text(0) == "!" && !it.is_empty() && block.is_some())?;
+            return Some(Site { target: &[], ..Site::new("if".to_owned(), whole, "true", claimed, Vec::new()) });
+        };
         let mut site = new("if", &condition[..at], &condition[at + 1..]);
         site.part = if site.target.as_ptr() == condition.as_ptr() { Part::Test } else { Part::Operand };
         // `if got := f(); got != 3` claims that of `f()`.
@@ -41,12 +45,13 @@ pub(super) fn site<'t>(tokens: &'t [Token<'t>]) -> Option<Site<'t>> {
         }
         site
     };
-    let is_nil = site.target.len() == 1 && site.target.text(0) == "nil";
+    let is_diff = site.target.text(0) == "\"\"" && matches!(condition.text(0), "d" | "diff");
+    let is_nil = site.target.len() == 1 && (site.target.text(0) == "nil" || is_diff);
     (!site.actual.is_empty() && !site.expected[0].is_empty()).then_some(Site { target: if is_nil { &[] } else { site.target }, ..site })
 }
 
 fn fails(block: &[Token<'_>]) -> bool {
     let mut chain = Chain::default();
     let mut statements = block.top().filter(|&at| block.is(at, Class::Word) && (at == 0 || block[at].starts_line || block[at - 1].text == ";"));
-    statements.any(|at| chain.read(block, at) && block[at].text != "log" && pattern!(r"\.((Error|Fatal)f?|Fail|FailNow)\(\)$").is_match(&chain.path))
+    statements.any(|at| chain.read(block, at) && pattern!(r"^(t|tt|tb|t\d|st|b|f|s|suite|test|assert|require|\w*T|.*\.[tT](\(\))?)\.((Error|Fatal)f?|Fail|FailNow)\(\)$").is_match(&chain.path))
 }

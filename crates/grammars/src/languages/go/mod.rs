@@ -18,6 +18,8 @@ macro_rules! testify {
         &[
             Form::new(r"(?<kind>assert\.(Equal|DeepEqual|Error|ErrorContains|ErrorIs|ErrorType))\(\)", Arguments("_ab*")).if_marked(GOTEST_TOOLS),
             Form::new(r"(?<kind>assert\.(Assert|Check|NilError))\(\)", Arguments("_c*")).if_marked(GOTEST_TOOLS),
+            // These are named like a suite's method, and check nothing.
+            Form::new(r"(?<kind>(http|\w*[lL]og(ger|rus)?|fmt|errors|status|c|ctx)\.Errorf?)\(\)", Arguments("")),
             $(Form::new(concat!(r"(?<kind>(assert|require)\.(", $names, r")f?)\(\)"), Arguments($with_handle)),)*
             $(Form::new(concat!(r"([^t.]|\w\w+)(\.(Require|Assert)\(\))?(?<kind>\.(", $names, r")f?)\(\)"), Arguments($without)).if_marked(SUITE),)*
         ]
@@ -38,7 +40,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Shape::Constant, r"^(var|const) (?<name>\w+)"),
     ],
     titles: Some(r"\w+\.Run\(\)"),
-    marks: [&["\"gotest.tools", "/gotestyourself/assert"], &["testify/suite"]],
+    marks: [&["\"gotest.tools", "/gotestyourself/assert"], &["testify/suite", "assert.New(", "require.New("]],
     forms: testify! {
         "(Not)?(Equal|EqualValues|Same|Regexp)|EqualExportedValues|Exactly|JSONEq|YAMLEq|InDelta|InEpsilon|IsType|Implements|WithinDuration|PanicsWith(Value|Error)"
             => "tba* ba bam* _ba*", "ba*";

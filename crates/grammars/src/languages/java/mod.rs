@@ -26,7 +26,7 @@ pub(super) const PROFILE: Profile = Profile {
         (Shape::Constant, r"^member ((public|protected|private|static|final|volatile|transient) )*(?<result>\w+) ([^(=]* )?(?<name>\w+) [=;]"),
     ],
     titles: None,
-    marks: [&["org.testng.Assert.", "org.testng.Assert;", "org.testng.*"], &["org.junit.jupiter.api.Assertions"]],
+    marks: [&["org.testng.Assert.", "org.testng.Assert;", "org.testng.*"], &["org.junit.jupiter.api.Assertions", "org.junit.jupiter.api.*"]],
     forms: &[
         Form::new(COMPARISONS, Arguments("ab*")).if_marked(TEST_NG),
         Form::new(COMPARISONS, Arguments("ba*")).if_marked(JUNIT_5),
@@ -37,7 +37,7 @@ pub(super) const PROFILE: Profile = Profile {
         Form::new(r"(\w+\.)*(?<kind>assertThrows(Exactly)?|expectThrows)\(\).*", Arguments("mba ba*")),
         Form::new(r"(\w+\.)*(?<kind>assertThat)\(\)", Arguments("ah _ah")),
         Form::new(r"(\w+\.)*(?<kind>assertThat|assertThatThrownBy)\(\)\..*", Fluent("assertThat assertThatThrownBy")),
-        Form::new(r"(\w+\.)*(?<kind>assertWithMessage|assertAbout)\(\)\.that\(\)\..*", Fluent("that")),
+        Form::new(r"(\w+\.)*(?<kind>assertWithMessage|assertAbout|assert_)\(\)\.that\(\)\..*", Fluent("that")),
     ],
     other_form: None,
     has_packages: true,

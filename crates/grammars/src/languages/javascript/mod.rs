@@ -13,6 +13,7 @@ pub(super) const CONVENTIONS: Conventions = Conventions {
     extensions: &["js", "jsx", "mjs", "cjs"],
     project_files: &["package.json"],
     stops: &[");\n", "\n});", "\n  it(", "\ntest("],
+    has_tags: true,
     ..Conventions::LIKE_C
 };
 
@@ -43,11 +44,12 @@ pub(super) const PROFILE: Profile = Profile {
     marks: [&[], &[]],
     forms: &[
         Form::new(r"(\w+\.)?(?<kind>expect)\(\)\..*", Fluent("expect")),
-        Form::new(r"(?<kind>expect)\.soft\(\)\..*", Fluent("soft")),
-        Form::new(r"(t\.|chai\.)?(?<kind>assert|(assert|t)(\.strict)?\.(ok|notOk|true|false|truthy|falsy|assert|(not)?[eE]xists|is(Not)?(Ok|True|False|Null|NaN|Defined|Undefined|Function|Object|Array|String|Number|Boolean|Empty)))\(\)", Arguments("c*")),
+        Form::new(r"(?<kind>expect)\.(soft|poll)\(\)\..*", Fluent("soft poll")),
+        Form::new(r"(t\.|chai\.)?(?<kind>assert|(assert|t|test)(\.strict)?\.(ok|notOk|true|false|truthy|falsy|assert|(not)?[eE]xists|is(Not)?(Ok|True|False|Null|NaN|Defined|Undefined|Function|Object|Array|String|Number|Boolean|Empty|Frozen|Sealed|Extensible|Finite|Iterable|Callable)))\(\)", Arguments("c*")),
+        Form::new(r"(chai\.)?(?<kind>assert\.\w*[pP]ropertyVal)\(\)", Arguments("a_b*")),
         Form::new(r"(?<kind>assert\.(fail|ifError|doesNot(Throw|Reject)|plan|step|expect|async))\(\)", Arguments("a*")),
         Form::new(r"(t\.|chai\.)?(?<kind>assert(\.strict)?\.\w+|should(\.not)?\.(equal|throw))\(\)", Arguments("ab* a")),
-        Form::new(r"(?<kind>t\.(is|not|like|has|type|throws|throwsAsync|rejects|(not|doesNot)?([mM]atch|[rR]egex)|(not|strict|Strict|deep|Deep|loose|Loose|Not)*([eE]quals?|[sS]ame)))\(\)", Arguments("ab* a")),
+        Form::new(r"(?<kind>(t|test)\.(is|not|like|has|type|throws|throwsAsync|rejects|(not|doesNot)?([mM]atch|[rR]egex)|(not|strict|Strict|deep|Deep|loose|Loose|Not)*([eE]quals?|[sS]ame)))\(\)", Arguments("ab* a")),
         Form::new(r"(?<kind>(not)?([dD]eep)?[sS]trictEqual|deepEqual)\(\)", Arguments("ab*")),
         Form::new(r".*\.(?<kind>should)\..*", Fluent("should")),
     ],
