@@ -44,7 +44,8 @@ public class Oracle {
   }
 
   static Tree expected(Tree a, Tree b) {
-    return isLiteral(a) && !isLiteral(b) ? a : b;
+    boolean isWrapped = a instanceof NewClassTree it && it.getArguments().stream().allMatch(Oracle::isLiteral);
+    return isLiteral(a) && !isLiteral(b) || isWrapped && b instanceof MethodInvocationTree ? a : b;
   }
 
   static Tree targetOf(MethodInvocationTree call, String imports) {
@@ -69,7 +70,7 @@ public class Oracle {
     MethodInvocationTree matcher = null;
     for (var link = call; link != null; link = receiver(link)) {
       if (name(link).matches("assertThat(ThrownBy)?|that") && matcher != null) {
-        Tree value = matcher.getArguments().get(name(matcher).endsWith("Entry") ? matcher.getArguments().size() - 1 : 0);
+        Tree value = matcher.getArguments().get(name(matcher).matches("contains.*|doesNotContain|is(Any|None)Of") ? matcher.getArguments().size() - 1 : 0);
         boolean compares = name(matcher).matches("is(Not)?(EqualTo|SameInstanceAs)") && receiver(matcher) == link;
         return value instanceof LambdaExpressionTree ? null : compares ? expected(link.getArguments().get(0), value) : value;
       } else if (matcher == null && !link.getArguments().isEmpty() && !name(link).matches("as|isWithin|assertThat|that")) {

@@ -43,6 +43,10 @@ func expected(a, b ast.Expr) ast.Expr {
 }
 
 func ofTestify(call *ast.CallExpr) ast.Expr {
+	// After `assert := assert.New(t)`, the calls lack the handle.
+	if len(call.Args) > 0 && !matches(`t|tt|tb|b|.*T(\(\))?|.*\.t`, call.Args[0]) {
+		call = &ast.CallExpr{Fun: call.Fun, Args: append([]ast.Expr{call.Fun}, call.Args...)}
+	}
 	is := func(names string, count int) bool {
 		return len(call.Args) > count && matches(`(assert|require)\.(`+names+`)f?`, call.Fun)
 	}

@@ -14,7 +14,9 @@ function isLiteral(node) {
   return ts.isLiteralExpression(node) || /^(true|false|null|undefined|NaN)$/.test(node.getText());
 }
 
-const expected = (name, a, b) => (EQUAL.test(name) && isLiteral(a) && !isLiteral(b) ? a : b);
+const isWrapped = (node) => ts.isNewExpression(node) && node.arguments?.every(isLiteral);
+const isSwapped = (a, b) => (isLiteral(a) && !isLiteral(b)) || (isWrapped(a) && ts.isCallExpression(b));
+const expected = (name, a, b) => (EQUAL.test(name) && isSwapped(a, b) ? a : b);
 
 /** The links of a chain from its start, each as its name and its arguments. */
 function links(node) {
@@ -34,7 +36,8 @@ function targetOf(node) {
     const calls = all.slice(Math.max(should, 0) + 1).filter(([name, it]) => it?.length && !/^(then|catch|toMatchSnapshot)$/.test(name));
     if (!calls.length) return undefined;
     const [name, values] = calls.at(-1);
-    const value = /property$/i.test(name) && values.length > 1 ? values[1] : values[0];
+    const isKeyed = /(property|attribute)$/i.test(name) && values.length > 1;
+    const value = values[isKeyed ? 1 : /(called|returned)(once)?with(exactly)?$|^keys$/i.test(name) ? values.length - 1 : 0];
     if (ts.isFunctionLike(value)) return undefined;
     return should > 0 || calls.length > 1 ? value : expected(name, subject[0], value);
   }

@@ -15,7 +15,8 @@ def targets(folder: Path, paths: list[str]) -> set[tuple[str, int, str]]:
         ".go": (["go", "run", str(ORACLES / "oracle.go"), "--"], "utf-8"),
         ".rs": ([os.environ.get(RUST_VARIABLE, "")], "utf-8"),
     }.get(Path(paths[0]).suffix, (["node", str(ORACLES / "typescript.js")], "utf-16-le"))
-    variables = {"NODE_PATH": "/usr/share/nodejs", **os.environ}
+    # Go must not take the folder's own module for the oracle's.
+    variables = {"NODE_PATH": "/usr/share/nodejs", "GO111MODULE": "off", **os.environ}
     printed = subprocess.check_output([*command, *paths], cwd=folder, env=variables, text=True)
     found, unit = set(), len("a".encode(encoding))
     for line in printed.splitlines():

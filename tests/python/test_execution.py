@@ -54,9 +54,9 @@ CASES = {
         ["r.get('n')", "max(r.values())"],
     ),
     "state": (
-        "a = [3, 2]\nassert a[:1] == [a[0]]\nassert len(a) > 1",
-        ["[a.pop(0)]"],
-        ["a.clear()"],
+        "a = b = [3, 2]\nassert a[:1] == [b[0]]\nassert len(a) > 1",
+        ["[b.pop(0)]"],
+        ["b.clear()"],
     ),
     "shared_file": (
         (
@@ -181,16 +181,27 @@ def test_each_answer_gets_its_verdict_and_a_second_score_runs_nothing(project, t
     assert second.stdout == first.stdout
 
 
-def test_projects_in_folders_run_with_all_that_they_declare(tmp_path):
-    files = {
+LAYOUTS = {
+    "projects in folders": {
         "setup.cfg": "[broken]\n    a = b\n",
         "core/setup.py": "setup(name='core', install_requires=['six', 'idna', 'toml'])",
         "core/src/core.py": "import six\nimport idna\nimport toml\nSIZE = 1234\n",
         "api/requirements.txt": "core",
         "api/app.py": "from core import SIZE\n",
-        "api/tests/test_app.py": "import app\ndef test_size():\n    assert app.SIZE == 1234\n",
-    }
-    repository = tmp_path / "many"
+    },
+    "a package under another name": {
+        "setup.py": "from setuptools import setup\nsetup(name='core', packages=['app'],"
+        " package_dir={'app': 'code'})",
+        "code/__init__.py": "from app.sizes import SIZE\n",
+        "code/sizes.py": "SIZE = 1234\n",
+    },
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_unusual_layout_runs_with_the_commits_own_code(layout, tmp_path):
+    test = "import app\ndef test_size():\n    assert app.SIZE == 1234\n"
+    files, repository = {**LAYOUTS[layout], "api/tests/test_app.py": test}, tmp_path / "a"
     for name in files:
         (repository / name).parent.mkdir(parents=True, exist_ok=True)
     binary.commit(repository, {name: it.encode() for name, it in files.items()}, day="2024-06-01")

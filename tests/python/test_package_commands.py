@@ -45,12 +45,16 @@ def test_every_setting_has_a_keyword(tmp_path):
     message = binary.run("build-dataset", status=2).stderr
     keys = set(re.findall(r"`(\w+)`", message.partition("expected")[2]))
     assert {"snapshot_cap", "slurm"} <= keys
-    flags = {flag for flag in flags_of("build-dataset") if not flag.startswith(("slurm", "sbatch"))}
+
+    def own_flags(command):
+        """Slurm's are all in the keyword `slurm`."""
+        return {flag for flag in flags_of(command) if not flag.startswith(("slurm", "sbatch"))}
+
     # The tables go in `repos` and `imports`, and a result always has its timings.
     elsewhere = {"repo", "import", "version", "timings", "dry_run"}
-    assert (keys | flags) - keywords(repoquarry.build) == elsewhere
-    assert flags_of("export") <= keywords(repoquarry.export)
-    assert flags_of("score") - keywords(repoquarry.score) == {"json"}
+    assert (keys | own_flags("build-dataset")) - keywords(repoquarry.build) == elsewhere
+    assert own_flags("export") <= keywords(repoquarry.export)
+    assert own_flags("score") - keywords(repoquarry.score) == {"json"}
 
 
 def test_keywords_give_the_bytes_of_a_recipe(tmp_path):
@@ -125,7 +129,7 @@ def test_values_from_numpy_and_pandas_are_read_by_name():
         ({"only": ["qna", "answers"]}, "docstrings and snapshots"),
         ({"only": []}, "docstrings and snapshots"),
         ({"repos": []}, "`repos` is empty"),
-        ({"jobs": 0}, "1 or more"),
+        ({"jobs": 0}, "1 to 1024"),
         ({"until": "yesterday"}, "2024-12-31"),
         ({"pins": {"a/b": object()}}, "object"),
     ],
@@ -190,7 +194,7 @@ def test_a_mapping_scores_as_its_file_does(bench, tmp_path):
     for runs, remedy in [
         (predictions, "need a name"),
         ({"base": {"7": "x"}}, "ids look like"),
-        ({"base": {rows[0]["id"]: ["x"]}}, "of the type list"),
+        ({"base": {rows[0]["id"]: [7]}}, "of the type int"),
     ]:
         with pytest.raises(repoquarry.UsageError, match=remedy):
             repoquarry.score(bench, runs)

@@ -60,7 +60,7 @@ TABLES = {
     "commits": (CROSS_REPO, COUNTS | {"production_code_diff": "large_string"}),
     "snapshots/qna": (SUITES, QNA),
     "snapshots/commits": (SUITES, COUNTS),
-    "docstrings": (["train"], DOCSTRINGS),
+    "docstrings": (["train", "cr_val", "cr_test"], DOCSTRINGS),
 }
 FILES = [(folder, split) for folder, (splits, _) in TABLES.items() for split in splits]
 ANCHORED = {"difficulty": "string", "anchor_sha": "string", "anchor_index": "int32"}
@@ -90,12 +90,21 @@ def rows(out: Path, folder: str, split: str) -> list[dict]:
     return pq.read_table(out / folder / f"{split}.parquet").to_pylist()
 
 
+def manifest_of(out: Path) -> dict:
+    return json.loads((out / "manifest.json").read_text())
+
+
 def assert_datasets_loads(out: Path, cache: Path) -> None:
     expected = {}
     for folder, split in FILES:
         if found := rows(out, folder, split):
             expected.setdefault(folder.replace("/", "_"), {})[split] = found
-    assert sorted(datasets.get_dataset_config_names(str(out))) == sorted(expected)
+    names, suites = datasets.get_dataset_config_names(str(out)), manifest_of(out)["suites"]
+    filled = [suite for suite, count in suites.items() if count]
+    assert sorted(names) == sorted([*expected, *filled]) and names[0] == "train"
+    for suite in filled:
+        [loaded] = datasets.load_dataset(str(out), suite, cache_dir=str(cache)).values()
+        assert len(loaded) == suites[suite]
     for config, splits in expected.items():
         loaded = datasets.load_dataset(str(out), config, cache_dir=str(cache))
         assert {split: loaded[split].to_list() for split in loaded} == splits
@@ -116,8 +125,7 @@ def test_datasets_sees_a_rebuild_through_its_cache(tmp_path: Path) -> None:
 
 def test_the_card_and_manifest_give_true_counts(out: Path) -> None:
     counts = {f"{folder}/{split}.parquet": len(rows(out, folder, split)) for folder, split in FILES}
-    manifest = json.loads((out / "manifest.json").read_text())
-    assert {file["path"]: file["rows"] for file in manifest["files"]} == counts
+    assert {file["path"]: file["rows"] for file in manifest_of(out)["files"]} == counts
     card = (out / "README.md").read_text()
     for path, count in counts.items():
         assert f"| {count} | `{path}` |" in card if count else path not in card
@@ -148,7 +156,7 @@ def test_the_cards_snippet_keeps_evaluation_rows_out_of_training(
     blocks = re.findall(r"```python\n(.*?)```", (out / "README.md").read_text(), re.DOTALL)
     (tmp_path / "snippet.py").write_text(blocks[-1].replace("path/to/this/folder", str(out)))
     names = runpy.run_path(str(tmp_path / "snippet.py"))
-    suites = json.loads((out / "manifest.json").read_text())["suites"]
+suites = manifest_of(out)["suites"]
     for suite in ("train", "ir_test", "cr_val", "cr_test"):
         assert len(names[suite]) == suites[suite] > 0
     assert set(names["pairs"]["cross_repo_split"]) == {"train"}

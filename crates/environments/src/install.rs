@@ -27,6 +27,8 @@ const VERSION_VARIABLES: [&str; 5] = [
 /// These take many minutes to compile, so a version without a wheel is passed over.
 const WHEELS_ONLY: &str = "--only-binary=numpy,scipy,pandas,matplotlib,scikit-learn,scikit-image,h5py,grpcio,lxml,\
                            pillow,cryptography,pyarrow,llvmlite,numba,statsmodels,astropy,opencv-python,pyzmq,pydantic-core";
+/// A `setup.py` may import these, in whichever of its lists a project declares them.
+const BUILD_TOOLS: [&str; 6] = ["cffi", "cython", "numpy", "pybind11", "setuptools-scm", "torch"];
 const BUILDING_SECONDS: u64 = 300;
 const COMPILING_SECONDS: u64 = 45;
 const VERSION: &str = "999.0.0";
@@ -111,7 +113,11 @@ impl Installer<'_> {
         if declarations.is_package && !self.builds_project(&[])? {
             // A `setup.py` may import the project, and so what that needs.
             let tools = ["setuptools".to_owned(), "wheel".to_owned()];
-            self.install_most(declarations.for_running.iter().chain(&tools).collect())?;
+            let declared = declarations.for_tests.iter().chain(&declarations.others);
+            let for_building = declared.filter(|it| BUILD_TOOLS.contains(&&*name_of(it)));
+            self.install_most(
+                declarations.for_running.iter().chain(for_building).chain(&tools).collect(),
+            )?;
             if !self.builds_project(&["--no-build-isolation"])? {
                 left_out.push("the project itself".to_owned());
             }

@@ -54,6 +54,14 @@ def detach(project: metadata.Distribution | None) -> dict[str, object]:
         if (PROJECT / name).is_dir() and not (PROJECT / name / "__init__.py").exists():
             roots.append(Path(name))
 
+    # A package may be installed under another name than its folder's.
+    for package in {file.parts[0] for file in files if len(file.parts) > 1} if not votes else ():
+        inner = (it.parts[1:] for it in files if it.parts[0] == package and it.parts[1:] in tails)
+        for folder, _ in Counter(tails[it][0] for it in inner).most_common(1):
+            Path("generated").mkdir(exist_ok=True)
+            Path("generated", package).symlink_to(folder)
+            roots = []
+
     tracked = set(Path("tracked").read_text(encoding="utf-8").split("\0"))
     for file in files:
         installed = Path(str(file.locate()))

@@ -153,7 +153,8 @@ fn a_browser_draws_500_repositories_and_runs_none_of_their_markup() {
         ["dominance", "leakage", "cap", "types", "prefixes", "targets", "repositories", "funnel"]
     {
         let plot = section(&dom, plot);
-        assert!(plot.contains("<rect") && !plot.contains(" hidden="), "{plot}");
+        let own_tag = plot.split('>').next().unwrap();
+        assert!(plot.contains("<rect") && !own_tag.contains(" hidden="), "{plot}");
     }
     let repositories = section(&dom, "repositories");
     assert!(repositories.contains("1–12 of 500") && repositories.contains(&as_text));

@@ -119,9 +119,10 @@ fn is_written_out(operand: Run<'_>) -> bool {
         let is_type = word.starts_with(char::is_uppercase)
             && (before != "." || !word.contains(char::is_lowercase));
         match operand.text(at + 1) {
+            _ if operand.is(at, Class::Text) => operand[at..=at].is_literal(),
             _ if !operand.is(at, Class::Word)
                 || operand[at..=at].is_literal()
-                || is_wrapper.is_match(word) =>
+                || is_wrapper.is_match(word) && matches!(operand.text(at + 1), "(" | "!" | "{") =>
             {
                 true
             }

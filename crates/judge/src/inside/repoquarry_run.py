@@ -151,9 +151,9 @@ def files_of(row: Row, texts: dict[Path, str]) -> list[str]:
 def add_generated(folder: Path) -> None:
     for path in folder.rglob("*"):
         place = path.relative_to(folder)
-        if path.is_file() and not place.exists():
+        if (path.is_file() or path.is_symlink()) and not place.exists():
             place.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, place)
+            shutil.copy(path, place, follow_symlinks=False)
 
 
 def settle_configuration() -> list[str]:
@@ -178,6 +178,8 @@ def main(request_file: str, events: str, generated: str) -> None:
     run = Run(request, events)
     setattr(builtins, HOOKS, run.hooks)
     files = run.prepare()
+    # A project may run its tests from any folder above them. These come last, so they hide nothing.
+    sys.path += sorted({str(it.resolve()) for name in files for it in Path(name).parents})
     run.restart_clock()
     sys.argv[:] = ["pytest"]
     arguments = [*ARGUMENTS, *settle_configuration(), *request["arguments"]]

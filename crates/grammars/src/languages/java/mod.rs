@@ -38,6 +38,7 @@ pub(super) const PROFILE: Profile = Profile {
         Form::new(r"(\w+\.)*(?<kind>assertThat)\(\)", Arguments("ah _ah")),
         Form::new(r"(\w+\.)*(?<kind>assertThat|assertThatThrownBy)\(\)\..*", Fluent("assertThat assertThatThrownBy")),
         Form::new(r"(\w+\.)*(?<kind>assertWithMessage|assertAbout|assert_)\(\)\.that\(\)\..*", Fluent("that")),
+        Form::new(r"(?<kind>expect)\.(withMessage\(\)\.)?that\(\)\..*", Fluent("that")),
     ],
     other_form: None,
     has_packages: true,
