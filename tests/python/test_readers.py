@@ -156,7 +156,7 @@ def test_the_cards_snippet_keeps_evaluation_rows_out_of_training(
     blocks = re.findall(r"```python\n(.*?)```", (out / "README.md").read_text(), re.DOTALL)
     (tmp_path / "snippet.py").write_text(blocks[-1].replace("path/to/this/folder", str(out)))
     names = runpy.run_path(str(tmp_path / "snippet.py"))
-suites = manifest_of(out)["suites"]
+    suites = manifest_of(out)["suites"]
     for suite in ("train", "ir_test", "cr_val", "cr_test"):
         assert len(names[suite]) == suites[suite] > 0
     assert set(names["pairs"]["cross_repo_split"]) == {"train"}
