@@ -1,9 +1,11 @@
 //! Reads, decodes and scans one version of a test file.
 
+use std::slice::from_ref;
 use std::sync::OnceLock;
 
 use repoquarry_language::{Assertion, Scan};
 use repoquarry_languages::AnyLanguage;
+use repoquarry_screen::may_hold_credentials;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::checkpoint::Skipped;
@@ -70,7 +72,9 @@ impl TestVersion {
         let (start, conceal) =
             (assertion.target_start, || crate::diff::conceal(self.text.as_bytes()));
         let place = start..start + assertion.form.lengths[1];
-        match self.concealed.as_ref().map(|it| &it.get_or_init(conceal)[place.clone()]) {
+        let is_suspect = |_: &_| may_hold_credentials(self.text.as_bytes(), from_ref(&place));
+        let concealed = self.concealed.as_ref().filter(is_suspect);
+        match concealed.map(|it| &it.get_or_init(conceal)[place.clone()]) {
             Some(concealed) if *concealed != self.text.as_bytes()[place] => {
                 // A call's target has gained a bracket.
                 let bracket = assertion.form.reading.place.part.is_in_call();

@@ -20,7 +20,9 @@ const KEYWORDS: [&str; 13] = [
 
 /// The text of the assertion that `prefix` ends in.
 pub fn lead<'a>(assertion_type: &str, prefix: &'a str) -> Option<&'a str> {
-    let lead = &prefix[start_of_assertion(assertion_type, prefix)?..];
+    let start = start_of_assertion(assertion_type, prefix)?;
+    // A call that is itself asserted is said again only with its `assert`. Alone, it is a condition.
+    let lead = &prefix[prefix[..start].strip_suffix("assert ").map_or(start, str::len)..];
     (lead.len() <= MAX_LEAD_BYTES).then_some(lead)
 }
 

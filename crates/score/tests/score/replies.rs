@@ -65,6 +65,13 @@ fn a_condition_may_be_named_like_an_assertion() {
 }
 
 #[test]
+fn an_asserted_call_is_said_again_only_with_its_keyword() {
+    let slot = Slot::of("assert_same", "def test():\n    assert assert_same(a, ");
+    assert!(exact_match(slot, "assert assert_same(a, b)", "b)"));
+    assert!(!exact_match(slot, "assert_same(a, b)", "b)"));
+}
+
+#[test]
 fn a_continuation_may_run_on_into_the_next_assertion() {
     for next in ["self.assertEqual(g(), 2)", "assert (g() == 2)", "assert_true(g())"] {
         for target in ["expected", "None", "self.limit"] {
