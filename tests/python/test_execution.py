@@ -110,6 +110,7 @@ CASES = {
     "order": ("assert shop.price(1) < 9999", "not_an_equality"),
     "seeded": ("assert os.environ['PYTHONHASHSEED'] * 4 == '1111'", "flaky"),
     "slow": ("time.sleep(600)\nassert shop.price(8) == 4936", "timed_out"),
+    "stress": ("assert shop.price(10) == 6170", "timed_out"),
     "crash": ("os._exit(3)\nassert shop.price(9) == 5553", "crashed"),
 }
 
@@ -120,6 +121,9 @@ def source() -> str:
         if name.startswith("method"):
             text += f"class Test_{name}(unittest.TestCase):\n    def test_{name}(self):\n        "
             text += body.replace("\n", "\n        ") + "\n"
+        elif name == "stress":
+            text += "@pytest.mark.parametrize('_', range(5001))\n"
+            text += f"def test_stress(_):\n    {body}\n"
         else:
             text += f"def test_{name}(tmp_path):\n    " + body.replace("\n", "\n    ") + "\n"
     return text
@@ -231,7 +235,8 @@ def test_a_runnable_export_rewards_replies(project, tmp_path):
         dataset, tmp_path / "bench", tokenizer="sample", style="chat", runnable=True, **keywords
     )
     [suite] = [it for it in bench.manifest["suites"] if it["name"] == "cr_test"]
-    assert suite["left_out"]["target_fails"] == 1 and suite["rows"] >= 14
+    # Each of the two commits adds a failing test of its own.
+    assert suite["left_out"]["target_fails"] == 3 and suite["rows"] >= 14
     replies = [[{"role": "assistant", "content": f"It is `{it}`."}] for it in ("2 * 617", "7")]
     reward = repoquarry.passes_reward(bench, **keywords)
     assert reward(completions=replies, id=[rows["value"]["id"]] * 2, prompts=None) == [1, 0]

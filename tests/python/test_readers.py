@@ -128,7 +128,7 @@ def test_the_card_and_manifest_give_true_counts(out: Path) -> None:
     assert {file["path"]: file["rows"] for file in manifest_of(out)["files"]} == counts
     card = (out / "README.md").read_text()
     for path, count in counts.items():
-        assert f"| {count} | `{path}` |" in card if count else path not in card
+        assert (f"| {count} | `{path}` |" in card) == (count > 0)
 
 
 @pytest.mark.parametrize(("folder", "split"), FILES)

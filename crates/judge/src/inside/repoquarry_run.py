@@ -20,6 +20,8 @@ from repoquarry_sites import HOOKS, Row, instrument
 
 # These bound the search for the tests that use a helper or a base class.
 MAX_FILES = 12
+# A stress test may have so many cases that they take an hour, although each is quick.
+MAX_CASES = 5000
 MAX_ERROR_CHARACTERS = 2000
 # This status of pytest has no name in its old versions.
 INTERRUPTED = 2
@@ -109,7 +111,11 @@ class Run:
         for row in self.rows:
             near = [item for name in row.test_files for item in by_file.get(name, ())]
             own = [item for item in near if item.name.partition("[")[0] == row.function]
-            for item in (own or near) if row.function else ():
+            cases = (own or near) if row.function else []
+            if len(cases) > MAX_CASES:
+                self.blame([row], "timed_out", f"its tests have over {MAX_CASES} cases")
+                continue
+            for item in cases:
                 self.rows_of.setdefault(item.nodeid, []).append(row)
         wanted = self.rows_of.keys() - self.skipped
         items[:] = [item for item in items if item.nodeid in wanted]

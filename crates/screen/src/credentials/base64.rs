@@ -8,7 +8,7 @@ const MIN_LINE_BYTES: usize = 40;
 const MAX_GAP_BYTES: usize = 32;
 
 pub(super) fn is_base64(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"+/=".contains(byte)
+    byte.is_ascii_alphanumeric() | matches!(byte, b'+' | b'/' | b'=')
 }
 
 /// The Base64 around the position `at`, with all the lines that it is wrapped over.

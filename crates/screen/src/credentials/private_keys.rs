@@ -41,7 +41,9 @@ pub(super) fn key_at(text: &[u8], marker: Range<usize>) -> Option<Range<usize>> 
 pub(super) fn has_key_line(text: &[u8]) -> bool {
     // Every run of 40 bytes covers one of these blocks.
     let is_plain = |block: &[u8; 20]| {
-        block.iter().all(is_base64) && distinct_characters(block) >= 8 && is_no_phrase(block)
+        // A processor cannot predict where the first other byte is, so this does not stop there.
+        let is_run = block.iter().fold(true, |all, byte| all & is_base64(byte));
+        is_run && distinct_characters(block) >= 8 && is_no_phrase(block)
     };
     text.as_chunks().0.iter().any(is_plain)
 }
