@@ -47,11 +47,12 @@ fn matches_path(pattern: &'static str, path: &str) -> bool {
 }
 
 fn is_generated(file: &[u8]) -> bool {
-    let start = String::from_utf8_lossy(&file[..file.len().min(1500)]);
-    pattern!(
-        r"(?m)^[ \t]*(//|/?\*).*(@generated|(?i:generated).*(DO NOT|[Dd]o not) (EDIT|edit|modify))"
-    )
-    .is_match(&start)
+    let start = &file[..file.len().min(1500)];
+    const NOTICE: &str =
+        r"(?m)^[ \t]*(//|/?\*).*(@generated|(?i:generated).*(DO NOT|[Dd]o not) (EDIT|edit|modify))";
+    // The word alone is much quicker to search for.
+    ["enerated", "ENERATED"].iter().any(|it| memchr::memmem::find(start, it.as_bytes()).is_some())
+        && pattern!(NOTICE).is_match(&String::from_utf8_lossy(start))
         || file.len() > 10 * MINIFIED_LINE_BYTES
             && file.len() / MINIFIED_LINE_BYTES > memchr::memchr_iter(b'\n', file).count()
 }
@@ -118,7 +119,7 @@ impl Language for Grammar {
         } else if !self.engine.may_have_tests(file) {
             return file.into();
         }
-        let text = String::from_utf8_lossy(file);
+        let text = str::from_utf8(file).map_or_else(|_| String::from_utf8_lossy(file), Cow::from);
         let items = self.engine.outline(&text);
         let outermost =
             items.iter().filter(|it| it.is_test && it.parent.is_none_or(|at| !items[at].is_test));

@@ -12,8 +12,7 @@ mod outline;
 mod scanner;
 mod sites;
 mod stored;
-
-use std::sync::Arc;
+mod syntax;
 
 use memchr::memmem;
 use quick_cache::sync::Cache;
@@ -22,7 +21,7 @@ pub(crate) use self::chains::Chain;
 pub(crate) use self::expressions::{Tokens, joined};
 pub(crate) use self::language::Grammar;
 pub(crate) use self::lexer::{Class, Lexer, Lexis, Token, quoted};
-use self::outline::Leaf;
+use self::outline::Outlines;
 pub(crate) use self::outline::{Header, Item};
 pub(crate) use self::sites::Site;
 use crate::profile::{Pattern, Profile};
@@ -37,8 +36,9 @@ pub(crate) struct Engine {
     any_form: Pattern,
     titles: Option<Pattern>,
     test_attributes: Option<Pattern>,
-    /// Each stands under the digest of its text, and under that of its first bytes.
-    leaves: Cache<u128, Arc<Leaf>>,
+    outlines: Outlines,
+    /// Whether the skeleton with this digest parses.
+    skeletons: Cache<u128, bool>,
 }
 
 impl Engine {
@@ -53,7 +53,8 @@ impl Engine {
             any_form: whole(&chains.join("|")),
             titles: profile.titles.map(whole),
             test_attributes: profile.test_attributes.map(Pattern::new),
-            leaves: Cache::new(CACHED_DEFINITIONS),
+            outlines: Outlines::new(),
+            skeletons: Cache::new(CACHED_DEFINITIONS),
         }
     }
 

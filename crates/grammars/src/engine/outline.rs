@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use xxhash_rust::xxh3::xxh3_128_with_seed;
+use quick_cache::Weighter;
+use quick_cache::sync::Cache;
+use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use super::lexer::paired;
 use super::scanner::Analysis;
-use super::{Class, Engine, Lexer, Token, Tokens, joined};
+use super::{CACHED_DEFINITIONS, Class, Engine, Lexer, Token, Tokens, joined};
 use crate::profile::Shape;
 
 /// This many of a definition's first bytes lead to the one that last started with them.
@@ -33,9 +35,6 @@ pub(crate) struct Header {
 
 /// A definition or a statement that is not split further. It is the same wherever it stands.
 pub(crate) struct Leaf {
-    len: usize,
-    digest: u128,
-    last: Ending,
     header: Option<Arc<Header>>,
     is_test: bool,
     /// For each combination of the file's marks.
@@ -72,16 +71,60 @@ enum Ending {
     Closer,
 }
 
-enum Read {
+/// What was read from an item's first token on.
+#[derive(Clone)]
+struct Read {
+    len: usize,
+    digest: u128,
+    last: Ending,
+    found: Found,
+}
+
+#[derive(Clone)]
+enum Found {
     Leaf(Arc<Leaf>),
     /// A header, whether it marks a test, and how many round brackets are open at its end.
-    Opening(Header, bool, usize),
+    Opening(Arc<Header>, bool, usize),
+}
+
+/// What need not be read again.
+pub(super) struct Outlines {
+    /// Mining, rewrites and diffs each ask for the same version of a file.
+    files: Cache<u128, Arc<[Item]>, ByItems>,
+    leaves: Cache<u128, Arc<Leaf>>,
+    /// The item that last started with these bytes.
+    starts: Cache<u128, Read>,
+}
+
+#[derive(Clone)]
+struct ByItems;
+
+impl Weighter<u128, Arc<[Item]>> for ByItems {
+    fn weight(&self, _: &u128, items: &Arc<[Item]>) -> u64 {
+        items.len() as u64 + 4
+    }
+}
+
+impl Outlines {
+    pub(super) fn new() -> Self {
+        Self {
+            files: Cache::with_weighter(2000, CACHED_DEFINITIONS as u64, ByItems),
+            leaves: Cache::new(CACHED_DEFINITIONS),
+            starts: Cache::new(CACHED_DEFINITIONS),
+        }
+    }
 }
 
 impl Engine {
     /// The items of a file, each after the one around it.
-    pub(crate) fn outline(&self, text: &str) -> Vec<Item> {
-        self.split(text, false).or_else(|| self.split(text, true)).unwrap_or_default()
+    pub(crate) fn outline(&self, text: &str) -> Arc<[Item]> {
+        let digest = xxh3_128(text.as_bytes());
+        self.outlines.files.get(&digest).unwrap_or_else(|| {
+            let items = self.split(text, false).or_else(|| self.split(text, true));
+            let items = Arc::<[Item]>::from(items.unwrap_or_default());
+            self.outlines.files.insert(digest, items.clone());
+            items
+        })
     }
 
     /// By brackets it gives `None` unless all of them match. By indentation it never does.
@@ -114,28 +157,29 @@ impl Engine {
             let (parent, start) = (open.last().map(|it| it.0), first.start);
             let is_in_class = around.is_some_and(|it| it.shape() == Some(Shape::Class));
             let is_test = is_all_test || around.is_some_and(|it| it.is_test);
-            match self.read(text, start, is_in_class, by_indentation, open.len() < MAX_NESTING)? {
-                Read::Leaf(leaf) => {
-                    at = start + leaf.len;
+            let may_open = open.len() < MAX_NESTING;
+            let read;
+            (read, at) = self.recall(text, start, is_in_class, by_indentation, may_open)?;
+            match read.found {
+                Found::Leaf(leaf) => {
                     match parent.filter(|_| leaf.is_test && text[start..].starts_with("#!")) {
                         Some(parent) => items[parent].is_test = true,
                         None => is_all_test |= leaf.is_test && text[start..].starts_with("#!"),
                     }
                     items.push(Item {
-                        range: start..at,
+                        range: start..start + read.len,
                         parent,
                         header: leaf.header.clone(),
                         is_test: is_test || leaf.is_test,
                         leaf: Some(leaf),
                     });
                 }
-                Read::Opening(header, marks_test, brackets) => {
-                    at = start + header.len;
+                Found::Opening(header, marks_test, brackets) => {
                     open.push((items.len(), brackets));
                     items.push(Item {
                         range: start..text.len(),
                         parent,
-                        header: Some(header.into()),
+                        header: Some(header),
                         is_test: is_test || marks_test,
                         leaf: None,
                     });
@@ -143,6 +187,32 @@ impl Engine {
             }
         }
         (by_indentation || open.is_empty() && owed == 0).then_some(items)
+    }
+
+    /// The item at `start`, and where to look for the next one.
+    fn recall(
+        &self,
+        text: &str,
+        start: usize,
+        is_in_class: bool,
+        by_indentation: bool,
+        may_open: bool,
+    ) -> Option<(Read, usize)> {
+        let digest = |len| digest_of(text, start, len, is_in_class);
+        let key = digest(KEY_BYTES.min(text.len() - start)).filter(|_| may_open && !by_indentation);
+        if let Some(known) = key.and_then(|key| self.outlines.starts.get(&key))
+            && digest(known.len) == Some(known.digest)
+            && let next = Lexer::new(text, start + known.len, &self.profile.lexis).next()
+            && ends(known.last, next)
+        {
+            return Some((known, next.map_or(text.len(), |it| it.start)));
+        }
+        let read = self.read(text, start, is_in_class, by_indentation, may_open)?;
+        if let Some(key) = key {
+            self.outlines.starts.insert(key, read.clone());
+        }
+        let end = start + read.len;
+        Some((read, end))
     }
 
     fn read(
@@ -153,21 +223,7 @@ impl Engine {
         by_indentation: bool,
         may_open: bool,
     ) -> Option<Read> {
-        let digest = |len: usize, seed: u64| {
-            Some(xxh3_128_with_seed(
-                text.as_bytes().get(start..start + len)?,
-                seed + u64::from(is_in_class),
-            ))
-        };
-        let (lexis, key) = (&self.profile.lexis, digest(KEY_BYTES.min(text.len() - start), 2)?);
-        let is_quick = may_open && !by_indentation;
-        if let Some(leaf) = self.leaves.get(&key).filter(|_| is_quick)
-            && digest(leaf.len, 0) == Some(leaf.digest)
-            && ends(leaf.last, Lexer::new(text, start + leaf.len, lexis).next())
-        {
-            return Some(Read::Leaf(leaf));
-        }
-
+        let (lexis, digest) = (&self.profile.lexis, |len| digest_of(text, start, len, is_in_class));
         let (mut tokens, mut open) = (Vec::<Token<'_>>::new(), Vec::new());
         let (mut lexer, mut last) = (Lexer::new(text, start, lexis).peekable(), Ending::Nothing);
         let (margin, mut has_body) =
@@ -195,7 +251,9 @@ impl Engine {
                 has_body = open.len() == 1;
                 let header = paired(tokens.clone());
                 if let Some(found) = self.header(&header, is_in_class, true) {
-                    return Some(Read::Opening(found, self.is_test(&header), open.len() - 1));
+                    let len = found.len;
+                    let found = Found::Opening(found.into(), self.is_test(&header), open.len() - 1);
+                    return Some(Read { len, digest: digest(len)?, last: Ending::Nothing, found });
                 }
             }
             let next = lexer.peek().copied();
@@ -224,25 +282,16 @@ impl Engine {
         (open.is_empty() || by_indentation).then_some(())?;
 
         let len = tokens.bytes().len();
-        let whole = digest(len, 0)?;
-        let leaf = self.leaves.get(&whole).unwrap_or_else(|| {
+        let digest = digest(len)?;
+        let leaf = self.outlines.leaves.get(&digest).unwrap_or_else(|| {
             let tokens = paired(tokens);
             let header = self.header(&tokens, is_in_class, false).map(Arc::new);
-            let leaf = Arc::new(Leaf {
-                len,
-                digest: whole,
-                last,
-                header,
-                is_test: self.is_test(&tokens),
-                analyses: Default::default(),
-            });
-            self.leaves.insert(whole, leaf.clone());
+            let is_test = self.is_test(&tokens);
+            let leaf = Arc::new(Leaf { header, is_test, analyses: Default::default() });
+            self.outlines.leaves.insert(digest, leaf.clone());
             leaf
         });
-        if is_quick {
-            self.leaves.insert(key, leaf.clone());
-        }
-        Some(Read::Leaf(leaf))
+        Some(Read { len, digest, last, found: Found::Leaf(leaf) })
     }
 
     /// In a class, the text that the patterns see starts with `member`.
@@ -286,6 +335,10 @@ impl Engine {
         };
         (0..tokens.len()).any(|at| tokens[at].text == "#" && marks_test(at))
     }
+}
+
+fn digest_of(text: &str, start: usize, len: usize, is_in_class: bool) -> Option<u128> {
+    Some(xxh3_128_with_seed(text.as_bytes().get(start..start + len)?, is_in_class.into()))
 }
 
 fn after_attributes(tokens: &[Token<'_>]) -> usize {

@@ -1,12 +1,10 @@
 //! Finds the assertions of a file. Each distinct definition is read and parsed once.
 
-use std::cell::RefCell;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use repoquarry_language::{Assertion, Fault, Form, Place, Problem, Reading, Scan};
-use tree_sitter::{ParseOptions, Parser};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::digest::mix;
@@ -134,7 +132,7 @@ impl Engine {
                     .iter()
                     .any(|token| token.class == Class::Word && token.text.starts_with('$'))
         });
-        if !sites.is_empty() && !self.parses(text, is_in_class) {
+        if !sites.is_empty() && !self.is_sound(text, &tokens, is_in_class) {
             return Err(Fault::Syntax);
         }
 
@@ -184,30 +182,6 @@ impl Engine {
             kind: site.kind,
         };
         (form.into(), target.start, suffix_len)
-    }
-
-    fn parses(&self, text: &str, is_in_class: bool) -> bool {
-        thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
-        let whole =
-            if is_in_class { format!("class A {{\n{text}\n}}") } else { format!("{text}\n") };
-        PARSER.with_borrow_mut(|parser| {
-            self.profile.grammars.iter().any(|grammar| {
-                // Recovering from an error is slow, and would tell nothing more.
-                let mut stop = |state: &tree_sitter::ParseState| {
-                    if state.has_error() {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    }
-                };
-                let options = ParseOptions::new().progress_callback(&mut stop);
-                let mut read = |at: usize, _| whole.as_bytes().get(at..).unwrap_or_default();
-                parser.set_language(&grammar()).is_ok()
-                    && parser
-                        .parse_with_options(&mut read, None, Some(options))
-                        .is_some_and(|it| !it.root_node().has_error())
-            })
-        })
     }
 }
 

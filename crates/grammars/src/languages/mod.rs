@@ -10,7 +10,7 @@ macro_rules! languages {
     ($($feature:literal => $folder:ident,)*) => {
         $(#[cfg(feature = $feature)] mod $folder;)*
 
-        static ALL: &[Grammar] = &[$(#[cfg(feature = $feature)] {
+        pub(crate) static ALL: &[Grammar] = &[$(#[cfg(feature = $feature)] {
             static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(&$folder::PROFILE));
             Grammar { profile: &$folder::PROFILE, engine: &ENGINE }
         },)*];
