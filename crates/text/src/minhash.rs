@@ -36,9 +36,15 @@ pub fn minhash<'a, const N: usize>(tokens: impl Iterator<Item = &'a [u8]>) -> [u
     for token in tokens {
         shingle = [shingle[1], shingle[2], xxh3_64(token)];
         let hash = shingle.iter().fold(0, |hash, token| mix(hash ^ token)) as u32;
-        for (minimum, multiplier) in minima.iter_mut().zip(MULTIPLIERS) {
-            *minimum = (*minimum).min(hash.wrapping_mul(multiplier) as i32);
-        }
+        lower(&mut minima, hash);
     }
     minima.map(|minimum| mix(minimum as u64) as u8)
+}
+
+/// It is not generic, so that it is optimised with this crate and not with its caller.
+#[inline(never)]
+fn lower(minima: &mut [i32], hash: u32) {
+    for (minimum, multiplier) in minima.iter_mut().zip(&MULTIPLIERS) {
+        *minimum = (*minimum).min(hash.wrapping_mul(*multiplier) as i32);
+    }
 }
