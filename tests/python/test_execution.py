@@ -50,7 +50,7 @@ CASES = {
     "loop": ("for n in (1, 2):\n    assert shop.price(n) == n * 617", ["617 * n"], ["617"]),
     "items": (
         "r = {'n': 3, 'm': 1}\nassert r['n'] == r['m'] + 2",
-        ["2 + r['m']"],
+        ["2 + r['m']", "r.pop('m') + 2", "r.get('m') * 3"],
         ["r.get('n')", "max(r.values())"],
     ),
     "state": (

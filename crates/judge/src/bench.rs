@@ -59,7 +59,7 @@ impl Finding {
 
 impl Bench<'_> {
     /// Raise this when the same assertion and answer are to get another verdict.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
 
     /// Runs what `findings` cannot answer yet: nothing, one run for new answers, or two for new sites.
     pub fn settle(

@@ -91,11 +91,23 @@ def takes_other_items(name: str, own: list[ast.AST], theirs: list[ast.AST]) -> b
     """Where the target takes only some items of a variable, the rest may hold the checked value."""
 
     def uses(nodes: list[ast.AST]) -> set[str]:
-        items = {id(it.value): it for it in nodes if isinstance(it, ast.Subscript)}
+        items = dict(filter(None, map(item_taken_by, nodes)))
         named = (it for it in nodes if isinstance(it, ast.Name) and it.id == name)
-        return {ast.dump(items[id(it)]) if id(it) in items else "whole" for it in named}
+        return {items.get(id(it), "whole") for it in named}
 
     return "whole" not in uses(theirs) and bool(uses(theirs)) and not uses(own) <= uses(theirs)
+
+
+def item_taken_by(node: ast.AST) -> tuple[int, str] | None:
+    """For `a[key]`, `a.get(key)` or `a.pop(key)`, give the id of the node `a`, and the key."""
+    if isinstance(node, ast.Subscript):
+        # Python 3.8 wraps a plain key.
+        key = node.slice.value if type(node.slice).__name__ == "Index" else node.slice  # type: ignore[attr-defined]
+        return id(node.value), ast.dump(key)
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        takes_item = node.func.attr in ("get", "pop") and len(node.args) == 1
+        return (id(node.func.value), ast.dump(node.args[0])) if takes_item else None
+    return None
 
 
 def is_literal(node: ast.expr) -> bool:
