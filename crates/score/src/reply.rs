@@ -95,7 +95,7 @@ fn filling(slot: Slot, text: &str) -> String {
 fn answer_of_reply(slot: Slot, reply: &str) -> Option<String> {
     let language = slot.language;
     let answer_in = |code: &str| language.answer_in(code, slot.place, slot.lead);
-    let last_answer = |all: Vec<&str>| all.into_iter().rev().take(MAX_TRIES).find_map(answer_in);
+    let last_answer = |all: &[&str]| all.iter().copied().rev().take(MAX_TRIES).find_map(answer_in);
     // Where no marks end the code, an explanation may follow it after a blank line.
     let unmarked = |text: &str| {
         let ends = text.match_indices("\n\n").take(MAX_TRIES).map(|it| it.0);
@@ -105,7 +105,7 @@ fn answer_of_reply(slot: Slot, reply: &str) -> Option<String> {
     };
     let text = unwrapped(slot, after_reasoning(reply)).trim();
     if let all @ [_, ..] = &blocks(text)[..] {
-        return last_answer(all.to_vec());
+        return last_answer(all);
     }
     // Code may have backticks in a string.
     if language.opens_with_assertion(text)
@@ -114,7 +114,7 @@ fn answer_of_reply(slot: Slot, reply: &str) -> Option<String> {
         return unmarked(text);
     }
     if let all @ [_, ..] = &inline_code(text)[..] {
-        return last_answer(all.to_vec());
+        return last_answer(all);
     }
     // Without any marks, code starts a line or follows a colon.
     let starts = text.match_indices(['\n', ':']).map(|(at, _)| text[at + 1..].trim_start());

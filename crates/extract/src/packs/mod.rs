@@ -87,7 +87,11 @@ impl Packs {
             }?;
         };
         for (place, delta) in chain.into_iter().rev() {
-            content = self.remember(place, kind, delta::apply(&content, &delta)?).1;
+            content = Arc::new(delta::apply(&content, &delta)?);
+            // No commit is read often enough to be worth its room.
+            if kind != Kind::Commit {
+                self.objects.insert(place, (kind, content.clone()));
+            }
         }
         Some((kind, content))
     }
@@ -108,15 +112,6 @@ impl Packs {
 
     fn entry(&self, (pack, offset): Place) -> Option<Entry> {
         self.bundles[pack].pack.entry(offset).ok()
-    }
-
-    fn remember(&self, place: Place, kind: Kind, content: Vec<u8>) -> (Kind, Content) {
-        let object = (kind, Arc::new(content));
-        // No commit is read often enough to be worth its room.
-        if kind != Kind::Commit {
-            self.objects.insert(place, object.clone());
-        }
-        object
     }
 
     fn inflated(&self, place: Place, entry: &Entry) -> Option<Content> {

@@ -14,7 +14,7 @@ const MAX_SHOWN_LINES: usize = 3;
 pub(super) struct File {
     pub path: Arc<str>,
     pub text: String,
-    pub items: std::sync::Arc<[Item]>,
+    pub items: Arc<[Item]>,
     pub imports: Vec<(usize, Import)>,
     /// The places among `items` of the definitions, by their names.
     pub by_name: HashMap<String, Vec<usize>>,

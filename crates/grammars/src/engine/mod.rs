@@ -15,6 +15,7 @@ mod stored;
 mod syntax;
 
 use memchr::memmem;
+use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
 pub(crate) use self::chains::Chain;
@@ -39,6 +40,19 @@ pub(crate) struct Engine {
     outlines: Outlines,
     /// Whether the skeleton with this digest parses.
     skeletons: Cache<u128, bool>,
+}
+
+/// What a cache holds under a digest. If it holds nothing, that is computed and stored.
+fn remembered<T: Clone, W: Weighter<u128, T> + Clone>(
+    cache: &Cache<u128, T, W>,
+    digest: u128,
+    compute: impl FnOnce() -> T,
+) -> T {
+    cache.get(&digest).unwrap_or_else(|| {
+        let value = compute();
+        cache.insert(digest, value.clone());
+        value
+    })
 }
 
 impl Engine {

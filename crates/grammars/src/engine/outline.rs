@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use super::lexer::paired;
 use super::scanner::Analysis;
-use super::{CACHED_DEFINITIONS, Class, Engine, Lexer, Token, Tokens, joined};
+use super::{CACHED_DEFINITIONS, Class, Engine, Lexer, Token, Tokens, joined, remembered};
 use crate::profile::Shape;
 
 /// This many of a definition's first bytes lead to the one that last started with them.
@@ -71,6 +71,24 @@ enum Ending {
     Closer,
 }
 
+/// Where an item starts, with all else that decides how it is read.
+#[derive(Clone, Copy)]
+struct Start<'t> {
+    text: &'t str,
+    start: usize,
+    is_in_class: bool,
+    by_indentation: bool,
+    may_open: bool,
+}
+
+impl Start<'_> {
+    /// That of the item's first bytes, if the file has so many.
+    fn digest(&self, len: usize) -> Option<u128> {
+        let bytes = self.text.as_bytes().get(self.start..self.start + len)?;
+        Some(xxh3_128_with_seed(bytes, self.is_in_class.into()))
+    }
+}
+
 /// What was read from an item's first token on.
 #[derive(Clone)]
 struct Read {
@@ -118,12 +136,8 @@ impl Outlines {
 impl Engine {
     /// The items of a file, each after the one around it.
     pub(crate) fn outline(&self, text: &str) -> Arc<[Item]> {
-        let digest = xxh3_128(text.as_bytes());
-        self.outlines.files.get(&digest).unwrap_or_else(|| {
-            let items = self.split(text, false).or_else(|| self.split(text, true));
-            let items = Arc::<[Item]>::from(items.unwrap_or_default());
-            self.outlines.files.insert(digest, items.clone());
-            items
+        remembered(&self.outlines.files, xxh3_128(text.as_bytes()), || {
+            self.split(text, false).or_else(|| self.split(text, true)).unwrap_or_default().into()
         })
     }
 
@@ -159,7 +173,8 @@ impl Engine {
             let is_test = is_all_test || around.is_some_and(|it| it.is_test);
             let may_open = open.len() < MAX_NESTING;
             let read;
-            (read, at) = self.recall(text, start, is_in_class, by_indentation, may_open)?;
+            (read, at) =
+                self.recall(Start { text, start, is_in_class, by_indentation, may_open })?;
             match read.found {
                 Found::Leaf(leaf) => {
                     match parent.filter(|_| leaf.is_test && text[start..].starts_with("#!")) {
@@ -189,25 +204,19 @@ impl Engine {
         (by_indentation || open.is_empty() && owed == 0).then_some(items)
     }
 
-    /// The item at `start`, and where to look for the next one.
-    fn recall(
-        &self,
-        text: &str,
-        start: usize,
-        is_in_class: bool,
-        by_indentation: bool,
-        may_open: bool,
-    ) -> Option<(Read, usize)> {
-        let digest = |len| digest_of(text, start, len, is_in_class);
-        let key = digest(KEY_BYTES.min(text.len() - start)).filter(|_| may_open && !by_indentation);
+    /// The item that starts there, and where to look for the next one.
+    fn recall(&self, from: Start<'_>) -> Option<(Read, usize)> {
+        let Start { text, start, by_indentation, may_open, .. } = from;
+        let key =
+            from.digest(KEY_BYTES.min(text.len() - start)).filter(|_| may_open && !by_indentation);
         if let Some(known) = key.and_then(|key| self.outlines.starts.get(&key))
-            && digest(known.len) == Some(known.digest)
+            && from.digest(known.len) == Some(known.digest)
             && let next = Lexer::new(text, start + known.len, &self.profile.lexis).next()
             && ends(known.last, next)
         {
             return Some((known, next.map_or(text.len(), |it| it.start)));
         }
-        let read = self.read(text, start, is_in_class, by_indentation, may_open)?;
+        let read = self.read(from)?;
         if let Some(key) = key {
             self.outlines.starts.insert(key, read.clone());
         }
@@ -215,15 +224,9 @@ impl Engine {
         Some((read, end))
     }
 
-    fn read(
-        &self,
-        text: &str,
-        start: usize,
-        is_in_class: bool,
-        by_indentation: bool,
-        may_open: bool,
-    ) -> Option<Read> {
-        let (lexis, digest) = (&self.profile.lexis, |len| digest_of(text, start, len, is_in_class));
+    fn read(&self, from: Start<'_>) -> Option<Read> {
+        let Start { text, start, is_in_class, by_indentation, may_open } = from;
+        let lexis = &self.profile.lexis;
         let (mut tokens, mut open) = (Vec::<Token<'_>>::new(), Vec::new());
         let (mut lexer, mut last) = (Lexer::new(text, start, lexis).peekable(), Ending::Nothing);
         let (margin, mut has_body) =
@@ -253,7 +256,12 @@ impl Engine {
                 if let Some(found) = self.header(&header, is_in_class, true) {
                     let len = found.len;
                     let found = Found::Opening(found.into(), self.is_test(&header), open.len() - 1);
-                    return Some(Read { len, digest: digest(len)?, last: Ending::Nothing, found });
+                    return Some(Read {
+                        len,
+                        digest: from.digest(len)?,
+                        last: Ending::Nothing,
+                        found,
+                    });
                 }
             }
             let next = lexer.peek().copied();
@@ -282,14 +290,11 @@ impl Engine {
         (open.is_empty() || by_indentation).then_some(())?;
 
         let len = tokens.bytes().len();
-        let digest = digest(len)?;
-        let leaf = self.outlines.leaves.get(&digest).unwrap_or_else(|| {
+        let digest = from.digest(len)?;
+        let leaf = remembered(&self.outlines.leaves, digest, || {
             let tokens = paired(tokens);
             let header = self.header(&tokens, is_in_class, false).map(Arc::new);
-            let is_test = self.is_test(&tokens);
-            let leaf = Arc::new(Leaf { header, is_test, analyses: Default::default() });
-            self.outlines.leaves.insert(digest, leaf.clone());
-            leaf
+            Arc::new(Leaf { header, is_test: self.is_test(&tokens), analyses: Default::default() })
         });
         Some(Read { len, digest, last, found: Found::Leaf(leaf) })
     }
@@ -335,10 +340,6 @@ impl Engine {
         };
         (0..tokens.len()).any(|at| tokens[at].text == "#" && marks_test(at))
     }
-}
-
-fn digest_of(text: &str, start: usize, len: usize, is_in_class: bool) -> Option<u128> {
-    Some(xxh3_128_with_seed(text.as_bytes().get(start..start + len)?, is_in_class.into()))
 }
 
 fn after_attributes(tokens: &[Token<'_>]) -> usize {

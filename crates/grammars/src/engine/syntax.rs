@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use tree_sitter::{ParseOptions, ParseState, Parser};
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::{Class, Engine, Token, Tokens};
+use super::{Class, Engine, Token, Tokens, remembered};
 
 const STAND_IN: &str = "a.b()";
 
@@ -64,11 +64,7 @@ impl Engine {
 
     fn skeleton_parses(&self, skeleton: &str) -> bool {
         let digest = xxh3_128(skeleton.as_bytes());
-        self.skeletons.get(&digest).unwrap_or_else(|| {
-            let parses = self.parses(&[skeleton, "\n"].concat());
-            self.skeletons.insert(digest, parses);
-            parses
-        })
+        remembered(&self.skeletons, digest, || self.parses(&[skeleton, "\n"].concat()))
     }
 
     fn parses(&self, text: &str) -> bool {

@@ -95,7 +95,8 @@ def takes_other_items(name: str, own: list[ast.AST], theirs: list[ast.AST]) -> b
         named = (it for it in nodes if isinstance(it, ast.Name) and it.id == name)
         return {items.get(id(it), "whole") for it in named}
 
-    return "whole" not in uses(theirs) and bool(uses(theirs)) and not uses(own) <= uses(theirs)
+    allowed = uses(theirs)
+    return bool(allowed) and "whole" not in allowed and not uses(own) <= allowed
 
 
 def item_taken_by(node: ast.AST) -> tuple[int, str] | None:
