@@ -1,9 +1,10 @@
 //! Draws the rows that a report shows: some of each group, and of each repository in each group.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::slice::from_ref;
 
 use repoquarry_dataset::{DefinitionRow, StoredAssertion, StoredDocstring, Suite};
-use repoquarry_screen::{find_credentials, mask_credentials};
+use repoquarry_screen::{NEAR_BYTES, find_credentials, mask_credentials, may_hold_credentials};
 use repoquarry_text::last_lines;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -60,10 +61,18 @@ impl Gallery {
         }
         let rank_of = |id: &str| xxh3_64_with_seed(id.as_bytes(), self.seed);
         let rank = row.id.map_or_else(|| rank_of(row.unlabelled().id().as_str()), rank_of);
-        let exhibit = || Exhibit {
-            group: suite as usize,
-            sample: Sample::of_assertion(suite.name(), row, CONTEXT_LINES),
-            unscreened: Some(row.prefix.to_owned()),
+        let exhibit = || {
+            let sample = Sample::of_assertion(suite.name(), row, CONTEXT_LINES);
+            let (prefix, above) = (row.prefix, row.prefix.len() - sample.input.len());
+            let near =
+                [&prefix.as_bytes()[above.saturating_sub(NEAR_BYTES)..], row.target.as_bytes()]
+                    .concat();
+            let is_suspect = may_hold_credentials(&near, from_ref(&(0..near.len())));
+            Exhibit {
+                group: suite as usize,
+                sample,
+                unscreened: is_suspect.then(|| prefix.to_owned()),
+            }
         };
         self.groups[suite as usize].offer_ranked(rank, exhibit);
         self.of_repository(row.commit.repo_id, suite as usize).offer_ranked(rank, exhibit);

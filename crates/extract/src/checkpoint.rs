@@ -34,7 +34,7 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// This number changes whenever a rule or a serialised form does. Include it in the key of any
     /// cache of results.
-    pub const VERSION: u32 = 9;
+    pub const VERSION: u32 = 10;
 
     /// The commits without parents that the history starts from. Forks share one.
     pub fn roots(&self) -> impl Iterator<Item = &str> {

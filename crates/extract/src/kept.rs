@@ -1,6 +1,7 @@
 //! The results of mining. A *row* is one new assertion, and a commit is *kept* if it has a row.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use repoquarry_language::{Assertion, Reading};
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,8 @@ pub struct KeptCommit {
     pub files: Vec<TestFile>,
     /// Its committer date, in seconds since 1970.
     pub committer_time: i64,
+    /// Whether the diff may hold a credential, overwritten or not. If not, it need not be searched.
+    pub diff_has_credentials: bool,
 }
 
 /// One version of a test file, and its new assertions.
@@ -28,7 +31,7 @@ pub struct TestFile {
     /// Its path, with `\xNN` for bytes that are not UTF-8.
     pub path: String,
     /// Its decoded text. The prefix of a row is `text[..row.prefix_len]`.
-    pub text: String,
+    pub text: Arc<String>,
     /// Its rows, sorted by line and column.
     pub rows: Vec<Row>,
 }

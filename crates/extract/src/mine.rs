@@ -1,8 +1,8 @@
 //! Mines a history: finds the new assertions of each commit, and passes the kept commits to a sink.
 //!
 //! Commits are handled in *windows* of 4 to 16 MiB of changed test files, which bounds memory.
-//! Within a window, files are scanned and diffs are written in parallel. Only the decision of which
-//! assertions are new goes commit by commit, because it depends on all earlier commits.
+//! Files are scanned and diffs are written in parallel. Only the decision of which assertions are
+//! new goes commit by commit, because it depends on all earlier commits.
 
 use std::mem::take;
 
@@ -24,6 +24,9 @@ use crate::tree::{Change, path_text};
 /// A window of this size keeps all threads busy, and lets each read many versions of a file in a
 /// row.
 const WINDOW_BYTES_PER_THREAD: u64 = 2 << 20;
+
+/// A diff is expected to take this share of the size of its files.
+const DIFF_SHARE: u64 = 8;
 
 /// Receives the kept commits of a history, oldest first.
 pub trait Sink: Send {
@@ -65,8 +68,15 @@ impl Repository {
         let (total, mut done) = (commits.len(), 0);
         sink.watcher().report("commits", done as u64, total as u64);
         let scanning = Scanning::new(&self.objects, rules);
-        let mut miner =
-            Miner { scanning: &scanning, current: HashMap::default(), state: checkpoint };
+        let (current, waiting, ready) = Default::default();
+        let mut miner = Miner {
+            scanning: &scanning,
+            current,
+            waiting,
+            waiting_bytes: 0,
+            ready,
+            state: checkpoint,
+        };
         // A size is read just before its file, which then finds its delta in the cache. Reading the
         // file reports any damage.
         let mut windows = batches(commits, |changes| {
@@ -74,20 +84,19 @@ impl Repository {
             self.objects.with_reader(|reader| blobs.filter_map(|it| reader.size(it.id).ok()).sum())
         });
         let mut scan_next = || windows.next().map(|window| (scanning.scan(&window), window));
-        let (mut next, mut ready) = (scan_next(), Vec::new());
+        let mut next = scan_next();
         while let Some((scanned, window)) = next {
             done += window.len();
             // Scan the next window meanwhile, because mining this one keeps only one thread busy.
-            let (mined, following) = rayon::join(
-                || miner.mine_window(window, scanned?, &mut ready, sink),
-                &mut scan_next,
-            );
+            let (mined, following) =
+                rayon::join(|| miner.mine_window(window, scanned?, sink), &mut scan_next);
             mined?;
             sink.watcher().report("commits", done as u64, total as u64);
             next = following;
         }
+        miner.write_diffs(sink)?;
+        let Miner { current, ready, state, .. } = miner;
         ready.into_iter().try_for_each(|commit| sink.keep(commit))?;
-        let Miner { current, state, .. } = miner;
         // Freeing the caches takes a while, so do it in the background.
         let scanners = scanning.scanners;
         rayon::spawn(move || drop((current, scanners)));
@@ -95,10 +104,14 @@ impl Repository {
     }
 }
 
+fn window_bytes() -> u64 {
+    WINDOW_BYTES_PER_THREAD * rayon::current_num_threads().clamp(2, 8) as u64
+}
+
 /// Splits `items` into consecutive batches whose weights add up to about a window's size.
 fn batches<T>(items: Vec<T>, weight: impl Fn(&T) -> u64) -> impl Iterator<Item = Vec<T>> {
     let mut items = items.into_iter();
-    let most = WINDOW_BYTES_PER_THREAD * rayon::current_num_threads().clamp(2, 8) as u64;
+    let most = window_bytes();
     std::iter::from_fn(move || {
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while bytes < most
@@ -115,25 +128,29 @@ struct Miner<'a> {
     scanning: &'a Scanning<'a>,
     /// The latest version of each test file that has changed since the checkpoint.
     current: HashMap<Vec<u8>, TestVersion>,
+    /// Kept commits wait for their diffs, because many versions of a file are compared quicker than few.
+    waiting: Vec<(KeptCommit, diff::Plan)>,
+    waiting_bytes: u64,
+    /// The sink takes these while the next diffs are written.
+    ready: Vec<KeptCommit>,
     state: Checkpoint,
 }
 
 impl Miner<'_> {
-    /// Mines one window. Its last kept commits are left in `ready`, so that the sink can take them
-    /// while the next diffs are written.
     fn mine_window<S: Sink>(
         &mut self,
         window: Vec<CommitChanges>,
         scanned: Vec<TestVersion>,
-        ready: &mut Vec<KeptCommit>,
         sink: &mut S,
     ) -> Result<(), S::Error> {
         let found = self.find_kept_commits(window, scanned)?;
-        for batch in batches(self.plan_diffs(found)?, |(_, plan)| plan.bytes) {
-            let flush = || ready.drain(..).try_for_each(|commit| sink.keep(commit));
-            let (flushed, kept) = rayon::join(flush, || self.write_diffs(batch));
-            flushed?;
-            *ready = kept?;
+        for (commit, plan) in self.plan_diffs(found)? {
+            let texts: usize = commit.files.iter().map(|it| it.text.len()).sum();
+            self.waiting_bytes += texts as u64 + plan.bytes / DIFF_SHARE;
+            self.waiting.push((commit, plan));
+            if self.waiting_bytes >= window_bytes() {
+                self.write_diffs(sink)?;
+            }
         }
         Ok(())
     }
@@ -157,8 +174,15 @@ impl Miner<'_> {
                 let (sha, timestamp) =
                     (changes.commit.id.to_string(), changes.commit.authored.iso_8601());
                 let committer_time = changes.commit.committed.instant.as_second();
-                let commit =
-                    KeptCommit { sha, timestamp, committer_time, diff: String::new(), files };
+                let (diff, diff_has_credentials) = Default::default();
+                let commit = KeptCommit {
+                    sha,
+                    timestamp,
+                    committer_time,
+                    diff,
+                    diff_has_credentials,
+                    files,
+                };
                 found.push((commit, self.state.take_production_changes()));
             }
         }
@@ -183,13 +207,15 @@ impl Miner<'_> {
             );
         }
         let edits =
-            tests().zip(&old).zip(&new).map(|((file, old), new)| TestEdit { file, old, new });
+            tests().zip(&old).zip(&new).map(|((file, old), new)| TestEdit::new(file, old, new));
         let rows = self.state.seen.new_rows(self.scanning.rules.set, &edits.collect::<Vec<_>>());
 
-        let (mut files, sha) = (Vec::new(), changes.commit.id.to_string());
+        let mut files = Vec::new();
         for ((file, version), rows) in tests().zip(new).zip(rows) {
             let path = path_text(&file.change.path);
-            version.report(&mut self.state.skipped, &sha, &path);
+            if !version.skipped.is_empty() {
+                version.report(&mut self.state.skipped, &changes.commit.id.to_string(), &path);
+            }
             if !rows.is_empty() {
                 files.push(TestFile { path: path.into_owned(), text: version.text.clone(), rows });
             }
@@ -213,15 +239,20 @@ impl Miner<'_> {
         Ok(found.into_iter().map(|(commit, _)| commit).zip(plans).collect())
     }
 
-    fn write_diffs(&mut self, batch: Vec<(KeptCommit, diff::Plan)>) -> Result<Vec<KeptCommit>> {
-        let (mut commits, plans): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
-        let diffs = diff::write(self.scanning.objects, plans, self.scanning.rules)?;
-        for (commit, diff) in commits.iter_mut().zip(diffs) {
-            commit.diff = diff.text;
+    fn write_diffs<S: Sink>(&mut self, sink: &mut S) -> Result<(), S::Error> {
+        let (mut commits, plans): (Vec<_>, Vec<_>) = self.waiting.drain(..).unzip();
+        let (flushed, diffs) = rayon::join(
+            || self.ready.drain(..).try_for_each(|commit| sink.keep(commit)),
+            || diff::write(self.scanning.objects, plans, self.scanning.rules),
+        );
+        flushed?;
+        for (commit, diff) in commits.iter_mut().zip(diffs?) {
+            (commit.diff, commit.diff_has_credentials) = (diff.text, diff.has_credentials);
             for (path, reason) in diff.skipped {
                 self.state.skipped.add(&commit.sha, &path_text(&path), reason);
             }
         }
-        Ok(commits)
+        (self.ready, self.waiting_bytes) = (commits, 0);
+        Ok(())
     }
 }

@@ -22,6 +22,29 @@ pub(crate) struct TestEdit<'a> {
     pub file: &'a FileChange,
     pub old: &'a TestVersion,
     pub new: &'a TestVersion,
+    /// How many assertions both versions start with, and how many of the others they end with.
+    equal_ends: [usize; 2],
+}
+
+impl<'a> TestEdit<'a> {
+    pub(crate) fn new(file: &'a FileChange, old: &'a TestVersion, new: &'a TestVersion) -> Self {
+        let is_same =
+            |(a, b): &(&Assertion, &Assertion)| (a.identity, a.body) == (b.identity, b.body);
+        let (before, after) = (&old.assertions, &new.assertions);
+        let head = before.iter().zip(after).take_while(is_same).count();
+        let tail =
+            before[head..].iter().rev().zip(after[head..].iter().rev()).take_while(is_same).count();
+        Self { file, old, new, equal_ends: [head, tail] }
+    }
+
+    /// The assertions of one of its versions that stand between the equal ends, with their indices.
+    pub(crate) fn middle(
+        &self,
+        version: &'a TestVersion,
+    ) -> impl Iterator<Item = (usize, &'a Assertion)> + use<'a> {
+        let [head, tail] = self.equal_ends;
+        (head..).zip(&version.assertions[head..version.assertions.len() - tail])
+    }
 }
 
 /// What the rules remember of earlier commits.
@@ -51,10 +74,10 @@ impl SeenAssertions {
         // These are remembered only at the end, so an assertion that one commit adds to two files
         // is new in both.
         let (mut identities, mut bodies) = (Vec::new(), Vec::new());
-        let mut new_in = |version: &TestVersion| {
+        let new_in = |edit: &TestEdit<'_>| {
             let mut new = Vec::new();
             let (mut current_body, mut body_was_seen) = (None, false);
-            for (index, assertion) in version.assertions.iter().enumerate() {
+            for (index, assertion) in edit.middle(edit.new) {
                 let body = assertion.body;
                 if body != current_body {
                     current_body = body;
@@ -68,7 +91,7 @@ impl SeenAssertions {
             }
             new
         };
-        let mut new = Vec::from_iter(edits.iter().map(|edit| new_in(edit.new)));
+        let mut new = Vec::from_iter(edits.iter().map(new_in));
         self.rewrites += remove_rewrites(edits, &mut new);
         self.identities.extend(identities);
         self.bodies.extend(bodies);
@@ -97,18 +120,20 @@ fn rows(edit: &TestEdit<'_>, new: &[usize]) -> Vec<Row> {
     if new.is_empty() {
         return Vec::new();
     }
-    let (before, after) = (&edit.old.assertions, &edit.new.assertions);
-    let identities = |all: &[Assertion]| all.iter().map(|it| it.identity).collect::<HashSet<_>>();
-    let (old_identities, new_identities) = (identities(before), identities(after));
+    let identities = |version| HashSet::from_iter(edit.middle(version).map(|it| it.1.identity));
+    let (old_identities, new_identities) = (identities(edit.old), identities(edit.new));
     let mut vanished: HashMap<u128, VecDeque<&Assertion>> = HashMap::default();
+    let before = edit.middle(edit.old).map(|it| it.1);
     for assertion in
-        before.iter().filter(|it| !new_identities.contains(&it.identity) && !it.target().is_empty())
+        before.filter(|it| !new_identities.contains(&it.identity) && !it.target().is_empty())
     {
         vanished.entry(assertion.frame()).or_default().push_back(assertion);
     }
     let mut new = new.iter().peekable();
     let row = |(index, assertion): (usize, &Assertion)| {
-        let appeared = !vanished.is_empty() && !old_identities.contains(&assertion.identity);
+        let appeared = !vanished.is_empty()
+            && new_identities.contains(&assertion.identity)
+            && !old_identities.contains(&assertion.identity);
         let replaced = appeared.then(|| vanished.get_mut(&assertion.frame())?.pop_front());
         new.next_if_eq(&&index)?;
         Some(Row {
@@ -116,5 +141,5 @@ fn rows(edit: &TestEdit<'_>, new: &[usize]) -> Vec<Row> {
             ..Row::new(assertion, &edit.new.text)
         })
     };
-    after.iter().enumerate().filter_map(row).collect()
+    edit.new.assertions.iter().enumerate().filter_map(row).collect()
 }

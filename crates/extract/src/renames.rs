@@ -119,7 +119,7 @@ impl Matcher<'_> {
     }
 
     fn match_by_content(&mut self, reader: &Reader, max_bytes: u64) -> Result<()> {
-        let spans = |file: &File<'_>| Spans::read(reader, file.blob, max_bytes);
+        let spans = |file: &File<'_>| Spans::new(reader, file.blob, max_bytes);
         if !self.retain_unpaired() {
             return Ok(());
         }
@@ -127,7 +127,7 @@ impl Matcher<'_> {
         let targets = uniquely_named(&self.added);
         for source in self.deleted.iter().filter(|file| sources[file.name].is_some()) {
             if let Some(Some(target)) = targets.get(source.name) {
-                let score = spans(source)?.score(&spans(target)?);
+                let score = spans(source)?.score(&spans(target)?, reader)?;
                 if score >= SIMILAR_BY_NAME {
                     Self::pair(&mut self.partners, source.index, target.index, score);
                 }
@@ -145,7 +145,7 @@ impl Matcher<'_> {
             // array breaks ties.
             let mut best = [(None, 0); CANDIDATES_PER_FILE];
             for (source, spans) in self.deleted.iter().zip(&sources) {
-                let rank = Some((spans.score(&content), source.name == target.name));
+                let rank = Some((spans.score(&content, reader)?, source.name == target.name));
                 if let Some(worst) = best.iter_mut().min_by_key(|(rank, _)| *rank)
                     && worst.0 < rank
                 {

@@ -24,6 +24,9 @@ struct Changed<'a> {
 /// Takes the rewrites out of `new`, which lists the new assertions of each edit in order, and
 /// returns how many there were.
 pub(crate) fn remove_rewrites(edits: &[TestEdit<'_>], new: &mut [Vec<usize>]) -> u64 {
+    if edits.iter().all(|edit| edit.middle(edit.old).next().is_none()) {
+        return 0;
+    }
     let count = |new: &[Vec<usize>]| new.iter().map(|it| it.len() as u64).sum::<u64>();
     let (candidates, mut languages) = (count(new), Vec::new());
     for (edit, _) in edits.iter().zip(&*new).filter(|(_, new)| !new.is_empty()) {
@@ -65,7 +68,7 @@ fn rewrites(
     let mut added = only_in(&after, &before);
     // An assertion that was only moved has the first call on the one that it was moved from.
     added.sort_by_key(|it| new[it.place.0].binary_search(&it.place.1).is_ok());
-    let files = Vec::from_iter(before.iter().chain(&after).map(|(_, version)| &*version.text));
+    let files = Vec::from_iter(before.iter().chain(&after).map(|(_, version)| &**version.text));
     let changed = Vec::from_iter(removed.iter().chain(&added).map(|it| (it.source, it.assertion)));
     let claims = language.claims(&files, &changed);
     removed.iter_mut().chain(&mut added).zip(claims).for_each(|(it, claim)| it.claim = claim);
@@ -98,7 +101,8 @@ fn only_in<'a>(
     versions: &[(usize, &'a TestVersion)],
     others: &[(usize, &TestVersion)],
 ) -> Vec<Changed<'a>> {
-    let mut shared = counts(others.iter().flat_map(|(_, it)| &it.assertions).map(|it| it.identity));
+    let others = Vec::from_iter(others.iter().flat_map(|(_, it)| &it.assertions));
+    let mut shared = counts(others.iter().map(|it| it.identity));
     let all = versions.iter().flat_map(|&(file, version)| {
         version.assertions.iter().enumerate().map(move |(index, assertion)| Changed {
             place: (file, index),
@@ -123,7 +127,7 @@ fn pair_off<'a, Key: Hash + Eq>(
 }
 
 fn counts<Key: Hash + Eq>(keys: impl Iterator<Item = Key>) -> HashMap<Key, usize> {
-    let mut counts = HashMap::default();
+    let mut counts = HashMap::with_capacity_and_hasher(keys.size_hint().0, Default::default());
     keys.for_each(|key| *counts.entry(key).or_default() += 1);
     counts
 }
@@ -148,9 +152,13 @@ impl<'a> Renamed<'a> {
     fn between(language: AnyLanguage, sides: &[Vec<Changed<'a>>; 2]) -> Self {
         let outlines =
             sides.each_ref().map(|side| HashSet::from_iter(side.iter().map(Changed::outline)));
-        let [old, new] = [0, 1].map(|side| {
-            let has_partner = |it: &&Changed<'a>| outlines[1 - side].contains(&it.outline());
-            let mut alike = Vec::from_iter(sides[side].iter().filter(has_partner));
+        let alike = [0, 1].map(|side| {
+            Vec::from_iter(
+                sides[side].iter().filter(|it| outlines[1 - side].contains(&it.outline())),
+            )
+        });
+        let names = HashSet::from_iter(alike.iter().flatten().flat_map(|it| &it.claim.names));
+        let [old, new] = alike.map(|mut alike| {
             alike.sort_by_key(|it| it.place);
             alike.dedup_by_key(|it| (it.place.0, it.assertion.scope));
             let mut variables = HashSet::default();
@@ -161,10 +169,15 @@ impl<'a> Renamed<'a> {
                 let functions = ranges.filter_map(|(it, range)| {
                     Some((Some(it.assertion.function()), source.get(range?)?))
                 });
-                for (function, code) in functions.chain([(None, source)]) {
-                    variables
-                        .extend(language.variables(code).into_iter().map(|name| (function, name)));
+                for (function, code) in functions {
+                    let found =
+                        language.variables(code).into_iter().filter(|it| names.contains(it));
+                    variables.extend(found.flat_map(|name| [(function, name), (None, name)]));
                 }
+                let unseen =
+                    names.iter().map(|it| **it).filter(|it| !variables.contains(&(None, *it)));
+                let found = language.variables_among(source, &Vec::from_iter(unseen));
+                variables.extend(found.into_iter().map(|name| (None, name)));
             }
             variables
         });

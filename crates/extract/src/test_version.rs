@@ -1,7 +1,7 @@
 //! Reads, decodes and scans one version of a test file.
 
 use std::slice::from_ref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use repoquarry_language::{Assertion, Scan};
 use repoquarry_languages::AnyLanguage;
@@ -19,7 +19,7 @@ use crate::tree::Blob;
 pub(crate) struct TestVersion {
     pub language: AnyLanguage,
     /// Its decoded text.
-    pub text: String,
+    pub text: Arc<String>,
     /// The assertions whose forms the rule set counts.
     pub assertions: Vec<Assertion>,
     /// Under the `paper` rules, a digest of each assertion's kind, prefix and target.
@@ -46,7 +46,7 @@ impl TestVersion {
             return unusable("over the size limit");
         }
         let text = match language.decode(&reader.read(blob.id, gix::objs::Kind::Blob)?) {
-            Ok(text) => text.into_owned(),
+            Ok(text) => Arc::new(text.into_owned()),
             Err(error) => return unusable(&format!("it {error}")),
         };
         let scan = scan(&text);

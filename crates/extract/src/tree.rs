@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use gix::ObjectId;
 use gix::objs::TreeRefIter;
 use gix::objs::tree::{EntryKind, EntryRef};
+use repoquarry_text::common_start;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -16,6 +17,8 @@ const MAX_DEPTH: usize = 256;
 const MAX_ENTRIES: usize = 10_000_000;
 /// A comparison with more entries than this is counted before it is listed.
 const UNCOUNTED_ENTRIES: usize = 100_000;
+
+const USUAL_ENTRY_BYTES: usize = 40;
 
 /// A regular file's content and mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,20 +104,32 @@ impl Walk<'_> {
         // Read the newer tree first, because the older one is usually stored as a delta against it.
         let (new_data, old_data) =
             (self.reader.read_tree(trees[1])?, self.reader.read_tree(trees[0])?);
-        let (old, new) = (entries(trees[0], &old_data)?, entries(trees[1], &new_data)?);
-        self.count(old.len().max(new.len()), depth)?;
-        let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
+        self.count(0, depth)?;
+        let mut old = Entries { tree: trees[0], rest: &old_data };
+        let mut new = Entries { tree: trees[1], rest: &new_data };
         loop {
-            let order = match (old.peek(), new.peek()) {
-                (None, None) => return Ok(()),
-                (Some(old), Some(new)) => old.cmp(new),
-                (Some(_), None) => Ordering::Less,
-                (None, Some(_)) => Ordering::Greater,
-            };
-            let pair = [old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge())];
-            if pair[0] != pair[1] {
-                self.visit(pair, depth)?;
+            let equal = common_start(old.rest, new.rest);
+            if equal == old.rest.len().max(new.rest.len()) {
+                return self.count(equal / USUAL_ENTRY_BYTES, depth);
             }
+            let (before, mut skipped) = (old.rest.len(), 0);
+            while let Some(bytes) =
+                old.first_bytes().filter(|it| before - old.rest.len() + it <= equal)
+            {
+                (old.rest, skipped) = (&old.rest[bytes..], skipped + 1);
+            }
+            new.rest = &new.rest[before - old.rest.len()..];
+            self.count(skipped + 1, depth)?;
+            let firsts = [old.first()?, new.first()?];
+            let order = match firsts {
+                [Some(old), Some(new)] => old.cmp(&new),
+                [Some(_), None] => Ordering::Less,
+                [None, _] => Ordering::Greater,
+            };
+            let pair = [firsts[0].filter(|_| order.is_le()), firsts[1].filter(|_| order.is_ge())];
+            order.is_le().then(|| old.skip());
+            order.is_ge().then(|| new.skip());
+            self.visit(pair, depth)?;
         }
     }
 
@@ -135,6 +150,29 @@ impl Walk<'_> {
         }
         self.path.truncate(parent);
         Ok(())
+    }
+}
+
+/// What is left of a tree. Two versions share most entries, which are skipped without being parsed.
+struct Entries<'a> {
+    tree: Option<ObjectId>,
+    rest: &'a [u8],
+}
+
+impl<'a> Entries<'a> {
+    fn first(&self) -> Result<Option<EntryRef<'a>>> {
+        let Some(id) = self.tree else { return Ok(None) };
+        let entry = TreeRefIter::from_bytes(self.rest, id.kind()).next().transpose();
+        entry.map_err(|error| Error::damaged(format!("tree {id}"), &error))
+    }
+
+    /// An entry is a mode, a name, a zero and an id.
+    fn first_bytes(&self) -> Option<usize> {
+        Some(memchr::memchr(0, self.rest)? + 1 + self.tree?.kind().len_in_bytes())
+    }
+
+    fn skip(&mut self) {
+        self.rest = self.first_bytes().and_then(|it| self.rest.get(it..)).unwrap_or_default();
     }
 }
 

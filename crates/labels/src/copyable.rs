@@ -4,6 +4,9 @@ use foldhash::HashMap;
 use memchr::{memmem, memrchr};
 use xxhash_rust::xxh3::xxh3_128;
 
+/// A search for each of so many rows is quicker than going through the lines.
+const FEW_ROWS: usize = 10;
+
 /// Whether the prefix's last line with the target, trimmed, is a whole trimmed line above it.
 pub fn is_copyable(prefix: &str, target: &str) -> bool {
     let (above, line) = completed_line(prefix, target);
@@ -27,6 +30,9 @@ pub fn copyable_in_file<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) 
 
 /// It is not generic, so that it is optimised with this crate and not with its caller.
 fn copyable_in(rows: &[(&str, &str)]) -> Vec<bool> {
+    if rows.len() <= FEW_ROWS {
+        return rows.iter().map(|row| is_copyable(row.0, row.1)).collect();
+    }
     // Thousands of rows may share one long line, so only a digest of each completed line is kept.
     let digest = |line: &str| xxh3_128(line.as_bytes());
     let rows = rows.iter().map(|row| completed_line(row.0, row.1));
@@ -83,7 +89,7 @@ mod tests {
             let mut text_of = |most| -> String {
                 (0..random.usize(..most)).map(|_| pieces[random.usize(..pieces.len())]).collect()
             };
-            let (text, targets) = (text_of(40), [(); 6].map(|()| text_of(4)));
+            let (text, targets) = (text_of(40), [(); FEW_ROWS + 1].map(|()| text_of(4)));
             let rows = targets.each_ref().map(|target| {
                 (&text[..text.floor_char_boundary(random.usize(..=text.len()))], target.as_str())
             });

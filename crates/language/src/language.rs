@@ -136,6 +136,11 @@ pub trait Language: Sync {
         Vec::new()
     }
 
+    /// At least those of a file's [`variables`](Self::variables) that are among `names`.
+    fn variables_among<'a>(&self, file: &'a str, _names: &[&str]) -> Vec<&'a str> {
+        self.variables(file)
+    }
+
     /// The digest of a stored row's claim. `suffix` is empty if the row has none.
     fn stored_claim(&self, assertion_type: &str, prefix: &str, target: &str, suffix: &str) -> u64;
 

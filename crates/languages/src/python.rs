@@ -98,6 +98,10 @@ impl Language for Python {
         python::variables(code)
     }
 
+    fn variables_among<'a>(&self, file: &'a str, names: &[&str]) -> Vec<&'a str> {
+        python::variables_among(file, names)
+    }
+
     fn stored_claim(&self, assertion_type: &str, prefix: &str, target: &str, suffix: &str) -> u64 {
         python::stored_claim(assertion_type, prefix, target, suffix)
     }

@@ -19,7 +19,7 @@ struct OpenBlock {
 }
 
 /// Finds the nesting of every line of one function, or reports the first line that breaks a rule.
-pub(crate) fn check_nesting(source: &str, lines: &[Line]) -> Result<Vec<Nesting>, Problem> {
+pub(crate) fn check_nesting(lines: &[Line]) -> Result<Vec<Nesting>, Problem> {
     let mut nestings = Vec::with_capacity(lines.len());
     let mut levels: Vec<OpenBlock> = Vec::new();
     let mut expects_block = true;
@@ -41,7 +41,7 @@ pub(crate) fn check_nesting(source: &str, lines: &[Line]) -> Result<Vec<Nesting>
         }
         let in_match =
             levels.iter().nth_back(1).is_some_and(|level| level.latest == LineKind::Match);
-        let kind = if in_match { LineKind::Case } else { line.kind(source) };
+        let kind = if in_match { LineKind::Case } else { line.kind };
         match levels.last_mut() {
             Some(level) if level.indent == line.indent && may_follow(level.latest, kind) => {
                 level.latest = kind;

@@ -17,9 +17,21 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, DecodeError> {
     let name = declared_encoding(bytes).filter(|_| after_bom.is_none());
     let text = decode_as(bytes, name.as_deref().unwrap_or("utf-8"))?;
     Ok(match memchr(b'\r', text.as_bytes()) {
-        Some(_) => Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")),
+        Some(_) => Cow::Owned(with_plain_line_ends(&text)),
         None => text,
     })
+}
+
+fn with_plain_line_ends(text: &str) -> String {
+    let (mut plain, mut copied) = (String::with_capacity(text.len()), 0);
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        plain += &text[copied..at];
+        copied = at + 1;
+        if !text[copied..].starts_with('\n') {
+            plain.push('\n');
+        }
+    }
+    plain + &text[copied..]
 }
 
 fn decode_as<'a>(bytes: &'a [u8], name: &str) -> Result<Cow<'a, str>, DecodeError> {

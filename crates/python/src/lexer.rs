@@ -21,6 +21,7 @@ pub(crate) struct Line {
     pub line_number: u32,
     /// Columns of indentation, with tab stops of eight.
     pub indent: usize,
+    pub kind: LineKind,
     /// Whether it ends with `:`.
     pub opens_block: bool,
     /// A fault that the lexer saw, such as an unclosed bracket.
@@ -49,6 +50,10 @@ pub(crate) enum LineKind {
 impl LineKind {
     /// The kind of line that starts with this text.
     pub(crate) fn of(text: &[u8]) -> Self {
+        // Most lines show by their first letters that they are of no special kind.
+        if let [b's' | b'r', ..] | [b'a', b's', b's', ..] = text {
+            return Self::Other;
+        }
         match first_word(text) {
             b"def" => Self::Def,
             b"class" => Self::Class,
@@ -79,10 +84,6 @@ impl LineKind {
 impl Line {
     pub(crate) fn text<'a>(&self, source: &'a str) -> &'a str {
         &source[self.start..self.end]
-    }
-
-    pub(crate) fn kind(&self, source: &str) -> LineKind {
-        LineKind::of(&source.as_bytes()[self.start..self.end])
     }
 
     /// Where its first physical line starts, indentation included.
@@ -138,14 +139,15 @@ pub(crate) fn indentation(text: &[u8], mut at: usize) -> (usize, usize) {
 /// The logical lines of a file whose line ends are `\n`. Valid code is split exactly as Python
 /// splits it. In broken code the faulty lines are marked, and the others keep their structure.
 pub(crate) fn logical_lines(source: &str) -> Vec<Line> {
-    logical_lines_with(source, |lexer, lines| lexer.read_until(source.len(), lines))
+    logical_lines_with(source, |lexer, lines| lexer.read_until(source.len(), lines)).0
 }
 
 /// Works like [`logical_lines`], but leaves it to `read` to take the lexer through the text.
+/// Also returns whether those lines were dropped, and the text was read again.
 pub(crate) fn logical_lines_with(
     source: &str,
     read: impl FnOnce(&mut Lexer<'_>, &mut Vec<Line>),
-) -> Vec<Line> {
+) -> (Vec<Line>, bool) {
     let mut lexer = Lexer::new(source, Pass::First);
     let mut lines = Vec::with_capacity(source.len() / 48);
     read(&mut lexer, &mut lines);
@@ -153,7 +155,7 @@ pub(crate) fn logical_lines_with(
         lines = Lexer::new(source, Pass::SeekUnclosedString).lines();
     }
     recovery::contain_faults(source, &mut lines);
-    lines
+    (lines, lexer.ended_inside_string)
 }
 
 /// The lines of a part of a file, or `None` if the part is broken or ends inside a line.
@@ -281,7 +283,8 @@ impl<'a> Lexer<'a> {
         }
         let fault = fault.or((depth > 0).then_some(Fault::Syntax));
         let opens_block = code.ends_with(b":");
-        Line { start, end: start + code.len(), line_number, indent, opens_block, fault }
+        let (end, kind) = (start + code.len(), LineKind::of(code));
+        Line { start, end, line_number, indent, kind, opens_block, fault }
     }
 
     /// Whether the next physical line starts with `def`, `class` or `assert`. These cannot stand

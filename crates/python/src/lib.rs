@@ -43,7 +43,7 @@ pub use answers::{
     answer_in, cut, lead, lead_digest, matches, opens_with_assertion, opens_with_prose,
     target_above, type_of,
 };
-pub use claims::{claims, stored_claim, target_digest, variables};
+pub use claims::{claims, stored_claim, target_digest, variables, variables_among};
 pub use decode::decode;
 pub use definitions::{LogicalLine, Outline, OutlineItem};
 pub use difficulty::difficulty;

@@ -36,7 +36,7 @@ pub(crate) struct Item {
 }
 
 /// The items of a file in source order, so a parent comes before its children.
-pub(crate) fn outline(source: &str, lines: &[Line]) -> Vec<Item> {
+pub(crate) fn outline(lines: &[Line]) -> Vec<Item> {
     let mut items: Vec<Item> = Vec::new();
     // The items whose bodies have not ended yet, each with the indentation of its body.
     let mut open: Vec<(usize, usize)> = Vec::new();
@@ -48,21 +48,21 @@ pub(crate) fn outline(source: &str, lines: &[Line]) -> Vec<Item> {
             items[item].lines.end = first;
         }
         let mut header = first;
-        while lines[header].kind(source) == LineKind::Decorator
-            && lines.get(header + 1).is_some_and(|next| {
-                next.indent == line.indent && next.kind(source).starts_definition()
-            })
+        while lines[header].kind == LineKind::Decorator
+            && lines
+                .get(header + 1)
+                .is_some_and(|next| next.indent == line.indent && next.kind.starts_definition())
         {
             header += 1;
         }
-        let kind = match lines[header].kind(source) {
+        let kind = match lines[header].kind {
             LineKind::Def => ItemKind::Function,
             LineKind::Class => ItemKind::Class,
             _ if lines[header].opens_block => ItemKind::Block,
             _ => ItemKind::Simple,
         };
         let next = match kind {
-            ItemKind::Function => function_end(source, lines, header),
+            ItemKind::Function => function_end(lines, header),
             _ => header + 1,
         };
         let (parent, expected) = open.last().copied().unzip();
@@ -79,13 +79,13 @@ pub(crate) fn outline(source: &str, lines: &[Line]) -> Vec<Item> {
 }
 
 /// The index of the first line after the function whose `def` is `lines[header]`.
-pub(crate) fn function_end(source: &str, lines: &[Line], header: usize) -> usize {
+pub(crate) fn function_end(lines: &[Line], header: usize) -> usize {
     let (indent, body) = (lines[header].indent, &lines[header + 1..]);
     let body_indent = body.first().map_or(0, |line| line.indent);
     // A definition that is indented less than the body is taken for the next definition, badly
     // indented.
     let is_outside = |line: &Line| {
-        line.indent <= indent || line.indent < body_indent && line.kind(source).starts_definition()
+        line.indent <= indent || line.indent < body_indent && line.kind.starts_definition()
     };
     header + 1 + body.iter().position(is_outside).unwrap_or(body.len())
 }

@@ -25,7 +25,15 @@ pub(crate) fn is_triple(text: &[u8], open: usize) -> bool {
 
 /// Whether the byte can be part of a name or a number.
 pub(crate) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
+    static IS_WORD_BYTE: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    IS_WORD_BYTE[usize::from(byte)]
 }
 
 /// The end of the physical line that holds `at`, before its `\n`.

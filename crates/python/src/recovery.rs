@@ -62,17 +62,16 @@ pub(crate) fn contain_faults(source: &str, lines: &mut [Line]) {
             lines[first..=index].iter_mut().for_each(|line| line.fault = Some(Fault::Syntax));
         }
         if index > 0 && line.indent > lines[index - 1].indent && !lines[index - 1].opens_block {
-            indent_stray_lines(source, &mut lines[..index], line.indent);
+            indent_stray_lines(&mut lines[..index], line.indent);
         }
     }
 }
 
 /// The line after `before` is indented to `indent`, although no block opens there. So the less
 /// indented lines just above it are stray lines inside a block.
-fn indent_stray_lines(source: &str, before: &mut [Line], indent: usize) {
-    let is_stray = |line: &Line| {
-        line.indent < indent && !line.opens_block && !line.kind(source).starts_definition()
-    };
+fn indent_stray_lines(before: &mut [Line], indent: usize) {
+    let is_stray =
+        |line: &Line| line.indent < indent && !line.opens_block && !line.kind.starts_definition();
     let strays =
         before.iter().rev().take(MAX_STRAY_LINES).take_while(|line| is_stray(line)).count();
     let (block, strays) = before.split_at_mut(before.len() - strays);

@@ -67,7 +67,7 @@ pub fn whole_file(source: &str) -> Option<Vec<Summary>> {
 /// The results of the `Scanner` and of [`whole_file`], or `None` if either finds an error.
 pub fn both_ways(source: &str) -> Option<[Vec<Summary>; 2]> {
     // tree-sitter accepts indentation that opens no block, and makes its own sense of it.
-    check_nesting(source, &logical_lines(source)).ok()?;
+    check_nesting(&logical_lines(source)).ok()?;
     let scan = Scanner::default().scan(source);
     let whole = whole_file(source).filter(|_| scan.problems.is_empty())?;
     Some([summarise(&scan.assertions), whole])

@@ -1,7 +1,7 @@
 //! Finds the assertions in a file, and parses only text that it has not seen before.
 //!
-//! A file is split into logical lines and outlined. Each function is then looked up in a cache by
-//! the digest of its text. In a function that is not there, each line is looked up in a second
+//! A file is split into logical lines and outlined. Each function is then looked up, in its
+//! paragraph or in a cache. In a function that is not there, each line is looked up in a second
 //! cache, and only a line that is in neither is parsed: by the quick parser if it can, and
 //! otherwise by tree-sitter.
 //!
@@ -18,7 +18,7 @@ use crate::blocks::{Nesting, check_nesting};
 use crate::cache::Cache;
 use crate::lexer::{Line, LineKind};
 use crate::outline::{Item, ItemKind, outline};
-use crate::paragraphs::Paragraphs;
+use crate::paragraphs::{Paragraphs, Split};
 use crate::shape::{Shapes, shapes};
 use crate::suffix::suffix_len;
 use crate::syntax::{as_module, copy_tree, parse_line};
@@ -28,13 +28,15 @@ use crate::{Assertion, Fault, Problem, Scan, quick};
 static ASSERTION_WORDS: LazyLock<[Finder<'static>; 2]> =
     LazyLock::new(|| [Finder::new("assert"), Finder::new("pytest")]);
 
+/// The assertions of a function, with lines and offsets counted from its start.
+pub(crate) type Function = Result<Box<[Assertion]>, Problem>;
+
 /// Finds assertions, and caches the functions and lines that it has parsed. Share one scanner
 /// between the versions of a repository, and between threads. The cache never changes a result.
 #[derive(Default)]
 pub struct Scanner {
     paragraphs: Paragraphs,
-    /// The assertions of each function, with lines and offsets counted from its start.
-    functions: Cache<Result<Vec<Assertion>, Problem>>,
+    functions: Cache<Function>,
     lines: Cache<Result<Shapes, Fault>>,
 }
 
@@ -59,8 +61,9 @@ impl Scanner {
         if !may_assert(source) {
             return scan;
         }
-        let lines = self.paragraphs.logical_lines(source);
-        let items = outline(source, &lines);
+        let split = self.paragraphs.split(source);
+        let items = outline(&split.lines);
+        scan.assertions.reserve(split.lines.len() / 4);
         // One entry for each item. It is `None` if the item is broken or is inside a broken one.
         let mut parents: Vec<Option<Parent>> = Vec::with_capacity(items.len());
         let mut latest_was_broken = false;
@@ -70,7 +73,7 @@ impl Scanner {
                 parents.push(None);
                 continue;
             };
-            let header = &lines[item.header];
+            let header = &split.lines[item.header];
             let scope = match item.kind {
                 ItemKind::Function | ItemKind::Class => {
                     nested_scope(around.scope, header.defined_name(source))
@@ -78,7 +81,7 @@ impl Scanner {
                 _ => around.scope,
             };
             let first = scan.assertions.len();
-            let result = self.scan_item(source, &lines, item, around, &mut scan.assertions);
+            let result = self.scan_item(source, &split, item, around, &mut scan.assertions);
             scan.assertions[first..].iter_mut().for_each(|assertion| assertion.scope = scope);
             if let Err(problem) = result {
                 scan.assertions.truncate(first);
@@ -90,7 +93,7 @@ impl Scanner {
             latest_was_broken = result.is_err();
             // A class's name is known even when the rest of its header is broken.
             let scans_children = result.is_ok() || item.kind == ItemKind::Class && item.is_aligned;
-            let is_match = item.kind == ItemKind::Block && header.kind(source) == LineKind::Match;
+            let is_match = item.kind == ItemKind::Block && header.kind == LineKind::Match;
             parents.push(scans_children.then_some(Parent { scope, is_match }));
         }
         assign_identities(&mut scan.assertions);
@@ -101,11 +104,12 @@ impl Scanner {
     fn scan_item(
         &self,
         source: &str,
-        lines: &[Line],
+        split: &Split,
         item: &Item,
         around: Parent,
         found: &mut Vec<Assertion>,
     ) -> Result<(), Problem> {
+        let lines = &split.lines;
         if !item.is_aligned {
             return Err(Problem {
                 line: lines[item.lines.start].line_number,
@@ -113,15 +117,14 @@ impl Scanner {
             });
         }
         if item.kind == ItemKind::Function {
-            let header = item.header - item.lines.start;
-            return self.scan_function(source, &lines[item.lines.clone()], header, found);
+            return self.scan_function(source, split, item, found);
         }
         for at in item.lines.start..=item.header {
             let line = &lines[at];
             first_fault(&[*line])?;
             // A block's header is always parsed, because it may be a misspelt `def`.
             if item.kind == ItemKind::Block || may_assert(line.text(source)) {
-                let kind = if around.is_match { LineKind::Case } else { line.kind(source) };
+                let kind = if around.is_match { LineKind::Case } else { line.kind };
                 self.scan_line(source, &lines[at..], kind, found, |_| ())?;
             }
         }
@@ -131,18 +134,19 @@ impl Scanner {
     fn scan_function(
         &self,
         source: &str,
-        lines: &[Line],
-        header: usize,
+        split: &Split,
+        item: &Item,
         found: &mut Vec<Assertion>,
     ) -> Result<(), Problem> {
+        let (lines, header) = (&split.lines[item.lines.clone()], item.header - item.lines.start);
         // Check this before the cache, because the markers of a merge conflict around a function
         // are not part of its text.
         first_fault(lines)?;
         let (start, line_number) = (lines[0].physical_start(source), lines[0].line_number);
         let text = &source[start..lines[lines.len() - 1].end];
-        let cached = self.functions.get_or_compute(xxh3_128(text.as_bytes()), || {
+        let read = || {
             if !may_assert(text) {
-                return Ok(Vec::new());
+                return Ok(Box::default());
             }
             let mut assertions = self.parse_function(source, lines, header).map_err(|problem| {
                 Problem { line: problem.line.wrapping_sub(line_number), ..problem }
@@ -151,9 +155,17 @@ impl Scanner {
                 assertion.line = assertion.line.wrapping_sub(line_number);
                 assertion.target_start -= start;
             }
-            Ok(assertions)
-        });
-        let assertions = cached.as_deref().map_err(|problem| Problem {
+            Ok(assertions.into())
+        };
+        let cached;
+        let function = match split.function(item.lines.clone(), read) {
+            Some(function) => function,
+            None => {
+                cached = self.functions.get_or_compute(xxh3_128(text.as_bytes()), read);
+                &*cached
+            }
+        };
+        let assertions = function.as_deref().map_err(|problem| Problem {
             line: problem.line.wrapping_add(line_number),
             ..*problem
         })?;
@@ -173,7 +185,7 @@ impl Scanner {
         header: usize,
     ) -> Result<Vec<Assertion>, Problem> {
         let (mut found, mut body) = (Vec::new(), Vec::new());
-        for (at, Nesting { depth, kind }) in check_nesting(source, lines)?.into_iter().enumerate() {
+        for (at, Nesting { depth, kind }) in check_nesting(lines)?.into_iter().enumerate() {
             self.scan_line(source, &lines[at..], kind, &mut found, |shapes| {
                 // Statements after a colon count as if they had lines of their own.
                 let inner = depth + usize::from(shapes.header.is_some());

@@ -19,7 +19,7 @@ const SET_UP_METHODS: [&str; 9] = [
 /// the target. Only the last `max_lines` lines are kept.
 pub fn structured_prefix(source: &str, target_start: usize, max_lines: usize) -> Option<String> {
     let lines = logical_lines(source);
-    let file = File { source, items: outline(source, &lines), lines };
+    let file = File { source, items: outline(&lines), lines };
     let test = file.items.iter().position(|item| {
         let (first, last) = (&file.lines[item.lines.start], &file.lines[item.lines.end - 1]);
         item.kind == ItemKind::Function && (first.start..last.end).contains(&target_start)

@@ -9,8 +9,8 @@ mod screens;
 
 pub use benchmark::{Benchmark, CONTAMINATED};
 pub use credentials::{
-    CREDENTIAL, conceal_credentials, find_credentials, mask_credentials, masked,
-    may_hold_credentials,
+    CREDENTIAL, NEAR_BYTES, conceal_credentials, find_credentials, has_sign_of_credential,
+    mask_credentials, masked, may_hold_credentials,
 };
 pub use row::{Finding, Row, Verdict};
 pub use screens::{Policy, Screens};

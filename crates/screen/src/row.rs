@@ -11,6 +11,8 @@ pub enum Row<'a> {
     Assertion {
         /// The whole test file, because what gives a secret away may stand after the target.
         file: &'a str,
+        /// Whether the file is known to hold no credential, and so need not be searched.
+        is_file_clean: bool,
         /// Where the assertion stands in the file.
         span: Range<usize>,
         /// How many bytes of the file the row shows, with its target and its suffix.

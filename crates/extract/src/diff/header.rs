@@ -1,5 +1,7 @@
 //! Writes the header of one file's patch, which is the lines above its first hunk, as git does.
 
+use gix::hash::oid;
+
 use crate::renames::FileChange;
 use crate::tree::Blob;
 
@@ -7,50 +9,57 @@ use crate::tree::Blob;
 const ID_DIGITS: usize = 7;
 
 /// The lines from `diff --git` to `index`.
-pub(super) fn summary(file: &FileChange) -> String {
+pub(super) fn summary(patch: &mut Vec<u8>, file: &FileChange) {
     let (old, new, path) = (file.change.old, file.change.new, &file.change.path);
     let mode = |blob: Blob| if blob.is_executable { "100755" } else { "100644" };
-    let mut text = format!("diff --git {} {}\n", quote("a/", file.old_path()), quote("b/", path));
-    let mut common_mode = String::new();
+    let mut add = |parts: &[&str]| add(patch, parts);
+    add(&["diff --git ", &quote("a/", file.old_path()), " ", &quote("b/", path), "\n"]);
+    let mut common_mode = ["", ""];
     match (old.map(mode), new.map(mode)) {
-        (Some(old), Some(new)) if old == new => common_mode = format!(" {old}"),
-        (Some(old), Some(new)) => text += &format!("old mode {old}\nnew mode {new}\n"),
-        (Some(old), None) => text += &format!("deleted file mode {old}\n"),
-        (None, new) => text += &format!("new file mode {}\n", new.unwrap_or_default()),
+        (Some(old), Some(new)) if old == new => common_mode = [" ", old],
+        (Some(old), Some(new)) => add(&["old mode ", old, "\nnew mode ", new, "\n"]),
+        (Some(old), None) => add(&["deleted file mode ", old, "\n"]),
+        (None, new) => add(&["new file mode ", new.unwrap_or_default(), "\n"]),
     }
     if let Some((old_path, similarity)) = &file.renamed {
-        let (from, to) = (quote("", old_path), quote("", path));
-        text += &format!("similarity index {similarity}%\nrename from {from}\nrename to {to}\n");
+        add(&["similarity index ", &similarity.to_string(), "%\n"]);
+        add(&["rename from ", &quote("", old_path), "\nrename to ", &quote("", path), "\n"]);
     }
     if old.map(|blob| blob.id) != new.map(|blob| blob.id) {
-        let digits = |blob: Blob| blob.id.to_hex_with_len(ID_DIGITS).to_string();
-        let [old, new] = [old, new].map(|blob| blob.map_or("0".repeat(ID_DIGITS), digits));
-        text += &format!("index {old}..{new}{common_mode}\n");
+        let digits =
+            |id: &oid| id.hex_to_buf(&mut gix::hash::Kind::hex_buf())[..ID_DIGITS].to_owned();
+        let [old, new] =
+            [old, new].map(|blob| blob.map_or_else(|| "0".repeat(ID_DIGITS), |it| digits(&it.id)));
+        add(&["index ", &old, "..", &new, common_mode[0], common_mode[1], "\n"]);
     }
-    text
 }
 
 /// The `---` and `+++` lines.
-pub(super) fn file_names(file: &FileChange) -> String {
+pub(super) fn file_names(patch: &mut Vec<u8>, file: &FileChange) {
     // A tab marks the end of a name that holds spaces.
     let [old, new] = labels(file).map(|it| if it.contains(' ') { it + "\t" } else { it });
-    format!("--- {old}\n+++ {new}\n")
+    add(patch, &["--- ", &old, "\n+++ ", &new, "\n"]);
 }
 
-pub(super) fn binary_notice(file: &FileChange) -> String {
+pub(super) fn binary_notice(patch: &mut Vec<u8>, file: &FileChange) {
     let [old, new] = labels(file);
-    format!("Binary files {old} and {new} differ\n")
+    add(patch, &["Binary files ", &old, " and ", &new, " differ\n"]);
+}
+
+fn add(patch: &mut Vec<u8>, parts: &[&str]) {
+    parts.iter().for_each(|part| patch.extend_from_slice(part.as_bytes()));
 }
 
 /// The old and the new name of the file, with `/dev/null` for a side that does not exist.
 fn labels(file: &FileChange) -> [String; 2] {
-    [(file.change.old, "a/", file.old_path()), (file.change.new, "b/", &file.change.path)]
-        .map(|(blob, side, path)| blob.map_or("/dev/null".to_owned(), |_| quote(side, path)))
+    [(file.change.old, "a/", file.old_path()), (file.change.new, "b/", &file.change.path)].map(
+        |(blob, side, path)| blob.map_or_else(|| "/dev/null".to_owned(), |_| quote(side, path)),
+    )
 }
 
 /// A path as git prints it by default: quoted like a C string, unless it is plain ASCII.
 fn quote(side: &str, path: &[u8]) -> String {
-    let mut text = side.to_owned();
+    let mut text = String::with_capacity(side.len() + path.len()) + side;
     for &byte in path {
         match byte {
             b'"' | b'\\' => text.extend(['\\', char::from(byte)]),

@@ -1,43 +1,72 @@
-//! Compares two versions of a file and writes the hunks, as `git diff` does.
+//! Writes the hunks of a file, as `git diff` does.
 //!
 //! A *hunk* is a group of changed lines with three unchanged lines around it. Its *heading* is the
 //! text after its `@@` marks, which is usually the enclosing `def` or `class` line.
 
+use std::io::Write;
 use std::ops::Range;
 
 use gix_imara_diff::Hunk;
-use repoquarry_screen::may_hold_credentials;
+use repoquarry_screen::{find_credentials, has_sign_of_credential, may_hold_credentials};
 
-use super::compare::compare;
 use super::conceal;
 use super::lines::Lines;
 
 const CONTEXT_LINES: u32 = 3;
 const MAX_HEADING_BYTES: usize = 80;
+/// A name that gives a secret away stands at most this far above it.
+const NAME_REACH: usize = 200;
 
-/// Compares two versions, and writes the changed lines, with their credentials overwritten if it `conceals`.
-pub(super) fn write(patch: &mut Vec<u8>, versions: [&[u8]; 2], conceals: bool) {
-    let concealed;
-    let mut before = Lines::new(versions[0]);
-    let (mut after, equal_ends) = before.edited(versions[1]);
-    let hunks = compare(&before, &after, equal_ends);
-    let shown =
-        |lines: &Lines<'_>, side: fn(&Hunk) -> &Range<u32>| {
-            let parts = hunks.iter().map(side);
-            Vec::from_iter(parts.map(|it| {
-                lines.bytes(it.start.saturating_sub(CONTEXT_LINES)..it.end + CONTEXT_LINES)
-            }))
-        };
-    // The whole file is screened then, because a hunk may hold a key without the line that marks it.
-    if conceals
-        && (may_hold_credentials(versions[0], &shown(&before, |it| &it.before))
-            || may_hold_credentials(versions[1], &shown(&after, |it| &it.after)))
+/// Adds the changed lines to a patch, with their credentials overwritten if it `conceals`. Returns
+/// whether the patch may then hold a credential, overwritten or not.
+pub(super) fn write(
+    patch: &mut Vec<u8>,
+    lines: [Lines<'_>; 2],
+    hunks: &[Hunk],
+    conceals: bool,
+) -> bool {
+    let ([before, after], start) = (lines, patch.len());
+    // A heading that is cut may lose what gives its secret away.
+    write_groups(patch, lines, hunks, if conceals { MAX_HEADING_BYTES } else { usize::MAX });
+    let around = |lines: Lines<'_>, changed: &Range<u32>| {
+        lines.bytes(changed.start.saturating_sub(CONTEXT_LINES)..changed.end + CONTEXT_LINES)
+    };
+    let mut starts = groups(hunks).map(|group| around(before, &group[0].before).start);
+    if !has_sign_of_credential(patch)
+        && !starts.any(|at| has_sign_of_credential(&before.data[at.saturating_sub(NAME_REACH)..at]))
     {
-        concealed = versions.map(conceal);
-        [before.data, after.data] = [&concealed[0], &concealed[1]];
+        return false;
     }
+    if conceals {
+        let may_hold = |lines: Lines<'_>, side: fn(&Hunk) -> &Range<u32>| {
+            let shown = Vec::from_iter(hunks.iter().map(|it| around(lines, side(it))));
+            may_hold_credentials(lines.data, &shown)
+        };
+        // The whole file is screened then, because a hunk may hold a key without the line that marks it.
+        let is_near = may_hold(before, |it| &it.before) || may_hold(after, |it| &it.after);
+        let concealed = is_near.then(|| lines.map(|it| conceal(it.data)));
+        let lines = concealed.as_ref().map_or(lines, |[old, new]| {
+            [Lines { data: old, ..before }, Lines { data: new, ..after }]
+        });
+        patch.truncate(start);
+        write_groups(patch, lines, hunks, 0);
+    }
+    str::from_utf8(patch).map_or(true, |text| find_credentials(text).next().is_some())
+}
+
+fn groups(hunks: &[Hunk]) -> impl Iterator<Item = &[Hunk]> {
+    hunks.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT_LINES)
+}
+
+/// A heading of more than `plain_bytes` has its credentials overwritten.
+fn write_groups(
+    patch: &mut Vec<u8>,
+    [before, after]: [Lines<'_>; 2],
+    hunks: &[Hunk],
+    plain_bytes: usize,
+) {
     let (mut heading, mut searched) = (None, 0);
-    for group in hunks.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT_LINES) {
+    for group in groups(hunks) {
         let (first, last) = (&group[0], &group[group.len() - 1]);
         let lead = first.before.start.min(CONTEXT_LINES);
         let trail = (before.len() - last.before.end).min(CONTEXT_LINES);
@@ -45,33 +74,34 @@ pub(super) fn write(patch: &mut Vec<u8>, versions: [&[u8]; 2], conceals: bool) {
 
         heading = before.get(searched..at).rfind(|line| is_heading(line)).or(heading);
         searched = at;
-        let old_range = range(at, last.before.end + trail);
-        let new_range = range(first.after.start - lead, last.after.end + trail);
-        patch.extend(format!("@@ -{old_range} +{new_range} @@").bytes());
+        write_range(patch, "@@ -", at..last.before.end + trail);
+        write_range(patch, " +", first.after.start - lead..last.after.end + trail);
+        patch.extend(b" @@");
         if let Some(heading) = heading {
             patch.push(b' ');
-            // A heading may stand far from the lines that were screened.
-            patch.extend(shortened(&if conceals { conceal(heading) } else { heading.to_vec() }));
+            let concealed = (heading.len() > plain_bytes).then(|| conceal(heading));
+            patch.extend(shortened(concealed.as_deref().unwrap_or(heading)));
         }
         patch.push(b'\n');
 
         for hunk in group {
-            write_lines(patch, b' ', &before, at, hunk.before.start);
-            write_lines(patch, b'-', &before, hunk.before.start, hunk.before.end);
-            write_lines(patch, b'+', &after, hunk.after.start, hunk.after.end);
+            write_lines(patch, b' ', before, at..hunk.before.start);
+            write_lines(patch, b'-', before, hunk.before.clone());
+            write_lines(patch, b'+', after, hunk.after.clone());
             at = hunk.before.end;
         }
-        write_lines(patch, b' ', &before, at, at + trail);
+        write_lines(patch, b' ', before, at..at + trail);
     }
 }
 
-/// A range of lines as an `@@` line gives it.
-fn range(start: u32, end: u32) -> String {
-    match end - start {
-        0 => format!("{start},0"),
-        1 => format!("{}", start + 1),
-        count => format!("{},{count}", start + 1),
-    }
+/// Writes a range of lines as an `@@` line gives it.
+fn write_range(patch: &mut Vec<u8>, mark: &str, Range { start, end }: Range<u32>) {
+    patch.extend(mark.as_bytes());
+    _ = match end - start {
+        0 => write!(patch, "{start},0"),
+        1 => write!(patch, "{}", start + 1),
+        count => write!(patch, "{},{count}", start + 1),
+    };
 }
 
 /// Whether a line can be a heading. By default git uses the last such line above a hunk.
@@ -88,8 +118,9 @@ fn shortened(line: &[u8]) -> &[u8] {
     line.utf8_chunks().next().map_or(line, |chunk| chunk.valid().as_bytes())
 }
 
-fn write_lines(patch: &mut Vec<u8>, mark: u8, lines: &Lines<'_>, start: u32, end: u32) {
-    for line in lines.get(start..end) {
+fn write_lines(patch: &mut Vec<u8>, mark: u8, lines: Lines<'_>, range: Range<u32>) {
+    patch.reserve(lines.bytes(range.clone()).len() + range.len());
+    for line in lines.get(range) {
         patch.push(mark);
         patch.extend_from_slice(line);
         if !line.ends_with(b"\n") {

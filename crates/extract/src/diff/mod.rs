@@ -7,17 +7,16 @@ mod compare;
 mod header;
 mod hunks;
 mod lines;
+mod patch;
 
 use std::cmp::Reverse;
 
-use gix::objs::Kind;
-
+use self::patch::{Patch, patches};
 use crate::error::Result;
 use crate::objects::{Objects, Reader};
-use crate::packs::Content;
 use crate::renames::{FileChange, detect_renames};
 use crate::rules::{Limits, Rules};
-use crate::tree::{Blob, Change, path_text};
+use crate::tree::{Blob, Change};
 
 const FILE_TOO_LARGE: &str = "left out of the diff: file over the size limit";
 const DIFF_TOO_LARGE: &str = "left out of the diff: diff over the size limit";
@@ -26,10 +25,19 @@ const NOT_UTF_8: &str = "bytes that are not UTF-8 replaced in the diff";
 /// However low the limit on its files is, a diff's text has this much room for headers and marks.
 const LEAST_TEXT_BYTES: u64 = 1 << 20;
 
+/// About this much of the versions of one file is read and compared together.
+const VERSIONS_BYTES: u64 = 1 << 20;
+
+struct Planned {
+    file: FileChange,
+    /// The size of its larger side.
+    bytes: u64,
+}
+
 /// The files of one commit's diff that fit the size limits.
 #[derive(Default)]
 pub(crate) struct Plan {
-    files: Vec<FileChange>,
+    files: Vec<Planned>,
     /// The total size of those files, as an estimate of the memory that the diff needs.
     pub bytes: u64,
     skipped: Vec<(Vec<u8>, &'static str)>,
@@ -38,6 +46,7 @@ pub(crate) struct Plan {
 /// A diff, and the paths that it leaves out or alters, each with the reason.
 pub(crate) struct Diff {
     pub text: String,
+    pub has_credentials: bool,
     pub skipped: Vec<(Vec<u8>, &'static str)>,
 }
 
@@ -54,7 +63,7 @@ pub(crate) fn plan(reader: &Reader, changes: Vec<Change>, limits: Limits) -> Res
             plan.skipped.push((file.change.path, DIFF_TOO_LARGE));
         } else {
             plan.bytes += bytes;
-            plan.files.push(file);
+            plan.files.push(Planned { file, bytes });
         }
     }
     Ok(plan)
@@ -64,9 +73,16 @@ pub(crate) fn plan(reader: &Reader, changes: Vec<Change>, limits: Limits) -> Res
 /// from new to old, which is the fast order in a pack.
 pub(crate) fn write(objects: &Objects, plans: Vec<Plan>, rules: &Rules) -> Result<Vec<Diff>> {
     let mut files: Vec<_> = plans.iter().flat_map(|plan| &plan.files).enumerate().collect();
-    files.sort_unstable_by_key(|(index, file)| (&file.change.path, Reverse(*index)));
-    let mut patches =
-        objects.map(&files, |reader, (index, file)| Ok((*index, patch(reader, file, rules)?)))?;
+    files.sort_unstable_by_key(|(index, it)| (&it.file.change.path, Reverse(*index)));
+    let mut bytes = 0;
+    let of_each_file = Vec::from_iter(files.chunk_by(|(_, a), (_, b)| {
+        bytes += a.bytes;
+        let goes_on = a.file.change.path == b.file.change.path && bytes + b.bytes <= VERSIONS_BYTES;
+        bytes = if goes_on { bytes } else { 0 };
+        goes_on
+    }));
+    let patches = objects.map(&of_each_file, |reader, changes| patches(reader, changes, rules))?;
+    let mut patches = Vec::from_iter(patches.into_iter().flatten());
     patches.sort_unstable_by_key(|(index, _)| *index);
 
     let mut patches = patches.into_iter();
@@ -75,8 +91,11 @@ pub(crate) fn write(objects: &Objects, plans: Vec<Plan>, rules: &Rules) -> Resul
         let limit =
             usize::try_from(rules.limits.diff_bytes.max(LEAST_TEXT_BYTES)).unwrap_or(usize::MAX);
         let mut text =
-            String::with_capacity(limit.min(of_commit.iter().map(|it| it.1.len()).sum()));
-        for (file, (_, patch)) in files.into_iter().zip(&mut patches) {
+            String::with_capacity(limit.min(of_commit.iter().map(|it| it.1.text.len()).sum()));
+        let has_credentials = of_commit.iter().any(|it| it.1.has_credentials);
+        for (Planned { file, .. }, (_, Patch { text: patch, .. })) in
+            files.into_iter().zip(&mut patches)
+        {
             match str::from_utf8(&patch) {
                 // The diff of very short lines is several times the size of its files.
                 _ if text.len() + patch.len() > limit => {
@@ -89,7 +108,7 @@ pub(crate) fn write(objects: &Objects, plans: Vec<Plan>, rules: &Rules) -> Resul
                 }
             }
         }
-        Diff { text, skipped }
+        Diff { text, has_credentials, skipped }
     };
     Ok(plans.into_iter().map(join).collect())
 }
@@ -105,33 +124,6 @@ fn contents(change: &Change) -> [Option<Blob>; 2] {
 /// Like git, this takes a file for binary if it has a zero byte near its start.
 pub(crate) fn is_binary(data: &[u8]) -> bool {
     memchr::memchr(0, &data[..data.len().min(8000)]).is_some()
-}
-
-fn patch(reader: &Reader, file: &FileChange, rules: &Rules) -> Result<Vec<u8>> {
-    let read = |blob: Option<Blob>| {
-        blob.map_or_else(|| Ok(Content::default()), |it| reader.read(it.id, Kind::Blob))
-    };
-    let [old, new] = contents(&file.change);
-    let (new, old) = (read(new)?, read(old)?);
-    let language = rules.language_of(&path_text(&file.change.path));
-    let whole = [&old[..], &new[..]];
-    let [old, new] =
-        whole.map(|it| language.map_or(it.into(), |language| language.production_part(it)));
-    let is_renamed_or_new =
-        file.renamed.is_some() || file.change.old.is_none() || file.change.new.is_none();
-    // Only the file's tests changed.
-    if old == new && whole[0] != whole[1] && !is_renamed_or_new {
-        return Ok(Vec::new());
-    }
-    let mut patch = header::summary(file).into_bytes();
-    if is_binary(&old) || is_binary(&new) {
-        patch.extend(header::binary_notice(file).bytes());
-    } else if old != new {
-        patch.extend(header::file_names(file).bytes());
-        hunks::write(&mut patch, [&old, &new], rules.conceals_credentials);
-    }
-    patch.shrink_to_fit();
-    Ok(patch)
 }
 
 /// A copy of a text with its credentials overwritten.

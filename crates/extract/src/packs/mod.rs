@@ -28,6 +28,7 @@ const ENTRY_CACHE_BYTES: u64 = 48 << 20;
 const MAX_OBJECT_BYTES: u64 = 16 << 20;
 /// Git never writes a longer chain, so one that goes on is a loop.
 const MAX_CHAIN: usize = 4095;
+const MAX_GUESSES: i64 = 10;
 
 /// An object's content, which the cache may hold too.
 pub(crate) type Content = Arc<Vec<u8>>;
@@ -134,6 +135,20 @@ impl Packs {
     }
 }
 
-fn offset_in(bundle: &Bundle, id: ObjectId) -> Option<u64> {
-    Some(bundle.index.pack_offset_at_index(bundle.index.lookup(id)?))
+/// Ids are spread evenly, so how far one is from another tells how many stand between them. That
+/// takes fewer steps than gix's halving, each of which waits for memory.
+fn offset_in(Bundle { index, .. }: &Bundle, id: ObjectId) -> Option<u64> {
+    let number =
+        |id: &[u8]| id.first_chunk().map_or(0, |it| i64::from(u32::from_be_bytes(*it) >> 1));
+    let (count, wanted) = (i64::from(index.num_objects()), number(id.as_bytes()));
+    let mut at = (wanted * count) >> 31;
+    for _ in 0..count.min(MAX_GUESSES) {
+        let here = index.oid_at_index(at as u32).as_bytes();
+        let gap = wanted - number(here);
+        if gap == 0 && here == id.as_bytes() {
+            return Some(index.pack_offset_at_index(at as u32));
+        }
+        at = (at + gap.signum() * ((gap.abs() * count) >> 31).max(1)).clamp(0, count - 1);
+    }
+    Some(index.pack_offset_at_index(index.lookup(id)?))
 }

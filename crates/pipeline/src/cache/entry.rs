@@ -1,7 +1,9 @@
-//! One result on disk: compressed records, a summary, the length of the records, and a checksum.
+//! One result on disk: records, a summary, the length of the records, and a checksum.
+//!
+//! Nothing is compressed, because an entry is read about once and is far smaller than its clone.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use repoquarry_disk::At;
@@ -15,8 +17,8 @@ use crate::files;
 
 const FOOTER_BYTES: u64 = 16;
 const BUFFER_BYTES: usize = 128 << 10;
-/// Fast rather than small: an entry is written once and read about once.
-const ZSTD_LEVEL: i32 = -5;
+/// Raise this when an entry is to be laid out in another way.
+pub(super) const LAYOUT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry<S> {
@@ -42,12 +44,10 @@ impl<S: DeserializeOwned> Entry<S> {
 impl<S> Entry<S> {
     /// The records in the order they were written, read one at a time.
     pub(crate) fn records<R: DeserializeOwned>(&self) -> Result<impl Iterator<Item = Result<R>>> {
-        let compressed = self.compressed().at(&self.path)?;
-        let is_empty = compressed.limit() == 0;
-        let mut reader = BufReader::new(zstd::Decoder::new(compressed).at(&self.path)?);
+        let mut reader = BufReader::with_capacity(BUFFER_BYTES, self.bytes().at(&self.path)?);
         let mut buffer = Vec::new();
         let mut next = move || {
-            if is_empty || reader.fill_buf()?.is_empty() {
+            if reader.fill_buf()?.is_empty() {
                 return Ok(None);
             }
             let length = read_u64(&mut reader)?;
@@ -63,7 +63,7 @@ impl<S> Entry<S> {
         Ok(std::iter::from_fn(move || next().at(&self.path).map_err(Into::into).transpose()))
     }
 
-    fn compressed(&self) -> io::Result<io::Take<File>> {
+    fn bytes(&self) -> io::Result<io::Take<File>> {
         // The footer is read again, since another build may have put an equal entry in this one's place.
         let mut file = File::open(&self.path)?;
         let records = Footer::read(&mut file)?.records;
@@ -97,36 +97,35 @@ fn read_u64(reader: &mut impl Read) -> io::Result<u64> {
 /// Writes an entry, which appears in the cache only when it is finished.
 pub(crate) struct Writer {
     path: PathBuf,
-    encoder: zstd::Encoder<'static, Hashing<NamedTempFile>>,
+    file: BufWriter<Hashing<NamedTempFile>>,
     buffer: Vec<u8>,
 }
 
 impl Writer {
     pub(super) fn new(scratch: &Path, path: PathBuf) -> Result<Self> {
         let file = Hashing::new(&path, repoquarry_disk::temporary(scratch)?);
-        let encoder = zstd::Encoder::new(file, ZSTD_LEVEL).at(&path)?;
-        Ok(Self { path, encoder, buffer: Vec::new() })
+        Ok(Self { path, file: BufWriter::with_capacity(BUFFER_BYTES, file), buffer: Vec::new() })
     }
 
-    /// Starts with the records of another entry, which need no decompressing for that.
+    /// Starts with the records of another entry.
     pub(crate) fn start_with<S>(&mut self, base: &Entry<S>) -> Result<()> {
-        let mut records = base.compressed().at(&base.path)?;
-        Ok(io::copy(&mut records, self.encoder.get_mut()).map(drop).at(&self.path)?)
+        let mut records = base.bytes().at(&base.path)?;
+        Ok(io::copy(&mut records, &mut self.file).map(drop).at(&self.path)?)
     }
 
     pub(crate) fn push(&mut self, record: &impl Serialize) -> Result<()> {
         self.buffer.clear();
         self.buffer.shrink_to(16 << 20);
         postcard::to_io(record, &mut self.buffer).map_err(io::Error::other).at(&self.path)?;
-        self.encoder.write_all(&(self.buffer.len() as u64).to_le_bytes()).at(&self.path)?;
-        Ok(self.encoder.write_all(&self.buffer).at(&self.path)?)
+        self.file.write_all(&(self.buffer.len() as u64).to_le_bytes()).at(&self.path)?;
+        Ok(self.file.write_all(&self.buffer).at(&self.path)?)
     }
 
     /// The file is not synced to disk. If a power cut damages it, its checksum shows that.
     pub(crate) fn finish<S: Serialize>(self, summary: S) -> Result<Entry<S>> {
-        let Self { path, encoder, .. } = self;
+        let Self { path, file, .. } = self;
         let complete = || -> io::Result<_> {
-            let mut file = encoder.finish()?;
+            let mut file = file.into_inner()?;
             let records = file.inner.stream_position()?;
             file.write_all(&postcard::to_stdvec(&summary).map_err(io::Error::other)?)?;
             let footer = [records, file.checksum(records)].map(u64::to_le_bytes);

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::entry::LAYOUT_VERSION;
 use super::libraries::Libraries;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,7 +17,7 @@ impl Inputs {
     pub(crate) fn new(task: &str, rules_version: u32, libraries: Libraries) -> Self {
         Self(BTreeMap::new())
             .with("task", task)
-            .with("version", (env!("CARGO_PKG_VERSION"), rules_version))
+            .with("version", (env!("CARGO_PKG_VERSION"), LAYOUT_VERSION, rules_version))
             // Unicode's tables, which come with Rust, decide what counts as a letter or a space.
             .with("libraries", (libraries, char::UNICODE_VERSION))
     }

@@ -25,7 +25,7 @@ pub(crate) use self::import::Import;
 pub(crate) use self::kind::{Kind, Need, Summary, TaskResult, Workbench};
 pub(crate) use self::license::License;
 pub(crate) use self::mine::Mine;
-pub(crate) use self::stored_commit::kept_commits;
+pub(crate) use self::stored_commit::{kept_commits, searched_commits};
 pub(crate) use self::task::{Task, result_of};
 
 /// Every kind of task, each after those that it needs.

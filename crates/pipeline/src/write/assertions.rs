@@ -22,7 +22,7 @@ use super::{example, screening, snapshots};
 use crate::cache::{Cache, Inputs};
 use crate::error::Result;
 use crate::plan::{Plan, SourcePlan};
-use crate::tasks::{Anchor, AnchorContext, Context, Embed, Mine, Vectors, kept_commits};
+use crate::tasks::{Anchor, AnchorContext, Context, Embed, Mine, Vectors, searched_commits};
 
 pub(super) struct Writer<'a> {
     settings: &'a Settings,
@@ -88,9 +88,9 @@ impl<'a> Writer<'a> {
         shared.repo_id = id.into();
         shared.cross_repo_split = split;
         let mut anchor = None;
-        for (index, commit) in kept_commits(history)?.enumerate() {
+        for (index, commit) in searched_commits(history)?.enumerate() {
             self.watcher.ensure_not_cancelled()?;
-            let mut commit = commit?;
+            let (mut commit, with_credentials) = commit?;
             (shared.commit_index, shared.commit_sha) = (index as i32, commit.sha.as_str().into());
             shared.in_repo_split = chronology.split_of(index);
             let is_anchor = split == CrossRepoSplit::Train && chronology.anchor() == Some(index);
@@ -99,14 +99,14 @@ impl<'a> Writer<'a> {
             }
             (shared.anchor_sha, shared.anchor_index) = anchor.clone().unzip();
 
-            let time = commit.committer_time;
+            let (time, has_credentials) = (commit.committer_time, commit.diff_has_credentials);
             let mut rows = assertion_rows(take(&mut commit.files), &shared);
             if let Some(context) = contexts.as_mut().and_then(Iterator::next) {
                 self.context.attach(&mut rows, context?, &mut ids, &self.screens);
             }
             let vectors = vectors.as_mut().and_then(Iterator::next).transpose()?;
-            self.commit(commit_row(commit, &shared, &rows, vectors), is_anchor)?;
-            self.rows(rows, &shared, time)?;
+            self.commit(commit_row(commit, &shared, &rows, vectors), has_credentials, is_anchor)?;
+            self.rows(rows, &shared, Shown::UpToItsSuffix(&with_credentials), time)?;
             if is_anchor {
                 self.training_snapshot(planned, &shared, time)?;
             }
@@ -139,7 +139,7 @@ impl<'a> Writer<'a> {
             .try_for_each(|row| self.push(table, row))
     }
 
-    fn commit(&mut self, mut row: CommitRow, is_anchor: bool) -> Result<()> {
+    fn commit(&mut self, mut row: CommitRow, has_credentials: bool, is_anchor: bool) -> Result<()> {
         let mut diff = take(&mut row.production_code_diff);
         let suite = Suite::of(row.cross_repo_split, row.in_repo_split);
         if suite != Suite::Train || is_anchor {
@@ -147,14 +147,26 @@ impl<'a> Writer<'a> {
         }
         let table = Table::of(TableKind::Commits, suite);
         if self.commits.has(table) {
-            screening::diff(&self.screens, &mut diff, suite == Suite::Train, &mut self.written);
+            screening::diff(
+                &self.screens,
+                &mut diff,
+                has_credentials,
+                suite == Suite::Train,
+                &mut self.written,
+            );
         }
         row.production_code_diff = diff;
         self.commits.push(table, row)
     }
 
     /// Caps, screens, labels and writes the rows of one commit. The snapshots get a copy of evaluation rows.
-    fn rows(&mut self, mut rows: Vec<QnaRow>, shared: &QnaRow, committer_time: i64) -> Result<()> {
+    fn rows(
+        &mut self,
+        mut rows: Vec<QnaRow>,
+        shared: &QnaRow,
+        shown: Shown<'_>,
+        committer_time: i64,
+    ) -> Result<()> {
         let suite = Suite::of(shared.cross_repo_split, shared.in_repo_split);
         let [table, copy] = [TableKind::Qna, TableKind::SnapshotQna].map(|it| Table::of(it, suite));
         let (has_qna, is_copied) =
@@ -173,12 +185,7 @@ impl<'a> Writer<'a> {
             );
             rows = chosen.kept.into_iter().map(|index| take(&mut rows[index])).collect();
         }
-        let rows = self.screen(
-            rows,
-            suite,
-            Shown::UpToItsSuffix,
-            if has_qna { "qna" } else { "snapshots_qna" },
-        );
+        let rows = self.screen(rows, suite, shown, if has_qna { "qna" } else { "snapshots_qna" });
         let rows = self.finish_rows(rows, committer_time)?;
         if has_qna {
             count(&mut self.written.suites, suite.name(), rows.len());
@@ -207,7 +214,7 @@ impl<'a> Writer<'a> {
         &mut self,
         rows: Vec<QnaRow>,
         suite: Suite,
-        shown: Shown,
+        shown: Shown<'_>,
         table: &str,
     ) -> Vec<QnaRow> {
         let decontaminates = self.screens.has_benchmarks() && suite == Suite::Train;

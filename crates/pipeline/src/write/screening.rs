@@ -7,8 +7,9 @@ use super::written::{Written, count};
 
 /// How much of its file a row can show.
 #[derive(Clone, Copy)]
-pub(super) enum Shown {
-    UpToItsSuffix,
+pub(super) enum Shown<'a> {
+    /// Mining has searched these files, and found credentials only at these paths.
+    UpToItsSuffix(&'a [String]),
     /// A structured prefix also takes set-up code from below the test. Once it is cut, it must pass
     /// through [`drop_contaminated`].
     AnyPart,
@@ -22,7 +23,7 @@ pub(super) fn assertions(
     screens: &Screens,
     mut rows: Vec<QnaRow>,
     decontaminates: bool,
-    shown: Shown,
+    shown: Shown<'_>,
     table: &str,
     written: &mut Written,
 ) -> Vec<QnaRow> {
@@ -33,16 +34,19 @@ pub(super) fn assertions(
         let functions =
             decontaminates.then(|| of_file[0].language.definitions_around(file, &offsets()));
         let mut functions = functions.into_iter().flatten();
+        let is_file_clean = matches!(shown, Shown::UpToItsSuffix(paths)
+            if !paths.iter().any(|it| **it == *of_file[0].test_file));
         texts.extend(of_file.iter().map(|row| {
             let suffix_end = row.suffix_start + row.suffix.as_ref().map_or(0, String::len);
             let end = row.span.end.max(suffix_end);
             let function = functions.next().flatten().unwrap_or(row.span.clone());
             let (shown, trained_from) = match shown {
-                Shown::UpToItsSuffix => (end, 0),
+                Shown::UpToItsSuffix(_) => (end, 0),
                 Shown::AnyPart => (file.len(), function.start),
             };
             Row::Assertion {
                 file,
+                is_file_clean,
                 span: row.span.clone(),
                 shown,
                 old_target: row.old_target.as_deref(),
@@ -89,8 +93,16 @@ fn mask(rows: &mut [QnaRow]) {
 }
 
 /// A commit cannot be dropped, because rows refer to it, so its diff is masked instead.
-pub(super) fn diff(screens: &Screens, diff: &mut String, is_trained: bool, written: &mut Written) {
-    screens.apply(vec![Row::Text(diff)], tally("commits", written));
+pub(super) fn diff(
+    screens: &Screens,
+    diff: &mut String,
+    has_credentials: bool,
+    is_trained: bool,
+    written: &mut Written,
+) {
+    if has_credentials {
+        screens.apply(vec![Row::Text(diff)], tally("commits", written));
+    }
     if is_trained && screens.decontaminate_diff(diff) {
         count(&mut written.dropped, "contaminated_diff", 1);
     }

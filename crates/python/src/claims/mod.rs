@@ -13,8 +13,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use self::check::Check;
 use self::names::Modules;
-pub use self::names::variables;
-use self::operand::{Operand, mix};
+pub use self::names::{variables, variables_among};
+use self::operand::{IsModule, Operand, mix};
 use crate::lexemes::{Lexeme, Lexer};
 use crate::unfinished::start_of_assertion;
 
@@ -35,7 +35,7 @@ pub fn claims<'a>(files: &[&'a str], assertions: &[(&'a str, &Assertion)]) -> Ve
         let after = code(&source[span.end..end]);
         let block =
             after.iter().position(|it| it.text == ":").map_or(&[][..], |at| &after[at + 1..]);
-        claim(Check::of(&code(&source[span]), block), &|| &modules)
+        claim(Check::of(&code(&source[span]), block), &|name, follows| modules.has(name, follows))
     };
     assertions.iter().map(of).collect()
 }
@@ -45,25 +45,27 @@ pub fn stored_claim(assertion_type: &str, prefix: &str, target: &str, suffix: &s
     let last_line = || memrchr(b'\n', prefix.as_bytes()).map_or(0, |at| at + 1);
     let before = &prefix[start_of_assertion(assertion_type, prefix).unwrap_or_else(last_line)..];
     // A prefix can be long, and its imports stand above its definitions.
-    let modules = LazyCell::new(|| {
+    let top = LazyCell::new(|| {
         let mut starts = memchr_iter(b'\n', prefix.as_bytes()).map(|at| at + 1);
         let end =
             starts.find(|&at| ["def ", "class "].iter().any(|it| prefix[at..].starts_with(it)));
-        Modules::imported_by(&[&prefix[..end.unwrap_or(prefix.len())]])
+        &prefix[..end.unwrap_or(prefix.len())]
     });
+    let modules = LazyCell::new(|| Modules::imported_by(&[*top]));
+    let is_module = |name: &str, follows| top.contains(name) && modules.has(name, follows);
     // A call's further arguments are in the suffix.
     let text = match target.strip_suffix(')').filter(|_| !suffix.is_empty()) {
         Some(arguments) => [before, arguments, suffix].concat(),
         None => [before, target].concat(),
     };
-    claim(Check::of(&code(&text), &[]), &|| &modules).digest
+    claim(Check::of(&code(&text), &[]), &is_module).digest
 }
 
 /// A digest of a target that does not depend on its layout or its quotes.
 pub fn target_digest(target: &str) -> u64 {
-    let (none, mut tokens) = (Modules::default(), code(target));
+    let mut tokens = code(target);
     tokens.retain(|token| !matches!(token.text, "(" | ")" | ","));
-    Operand::of(&tokens, &|| &none).digest
+    Operand::of(&tokens, &|_, _| false).digest
 }
 
 fn code(text: &str) -> Vec<Lexeme<'_>> {
@@ -72,7 +74,7 @@ fn code(text: &str) -> Vec<Lexeme<'_>> {
     tokens
 }
 
-fn claim<'a, 'm>(check: Check<'a>, modules: &dyn Fn() -> &'m Modules<'m>) -> Claim<'a> {
+fn claim<'a>(check: Check<'a>, modules: IsModule<'_>) -> Claim<'a> {
     let mut operands = Vec::from_iter(check.operands.iter().map(|it| Operand::of(it, modules)));
     if check.is_symmetric() {
         operands.sort_by_key(|it| (it.pattern, it.digest));
@@ -197,5 +199,6 @@ mod tests {
     fn variables_are_the_names_that_code_binds() {
         let code = "def t(a, *b, c: D = E):\n  f, (g, h.i) = j[k] = l(m=n)\n  for o, p in q:\n    with r as s: u = (v := w)\n";
         assert_eq!(variables(code).concat(), "abcfgiopusv");
+        assert_eq!(variables_among(code, &["h", "l", "g", "s"]).concat(), "fgiusv");
     }
 }

@@ -2,10 +2,12 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::names::Modules;
 use crate::lexemes::{Class, Lexeme};
 use crate::literal::{Literal, canonical_number};
 use crate::pieces::is_keyword;
+
+/// Tells whether a name before a dot is a module, given whether it follows one.
+pub(super) type IsModule<'m> = &'m dyn Fn(&str, bool) -> bool;
 
 /// The fields are those of a `Claim`.
 #[derive(Default)]
@@ -20,8 +22,8 @@ pub(super) fn mix(hash: u64, bytes: &[u8]) -> u64 {
 }
 
 impl<'a> Operand<'a> {
-    /// `modules` is called only for a name that could be one, because finding them takes time.
-    pub(super) fn of<'m>(tokens: &[Lexeme<'a>], modules: &dyn Fn() -> &'m Modules<'m>) -> Self {
+    /// `is_module` is asked only about a name that could be one, because finding them takes time.
+    pub(super) fn of(tokens: &[Lexeme<'a>], is_module: IsModule<'_>) -> Self {
         let tokens = without_redundant_marks(tokens);
         let (mut operand, mut string) = (Self::default(), String::new());
         let (mut at, mut is_attribute, mut follows_module) = (0, false, false);
@@ -30,12 +32,12 @@ impl<'a> Operand<'a> {
             let next_text = next.map_or("", |it| it.text);
             let is_name = token.class == Class::Word && !is_attribute && !is_keyword(token.text);
             let is_own = matches!(token.text, "self" | "cls");
-            if is_name && next_text == "." && (is_own || modules().has(token.text, follows_module))
-            {
+            if is_name && next_text == "." && (is_own || is_module(token.text, follows_module)) {
                 (at, follows_module) = (at + 2, !is_own);
                 continue;
             }
-            match (token.class, Literal::parse(token.text)) {
+            let literal = (token.class == Class::String).then(|| Literal::parse(token.text));
+            match (token.class, literal.flatten()) {
                 (Class::Number, _) => operand.add(&canonical_number(token.text)),
                 (Class::String, Some(literal)) => {
                     string += &literal.value();

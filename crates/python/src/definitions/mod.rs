@@ -51,7 +51,7 @@ impl Outline {
 
     fn from_lines(mut lines: Vec<Line>, source: String) -> Self {
         lines.shrink_to_fit();
-        Self { items: outline(&source, &lines), lines, source }
+        Self { items: outline(&lines), lines, source }
     }
 
     /// The text that was outlined.

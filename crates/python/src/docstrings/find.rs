@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 100;
 /// only its header as its code.
 pub fn documented_functions(source: &str) -> Vec<Documented<'_>> {
     let lines = logical_lines(source);
-    let headers = (0..lines.len()).filter(|&index| lines[index].kind(source) == LineKind::Def);
+    let headers = (0..lines.len()).filter(|&index| lines[index].kind == LineKind::Def);
     let mut enclosing = Vec::new();
     let find = |header: usize| {
         enclosing.retain(|&indent| indent < lines[header].indent);
@@ -35,10 +35,9 @@ fn documented<'a>(
 ) -> Option<Documented<'a>> {
     let docstring = Docstring::of(source, lines, header)?.value();
     let def = &lines[header];
-    let decorates =
-        |line: &&Line| line.indent == def.indent && line.kind(source) == LineKind::Decorator;
+    let decorates = |line: &&Line| line.indent == def.indent && line.kind == LineKind::Decorator;
     let first = header - lines[..header].iter().rev().take_while(decorates).count();
-    let end = if is_too_deep { header + 1 } else { function_end(source, lines, header) };
+    let end = if is_too_deep { header + 1 } else { function_end(lines, header) };
     let code = whole_lines(source, &lines[first..end]);
     Some(Documented { name: def.defined_name(source), line: def.line_number, code, docstring })
 }

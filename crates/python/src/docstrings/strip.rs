@@ -57,7 +57,7 @@ impl From<Fault> for StripError {
 pub fn strip(code: &str) -> Result<Stripped, StripError> {
     let source = &*with_line_feeds(code);
     let (lines, header) = function_lines(source).ok_or(StripError::NotOneFunction)?;
-    let nestings = check_nesting(source, &lines).map_err(|problem| problem.fault)?;
+    let nestings = check_nesting(&lines).map_err(|problem| problem.fault)?;
     if nestings[header + 1..].iter().any(|nesting| nesting.depth == 0) {
         return Err(StripError::NotOneFunction);
     }
@@ -95,12 +95,12 @@ fn with_line_feeds(code: &str) -> Cow<'_, str> {
 /// The logical lines of `source` and the index of its `def`, if it starts with a function.
 fn function_lines(source: &str) -> Option<(Vec<Line>, usize)> {
     let mut lines = logical_lines(source);
-    let header = lines.iter().position(|line| line.kind(source) != LineKind::Decorator)?;
+    let header = lines.iter().position(|line| line.kind != LineKind::Decorator)?;
     // A first decorator loses its indentation when the function is cut out at its first token.
     if lines[0].indent == 0 {
         lines[0].indent = lines[header].indent;
     }
-    (lines[header].kind(source) == LineKind::Def).then_some((lines, header))
+    (lines[header].kind == LineKind::Def).then_some((lines, header))
 }
 
 /// Writes the lines with their new indentation, without `docstrings` and comments. Blank lines

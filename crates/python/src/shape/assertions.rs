@@ -56,6 +56,8 @@ impl Walk<'_, '_> {
         let line = self.source.as_bytes().get(self.offset..).unwrap_or_default();
         let in_header = self.shapes.header.is_none() && self.assertions.is_empty();
         let Range { start: from, end: to } = form.target_bytes;
+        // Most lines have one, and the cache keeps them.
+        self.shapes.assertions.reserve_exact(usize::from(self.shapes.assertions.is_empty()));
         self.shapes.assertions.push(LineAssertion {
             is_context: in_header && starts_with_statement(line),
             takes_callable: form.takes_callable,

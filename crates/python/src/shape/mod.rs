@@ -51,7 +51,7 @@ pub(crate) fn shapes(root: Node<'_>, source: &str, offset: usize) -> Shapes {
         strings: Strings::default(),
         latest_start: 0,
         latest_star: None,
-        shapes: Shapes::default(),
+        shapes: Shapes { statements: Vec::with_capacity(1), ..Shapes::default() },
     };
     // This does not recurse, because a long chain of operators makes a very deep tree.
     let mut next = Some(root);

@@ -61,7 +61,7 @@ fn damage(text: &mut String, random: &mut Rng) {
 /// The module of each logical line of the text that the scanner would parse.
 fn modules(text: &str) -> impl Iterator<Item = String> {
     let lines = logical_lines(text).into_iter().filter(|line| line.fault.is_none());
-    lines.filter_map(|line| Some(as_module(line.text(text), line.kind(text)).ok()?.0))
+    lines.filter_map(|line| Some(as_module(line.text(text), line.kind).ok()?.0))
 }
 
 #[test]
@@ -107,6 +107,6 @@ fn paragraphs_give_the_lines_of_the_whole_file() {
     let (mut random, paragraphs) = (Rng::with_seed(1), Paragraphs::default());
     for _ in 0..20_000 {
         let text = String::from_iter((0..random.usize(..12)).flat_map(|_| random.choice(parts)));
-        assert_eq!(paragraphs.logical_lines(&text), logical_lines(&text), "{text:?}");
+        assert_eq!(paragraphs.split(&text).lines, logical_lines(&text), "{text:?}");
     }
 }

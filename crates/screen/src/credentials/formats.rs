@@ -102,6 +102,14 @@ impl Format {
         is_live.then_some(start..marker.end + secret.end())
     }
 
+    /// Whether the marker has a secret, or could have one on other lines.
+    pub(super) fn is_sign(&self, text: &[u8], marker: Range<usize>) -> bool {
+        match self.kind {
+            Kind::Named | Kind::Data => self.may_follow(&text[marker.end..]),
+            Kind::Token | Kind::Tail => self.secret_at(text, marker).is_some(),
+        }
+    }
+
     /// Whether the marker is letters that chance put inside Base64, such as an encoded image.
     fn is_chance(&self, before: &[u8], after: &[u8]) -> bool {
         let leading =
@@ -128,8 +136,9 @@ impl Format {
 }
 
 fn names_secret(name: &[u8]) -> bool {
-    let name = String::from_utf8_lossy(name).to_ascii_lowercase();
-    SECRET_NAMES.iter().any(|word| name.contains(word))
+    let has =
+        |word: &&str| name.windows(word.len()).any(|it| it.eq_ignore_ascii_case(word.as_bytes()));
+    SECRET_NAMES.iter().any(has)
 }
 
 /// Whether the value that follows `before` is a secret itself, and not the name of one or of a model.

@@ -11,7 +11,8 @@ mod tests;
 use std::ops::Range;
 
 pub use self::scanner::{
-    conceal_credentials, find_credentials, mask_credentials, masked, may_hold_credentials,
+    NEAR_BYTES, conceal_credentials, find_credentials, has_sign_of_credential, mask_credentials,
+    masked, may_hold_credentials,
 };
 use crate::row::{Finding, Row, Screen, Verdict};
 
@@ -46,7 +47,7 @@ impl Screen for CredentialScreen {
 }
 
 fn file_of<'a>(row: &Row<'a>) -> &'a str {
-    if let Row::Assertion { file, .. } = row { file } else { "" }
+    if let Row::Assertion { file, is_file_clean: false, .. } = row { file } else { "" }
 }
 
 /// What it takes to keep credentials out of a row, if it has any.

@@ -37,15 +37,26 @@ pub(super) fn key_at(text: &[u8], marker: Range<usize>) -> Option<Range<usize>> 
     Some(line..end.unwrap_or(lines[lines.len() - 1].end))
 }
 
-/// Whether the text has a run of Base64 as long and varied as a line of a key.
-pub(super) fn has_key_line(text: &[u8]) -> bool {
+/// A part of each run of Base64 that is as long and varied as a line of a key.
+pub(super) fn random_runs(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     // Every run of 40 bytes covers one of these blocks.
-    let is_plain = |block: &[u8; 20]| {
-        // A processor cannot predict where the first other byte is, so this does not stop there.
-        let is_run = block.iter().fold(true, |all, byte| all & is_base64(byte));
-        is_run && distinct_characters(block) >= 8 && is_no_phrase(block)
+    const BLOCK: usize = 20;
+    let is_in_run = |byte: &&u8| is_base64(byte) || b"-_".contains(byte);
+    let is_random = move |&(number, block): &(usize, &[u8; BLOCK])| {
+        // This rough test does not stop at the first other byte, so it takes sixteen bytes in one step.
+        let may_be =
+            |byte: u8| (byte.wrapping_sub(b'+') <= b'z' - b'+') & (byte != b'.') & (byte != b'_');
+        block[..16].iter().fold(0, |others, &byte| others | u8::from(!may_be(byte))) == 0
+            && block.iter().all(is_base64)
+            && {
+                let (before, after) = (&text[..number * BLOCK], &text[(number + 1) * BLOCK..]);
+                let before = before.iter().rev().take(BLOCK).take_while(is_in_run).count();
+                let is_long =
+                    before + after.iter().take(BLOCK).take_while(is_in_run).count() >= BLOCK;
+                is_long && distinct_characters(block) >= 8 && is_no_phrase(block)
+            }
     };
-    text.as_chunks().0.iter().any(is_plain)
+    text.as_chunks().0.iter().enumerate().filter(is_random).map(|it| &it.1[..])
 }
 
 /// The long, varied runs of Base64 in a part of the text.

@@ -15,7 +15,8 @@ const CONCEALED: u8 = 0x1a;
 /// How far from an AWS key's id its secret is looked for, in bytes.
 const AWS_REACH: usize = 300;
 
-const NEAR_BYTES: usize = 400;
+/// How far around its parts [`may_hold_credentials`] reads a file.
+pub const NEAR_BYTES: usize = 400;
 
 /// The markers of the formats, and then those of private keys and of concealed text.
 static MARKERS: LazyLock<(Markers, Vec<Format>)> = LazyLock::new(|| {
@@ -73,8 +74,19 @@ pub fn may_hold_credentials(file: &[u8], parts: &[Range<usize>]) -> bool {
         let end = file.len().min(close[close.len() - 1].end + NEAR_BYTES);
         let near = &file[close[0].start.saturating_sub(NEAR_BYTES).min(end)..end];
         // Only a key or a long token reaches further than that from its marker.
-        private_keys::has_key_line(near) || !find(near).is_empty()
+        let has_both_cases = |run: &[u8]| {
+            run.iter().any(u8::is_ascii_uppercase) && run.iter().any(u8::is_ascii_lowercase)
+        };
+        private_keys::random_runs(near).any(has_both_cases) || !find(near).is_empty()
     })
+}
+
+/// Whether some whole lines have a credential, or what could be a part of one in their file. That
+/// leaves out only the value of a name that stands above them. The lines may be marked as a diff's.
+pub fn has_sign_of_credential(lines: &[u8]) -> bool {
+    let (markers, formats) = &*MARKERS;
+    let is_sign = |(index, at)| formats.get(index).is_none_or(|it: &Format| it.is_sign(lines, at));
+    private_keys::random_runs(lines).next().is_some() || markers.find(lines).any(is_sign)
 }
 
 /// An AWS secret is 40 characters of Base64 with no marker. The id beside it gives it away.

@@ -142,6 +142,19 @@ fn no_part_of_a_credential_passes_for_clean() {
 }
 
 #[test]
+fn every_line_of_a_credential_has_a_sign_of_it() {
+    let body = String::from_iter((0..30).map(|line| format!("\n{}", random(64 + line))));
+    let secrets =
+        [key("PRIVATE KEY", &body), tokens(random).join("\n"), "SECRET_KEY = (".to_owned()];
+    for line in secrets.iter().flat_map(|it| it.lines()) {
+        assert!(has_sign_of_credential(format!("+{line}\n").as_bytes()), "{line}");
+    }
+    assert!(!has_sign_of_credential(
+        b"+x = SparseCategoricalCrossentropy('https://a.org/task-1')\n"
+    ));
+}
+
+#[test]
 fn every_line_cut_from_a_concealed_key_is_still_found() {
     let body = format!("\n{}\n{}\n{}\n", random(64), random(65), random(8));
     let mut file = format!("KEY = '{}'", key("PRIVATE KEY", &body)).into_bytes();

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use foldhash::HashSet;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::words::{find_any, official_words, restriction_in};
 
@@ -51,11 +52,15 @@ pub(super) fn added_condition(words: &[String], terms: Range<usize>, id: &str) -
 /// Says for each word whether it lies in a harmless phrase, or in `length` words that `official` has.
 pub(super) fn explained(words: &[String], official: &[String], length: usize) -> Vec<bool> {
     let mut is_explained = vec![false; words.len()];
+    let hash = |word: &str| xxh3_64(word.as_bytes());
+    let [words, official] =
+        [words, official].map(|all| Vec::from_iter(all.iter().map(|it| hash(it))));
     let known: HashSet<_> = official.windows(length).collect();
     let runs = words.windows(length).enumerate().filter(|(_, run)| known.contains(run));
     runs.for_each(|(start, _)| is_explained[start..][..length].fill(true));
-    for phrase in HARMLESS.split('|').map(|phrase| Vec::from_iter(phrase.split(' '))) {
-        let runs = words.windows(phrase.len()).enumerate().filter(|(_, run)| *run == phrase);
+    for phrase in HARMLESS.split('|').map(|phrase| Vec::from_iter(phrase.split(' ').map(hash))) {
+        let runs =
+            words.windows(phrase.len()).enumerate().filter(|(_, run)| run.iter().eq(&phrase));
         runs.for_each(|(start, run)| is_explained[start..][..run.len()].fill(true));
     }
     is_explained
