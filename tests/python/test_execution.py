@@ -199,13 +199,36 @@ LAYOUTS = {
         "code/__init__.py": "from app.sizes import SIZE\n",
         "code/sizes.py": "SIZE = 1234\n",
     },
+    "a module in a folder that is not on the path": {"tools/bin/app.py": "SIZE = 1234\n"},
+    "files that are named from an inner folder": {
+        "app.py": "SIZE = int(open('tests/size.txt').read())\n",
+        "api/tests/size.txt": "1234",
+    },
+    "a test that needs the one above it": {
+        "app.py": "",
+        "api/tests/test_app.py": "import app\ndef test_start():\n    app.SIZE = 1234\n"
+        "def test_size():\n    size = app.SIZE\n    assert size == 1234\n",
+    },
+    "packages that only the README names": {
+        "README.md": "Run `pip install six core`, and pip install it if you like.",
+        "app.py": "import six\nSIZE = 1234\n",
+    },
+    "an Ansible collection": {
+        "galaxy.yml": "namespace: farm\nname: 'barn'\n",
+        "plugins/sizes.py": "SIZE = 1234\n",
+        "app.py": "from ansible_collections.farm.barn.plugins.sizes import SIZE\n",
+    },
+    "requirements of which some cannot be had": {
+        "requirements.txt": "idna\nsix==99\ntoml\npsycopg2==2.5\n",
+        "app.py": "import idna, psycopg2, six, toml\nSIZE = 1234\n",
+    },
 }
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_an_unusual_layout_runs_with_the_commits_own_code(layout, tmp_path):
     test = "import app\ndef test_size():\n    assert app.SIZE == 1234\n"
-    files, repository = {**LAYOUTS[layout], "api/tests/test_app.py": test}, tmp_path / "a"
+    files, repository = {"api/tests/test_app.py": test, **LAYOUTS[layout]}, tmp_path / "a"
     for name in files:
         (repository / name).parent.mkdir(parents=True, exist_ok=True)
     binary.commit(repository, {name: it.encode() for name, it in files.items()}, day="2024-06-01")

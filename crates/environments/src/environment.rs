@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use repoquarry_sandbox::Job;
 use serde::{Deserialize, Serialize};
 
+use crate::declarations::is_like;
 use crate::{Declarations, Python, Settings, Uv};
 
 /// All that decides an environment, beside the project's name and version.
@@ -29,11 +30,18 @@ pub struct Plan {
 /// These left the standard library in Python 3.12 or 3.13.
 const REMOVED_MODULES: [&str; 9] =
     ["asynchat", "asyncore", "cgi", "crypt", "distutils", "imghdr", "imp", "pipes", "telnetlib"];
+/// These stand in for the screen and the accounts that a developer has.
+#[rustfmt::skip]
+const WITHOUT_A_DESK: [(&str, &str); 8] = [
+    ("MPLBACKEND", "agg"), ("QT_QPA_PLATFORM", "offscreen"), ("SDL_VIDEODRIVER", "dummy"), ("USER", "user"),
+    ("GIT_AUTHOR_NAME", "user"), ("GIT_COMMITTER_NAME", "user"), ("EMAIL", "user@example.org"),
+    ("AWS_DEFAULT_REGION", "us-east-1"),
+];
 const LAST_TRY: u8 = 2;
 
 impl Plan {
     /// Raise this when the same plan is to give another environment.
-    pub const VERSION: u32 = 2;
+    pub const VERSION: u32 = 3;
     /// Older packages were not made for the oldest Python that can be used.
     pub const EARLIEST_DAY: &str = "2020-01-01";
 
@@ -42,16 +50,21 @@ impl Plan {
         &self,
         missing: BTreeSet<String>,
         has_import_failed: bool,
+        made: &Environment,
         uv: &Uv,
     ) -> Option<Self> {
         let mut next = Self { earlier_tries: self.earlier_tries + 1, ..self.clone() };
         let (removed, missing): (Vec<_>, _) =
             missing.into_iter().partition(|it| REMOVED_MODULES.contains(&it.as_str()));
         // A project that nobody has moved to a new Python often has pins that need an old one.
-        if (has_import_failed || !removed.is_empty()) && self.settings.python.is_none() {
+        let was_left_out =
+            made.left_out.iter().any(|it| missing.iter().any(|module| is_like(module, it)));
+        if (has_import_failed || was_left_out || !removed.is_empty())
+            && self.settings.python.is_none()
+        {
             next.python = uv.older(&self.python, &self.declarations).unwrap_or(next.python);
         }
-        let is_other = next.python != self.python || !missing.is_empty();
+        let is_other = next.python != self.python || !missing.is_empty() && made.has_more;
         next.missing.extend(missing);
         (is_other && self.earlier_tries < LAST_TRY).then_some(next)
     }
@@ -72,6 +85,8 @@ pub struct Environment {
     pub left_out: Vec<String>,
     /// The project's folders from which its modules are imported.
     pub(crate) roots: Vec<String>,
+    /// Whether the project declares packages that are not installed.
+    pub(crate) has_more: bool,
 }
 
 impl Environment {
@@ -94,6 +109,7 @@ impl Environment {
             .enumerate()
             .filter(|(at, it)| *at < self.roots.len() || !it.join("__init__.py").exists());
         job.set("PYTHONPATH", joined(roots.map(|it| it.1.components().collect()).collect()));
+        WITHOUT_A_DESK.into_iter().for_each(|(name, value)| job.set(name, value));
         plan.declarations.variables.iter().for_each(|(name, value)| job.set(name, value));
         job.private_variables.extend(
             plan.settings.variables.iter().map(|(name, value)| (name.into(), value.into())),

@@ -9,7 +9,7 @@ use repoquarry_disk::At;
 use repoquarry_progress::Watcher;
 use repoquarry_sandbox::{Ending, Finished, Job, Sandbox};
 
-use crate::declarations::{Purpose, is_tool, name_of};
+use crate::declarations::{Purpose, is_like, is_tool, name_of};
 use crate::{Environment, Error, Plan, Result, Uv};
 
 /// The user's variables that a package index needs, by how their names start.
@@ -103,13 +103,15 @@ struct Project {
     requirements: Vec<(String, String)>,
     roots: Vec<String>,
     packages: Vec<String>,
+    /// The modules that it imports and does not have.
+    imported: Vec<String>,
 }
 
 impl Installer<'_> {
     fn install(&self) -> Result<Environment> {
         let Plan { declarations, settings, missing, .. } = self.plan;
         let mut left_out = Vec::new();
-        self.ask("files")?;
+        let imported = self.ask("files")?.imported;
         if declarations.is_package && !self.builds_project(&[])? {
             // A `setup.py` may import the project, and so what that needs.
             let tools = ["setuptools".to_owned(), "wheel".to_owned()];
@@ -141,6 +143,13 @@ impl Installer<'_> {
         }
         wanted.extend(&declarations.for_tests);
         wanted.splice(..0, &settings.packages);
+        let is_imported = |name: &&String| {
+            imported
+                .iter()
+                .map(|it| name_of(it))
+                .any(|it| [it.clone(), format!("py{it}"), format!("python-{it}")].contains(name))
+        };
+        others.extend(declarations.mentioned.iter().filter(is_imported));
         wanted.extend(providers(missing, &others, self.plan.takes_everything()));
         wanted.retain(|it| {
             name_of(it) != name_of(&project.name)
@@ -170,7 +179,11 @@ impl Installer<'_> {
         ]);
         compiling.time = Duration::from_secs(COMPILING_SECONDS);
         self.sandbox.run(&compiling, self.watcher)?;
-        Ok(Environment { packages, left_out, roots })
+        let tried = BTreeSet::from_iter(packages.iter().chain(&left_out).map(|it| name_of(it)));
+        let is_needed =
+            |it: &String| !is_tool(it) || imported.iter().any(|module| is_like(module, it));
+        let has_more = others.iter().any(|it| !tried.contains(&name_of(it)) && is_needed(it));
+        Ok(Environment { packages, left_out, roots, has_more })
     }
 
     /// Installs as many as can be, and returns the rest. One that fails alone is tried without its version.
@@ -178,30 +191,33 @@ impl Installer<'_> {
         let mut seen = BTreeSet::new();
         wanted.retain(|it| seen.insert(*it));
         let (mut kept, mut left_out, mut groups) =
-            (Vec::<String>::new(), Vec::new(), vec![&wanted[..]]);
-        while let Some(group) = groups.pop() {
+            (Vec::<String>::new(), Vec::new(), vec![(wanted, false)]);
+        while let Some((mut group, has_failed)) = groups.pop() {
             // What is installed already is named again, so that it keeps its constraints.
-            let mut adds = |more: Vec<String>| -> Result<bool> {
+            let mut failure_of = |more: Vec<String>| -> Result<Option<String>> {
                 let command = ["pip", "install", "--quiet", WHEELS_ONLY, "--"];
-                let works = self
-                    .run(self.job.clone().args(command).args(kept.iter().chain(&more)))?
-                    .succeeded();
-                kept.extend(more.into_iter().filter(|_| works));
-                Ok(works)
+                let finished =
+                    self.run(self.job.clone().args(command).args(kept.iter().chain(&more)))?;
+                kept.extend(more.into_iter().filter(|_| finished.succeeded()));
+                Ok((!finished.succeeded()).then_some(finished.output))
             };
-            match group {
-                _ if adds(group.iter().map(|it| (*it).clone()).collect())? => {}
-                // Its makers publish the same as wheels, which need no PostgreSQL to build.
-                [one]
-                    if name_of(one) == "psycopg2" && adds(vec!["psycopg2-binary".to_owned()])? => {}
-                // The index may have someone else's package under the name of one that is given by its URL.
-                [one]
-                    if name_of(one) == **one || one.contains('@') || !adds(vec![name_of(one)])? =>
-                {
-                    left_out.push((*one).clone())
+            let whole = || group.iter().map(|it| (*it).clone()).collect();
+            let failure = if has_failed { Some(String::new()) } else { failure_of(whole())? };
+            let Some(failure) = failure else { continue };
+            if let [one] = group[..] {
+                let instead = match name_of(one) {
+                    // Its makers publish the same as wheels, which need no PostgreSQL to build.
+                    name if name == "psycopg2" => Some("psycopg2-binary".to_owned()),
+                    // The index may have someone else's package under the name of one that is given by its URL.
+                    name => (name != *one && !one.contains('@')).then_some(name),
+                };
+                if instead.map_or(Ok(true), |it| failure_of(vec![it]).map(|it| it.is_some()))? {
+                    left_out.push(one.clone());
                 }
-                [] | [_] => {}
-                _ => groups.extend([&group[group.len() / 2..], &group[..group.len() / 2]]),
+            } else if let Some((at, is_alone)) = culprit(&group, &failure) {
+                groups.extend([(vec![group.remove(at)], is_alone), (group, false)]);
+            } else if !group.is_empty() {
+                groups.extend([(group.split_off(group.len() / 2), false), (group, false)]);
             }
         }
         Ok(left_out)
@@ -270,17 +286,25 @@ fn providers<'a>(
     declared: &[&'a String],
     takes_all: bool,
 ) -> Vec<&'a String> {
-    let is_like = |module: &String, requirement: &String| {
-        let [module, name] = [module, requirement].map(|it| name_of(it));
-        name.split('-').any(|word| word == module || word.strip_prefix("py") == Some(&module))
-            || name == module
-    };
     let are_all_found = missing.iter().all(|module| declared.iter().any(|it| is_like(module, it)));
     let is_wanted = |it: &&String| {
         missing.iter().any(|module| is_like(module, it))
             || (takes_all || !are_all_found) && !is_tool(it)
     };
     declared.iter().copied().filter(is_wanted).collect()
+}
+
+/// The last of some requirements that uv's message blames, and whether that is sure to fail alone too.
+/// Trying halves would find it as well, but would compile the others again and again.
+fn culprit(group: &[&String], message: &str) -> Option<(usize, bool)> {
+    let unbuilt = message.split_once("build `").map(|it| name_of(it.1));
+    if let Some(at) = group.iter().rposition(|it| Some(name_of(it)) == unbuilt) {
+        return Some((at, group[at].contains("==")));
+    }
+    let starts = if unbuilt.is_some() { "because `" } else { "you require " };
+    let words = Vec::from_iter(message.split_whitespace()).join(" ");
+    let named = BTreeSet::from_iter(words.split(starts).skip(1).map(name_of));
+    Some((group.iter().rposition(|it| named.contains(&name_of(it)))?, false))
 }
 
 fn last_line(finished: &Finished) -> String {

@@ -15,6 +15,15 @@ from pathlib import Path
 
 PROJECT = Path("project").resolve()
 EXTRA = re.compile(r"""(?:\s+and\s+)?\bextra\s*==\s*["']([^"']+)["'](?:\s+and\s+)?""")
+IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
+
+
+def imported_from_outside() -> list[str]:
+    """List the modules that the project imports and does not have."""
+    sources = [path for path in PROJECT.rglob("*.py") if path.is_file()]
+    names = {name.decode() for path in sources for name in IMPORT.findall(path.read_bytes())}
+    own = {path.parent.name if path.stem == "__init__" else path.stem for path in sources}
+    return sorted(names - own)
 
 
 def installed_project() -> metadata.Distribution | None:
@@ -92,7 +101,7 @@ if __name__ == "__main__":
     if sys.argv[1] == "files":
         names = [str(path.relative_to(PROJECT)) for path in PROJECT.rglob("*")]
         Path("tracked").write_text("\0".join(names), encoding="utf-8", errors="replace")
-        print("{}")
+        print(json.dumps({"imported": imported_from_outside()}))
     elif sys.argv[1] == "describe":
         print(json.dumps(describe(distribution) if distribution else {}))
     else:

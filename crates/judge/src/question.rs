@@ -94,7 +94,7 @@ pub struct UsedEnvironment {
     pub failure: Option<String>,
     /// The commits that used it.
     pub commits: Vec<String>,
-    /// What the first error said, for each of them whose tests could not be imported.
+    /// What the first error said, for each of them that has a test which did not reach its assertion.
     pub errors: BTreeMap<String, String>,
 }
 

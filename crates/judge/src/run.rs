@@ -12,13 +12,15 @@ use repoquarry_sandbox::{Ending, Finished};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::way::Way;
 use crate::{Bench, Finding, NotRun, Site};
 
 /// The first is the program. Their names must not be those of a project's modules.
-const MODULES: [(&str, &str); 5] = [
+const MODULES: [(&str, &str); 6] = [
     ("repoquarry_run.py", include_str!("inside/repoquarry_run.py")),
     ("repoquarry_forks.py", include_str!("inside/repoquarry_forks.py")),
     ("repoquarry_hooks.py", include_str!("inside/repoquarry_hooks.py")),
+    ("repoquarry_layout.py", include_str!("inside/repoquarry_layout.py")),
     ("repoquarry_rules.py", include_str!("inside/repoquarry_rules.py")),
     ("repoquarry_sites.py", include_str!("inside/repoquarry_sites.py")),
 ];
@@ -41,6 +43,19 @@ enum Event {
     Finished(()),
 }
 
+/// An assertion to run, with the answers to try in it.
+pub(crate) struct Trial<'a> {
+    pub site: &'a Site,
+    pub answers: Vec<&'a String>,
+    pub way: Way,
+}
+
+impl<'a> Trial<'a> {
+    pub(crate) fn of_target(site: &'a Site, way: Way) -> Self {
+        Self { site, answers: Vec::new(), way }
+    }
+}
+
 #[derive(Clone, Default)]
 struct Outcome {
     has_held: bool,
@@ -50,14 +65,21 @@ struct Outcome {
 
 impl Bench<'_> {
     /// Runs the rows' tests once. Python orders its sets by `hash_seed`.
-    pub(crate) fn run(
-        &self,
-        rows: &[(&Site, Vec<&String>)],
-        hash_seed: u8,
-    ) -> Result<Vec<Finding>> {
+    pub(crate) fn run(&self, rows: &[Trial<'_>], hash_seed: u8) -> Result<Vec<Finding>> {
+        let mut findings = vec![Finding::default(); rows.len()];
+        for way in BTreeSet::from_iter(rows.iter().map(|it| &it.way)) {
+            let own = rows.iter().zip(&mut findings).filter(|it| it.0.way == *way);
+            let (own, places): (Vec<_>, Vec<_>) = own.unzip();
+            let found = self.run_in_one_way(&own, hash_seed)?;
+            places.into_iter().zip(found).for_each(|(place, found)| *place = found);
+        }
+        Ok(findings)
+    }
+
+    fn run_in_one_way(&self, rows: &[&Trial<'_>], hash_seed: u8) -> Result<Vec<Finding>> {
         let (mut outcomes, mut skipped) = (vec![Outcome::default(); rows.len()], Vec::new());
-        let mut is_finished = rows.is_empty();
-        for _ in 0..if is_finished { 0 } else { MAX_STARTS } {
+        let mut is_finished = false;
+        for _ in 0..MAX_STARTS {
             let (finished, events) = self.start(rows, &skipped, hash_seed)?;
             let mut running = None;
             for event in events {
@@ -100,12 +122,12 @@ impl Bench<'_> {
                 .for_each(|it| outcomes[it].add(reason, String::new()));
             skipped.push(test);
         }
-        Ok(outcomes.into_iter().zip(rows).map(|(outcome, row)| outcome.finding(&row.1)).collect())
+        Ok(outcomes.into_iter().zip(rows).map(|(outcome, row)| outcome.finding(row)).collect())
     }
 
     fn start(
         &self,
-        rows: &[(&Site, Vec<&String>)],
+        rows: &[&Trial<'_>],
         skipped: &[String],
         hash_seed: u8,
     ) -> Result<(Finished, Vec<Event>)> {
@@ -117,7 +139,8 @@ impl Bench<'_> {
         fs::create_dir(&judge).at(&judge)?;
         let (settings, events) = (&self.plan.settings, own.path().join("events.jsonl"));
         let request = json!({
-            "rows": rows,
+            "rows": Vec::from_iter(rows.iter().map(|it| (it.site, &it.answers))),
+            "way": rows[0].way,
             "skipped": skipped,
             "seconds": settings.test_seconds.unwrap_or(TEST_SECONDS).max(1),
             "arguments": ([&self.plan.declarations.pytest_args[..], &settings.pytest_args].concat()),
@@ -164,7 +187,7 @@ impl Outcome {
         }
     }
 
-    fn finding(self, answers: &[&String]) -> Finding {
+    fn finding(self, Trial { answers, way, .. }: &Trial<'_>) -> Finding {
         use NotRun::{ImportFails, MissingModule, NotReached};
         let problem = self.problem.or(Some((NotReached, String::new())));
         // Another test may reach the assertion where one does not.
@@ -176,7 +199,7 @@ impl Outcome {
                     .iter()
                     .enumerate()
                     .map(|(at, &it)| (it.clone(), !self.failed.contains(&at)));
-                Finding { passes: passes.collect(), ..Finding::default() }
+                Finding { passes: passes.collect(), way: way.clone(), ..Finding::default() }
             }
             Some((reason, text)) => {
                 let mut lines = text.lines().rev().map(|it| it.trim_start_matches("E ").trim());
@@ -184,9 +207,7 @@ impl Outcome {
                     .clone()
                     .find(|it| it.contains("Error") || it.contains("not found"))
                     .or(lines.find(|it| !it.is_empty()));
-                let error = error
-                    .filter(|_| matches!(reason, MissingModule | ImportFails))
-                    .map(|it| it.chars().take(200).collect());
+                let error = error.map(|it| it.chars().take(200).collect());
                 Finding {
                     missing: missing_in(&text).map(str::to_owned),
                     error,

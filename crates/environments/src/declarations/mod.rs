@@ -1,6 +1,7 @@
 //! Reads what a project declares about its tests, without running any of it.
 
 mod ini;
+mod mentions;
 mod pyproject;
 mod requirements;
 mod scripts;
@@ -13,7 +14,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use self::requirements::requirement_in;
-pub(crate) use self::requirements::{Purpose, is_tool, name_of};
+pub(crate) use self::requirements::{Purpose, is_like, is_tool, name_of};
 
 /// The text of each file, by its path.
 type Files = BTreeMap<String, String>;
@@ -24,7 +25,13 @@ const TOP_FILES: [&str; 13] = [
     "Makefile", "runtests.py", "run_tests.py", "manage.py", "conftest.py", ".travis.yml",
 ];
 
-const PROJECT_FILES: [&str; 4] = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt"];
+const PROJECT_FILES: [&str; 6] =
+    ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "tox.ini", "Pipfile"];
+
+/// Whether the file may hold a requirement on each line.
+fn is_list(path: &str) -> bool {
+    [".txt", ".in", ".pip", "requirements"].iter().any(|it| path.ends_with(it))
+}
 
 /// The folder, with its `/`, of which this file makes a project of its own.
 fn subproject_of(path: &str) -> Option<&str> {
@@ -48,6 +55,8 @@ pub struct Declarations {
     pub for_tests: BTreeSet<String>,
     /// Its other requirements, among which a missing module is looked for.
     pub others: BTreeSet<String>,
+    /// The names that only its README, its scripts or conda's lists have.
+    pub mentioned: BTreeSet<String>,
     /// The extras that its tests are run with.
     pub extras: BTreeSet<String>,
     /// The variables of its tests.
@@ -67,13 +76,14 @@ impl Declarations {
     pub fn is_read(path: &str) -> bool {
         let is_named = path.to_lowercase().contains("req")
             || !path.contains('/') && Purpose::of(path) == Purpose::Tests;
-        let is_list = (path.ends_with(".txt") || path.ends_with(".in")) && is_named;
+        let is_list = is_list(path) && is_named;
         let is_near = path.matches('/').count() <= 2
             && !["doc", "example", "demo"].iter().any(|it| path.starts_with(it));
         let is_workflow = path.starts_with(".github/workflows/") && path.ends_with("ml");
         is_near
             && (is_list
                 || is_workflow
+                || mentions::only_mentions(path)
                 || subproject_of(path).is_some()
                 || scripts::is_django_settings(path))
             || TOP_FILES.contains(&path)
@@ -85,7 +95,7 @@ impl Declarations {
         found.read_pyproject(files);
         found.read_ini_files(files);
         found.read_scripts(files);
-        for path in files.keys().filter(|it| it.ends_with(".txt") || it.ends_with(".in")) {
+        for path in files.keys().filter(|it| is_list(it) && !mentions::only_mentions(it)) {
             // A list that is compiled from another has its pins, of which few are needed.
             let is_compiled =
                 path.strip_suffix(".txt").is_some_and(|it| files.contains_key(&format!("{it}.in")));

@@ -25,6 +25,7 @@ impl Purpose {
             "install",
             "txt",
             "in",
+            "pip",
             "base",
             "common",
             "main",
@@ -60,6 +61,13 @@ impl Purpose {
 pub(crate) fn name_of(requirement: &str) -> String {
     let end = requirement.find(|it: char| !it.is_ascii_alphanumeric() && !"-_.".contains(it));
     requirement[..end.unwrap_or(requirement.len())].to_lowercase().replace(['_', '.'], "-")
+}
+
+/// Whether a requirement is named like a module, as `PyYAML` is like `yaml`.
+pub(crate) fn is_like(module: &str, requirement: &str) -> bool {
+    let [module, name] = [module, requirement].map(name_of);
+    name.split('-').any(|word| word == module || word.strip_prefix("py") == Some(&module))
+        || name == module
 }
 
 /// Whether it lints, documents or publishes, or changes how pytest runs. Tests seldom import these,

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Declarations, Files, Purpose};
+use super::mentions::only_mentions;
+use super::{Declarations, Files, Purpose, is_list};
 
 macro_rules! pattern {
     ($text:literal) => {{
@@ -26,6 +27,10 @@ impl Declarations {
             self.read_setup(setup);
         }
         for (path, text) in files.iter().filter(|it| !is_django_settings(it.0)) {
+            if only_mentions(path) {
+                self.read_mentions(path, text);
+                continue;
+            }
             let settings = pattern!(
                 r#"(?:DJANGO_SETTINGS_MODULE['"\]]*\s*[=:,]|--settings[= ]|--ds[= ])\s*['"]?([\w.]+)"#
             );
@@ -46,7 +51,7 @@ impl Declarations {
                 self.pytest_args.extend(
                     kept.find_iter(text).flat_map(|it| it.as_str().split(' ')).map(str::to_owned),
                 );
-            } else if !path.ends_with(".txt") {
+            } else if !is_list(path) {
                 self.read_commands(files, text);
             }
         }
@@ -87,15 +92,18 @@ impl Declarations {
 
     /// It is unknown which job of CI a command belongs to, so its packages are only a last resort.
     fn read_commands(&mut self, files: &Files, text: &str) {
-        for command in
-            pattern!(r"pip3? install ([^\n&;|#]*)|session\.install\(([^)]*)\)").captures_iter(text)
-        {
-            let words =
-                command.get(1).or(command.get(2)).map_or("", |it| it.as_str()).split_whitespace();
-            for word in words.map(|it| it.trim_matches(['"', '\'', ','])) {
-                let purpose = if word.starts_with(".[") { Purpose::Tests } else { Purpose::Other };
-                self.add_line(files, "", word, purpose, 0);
-            }
+        for word in installed_words(text) {
+            let purpose = if word.starts_with(".[") { Purpose::Tests } else { Purpose::Other };
+            self.add_line(files, "", word, purpose, 0);
         }
     }
+}
+
+/// The arguments of each `pip install`, and of nox's.
+pub(super) fn installed_words(text: &str) -> impl Iterator<Item = &str> {
+    let commands = pattern!(r"pip3? install ((?:\\\n|[^\n&;|#`$])*)|session\.install\(([^)]*)\)");
+    let words = commands.captures_iter(text).flat_map(|command| {
+        command.get(1).or(command.get(2)).map_or("", |it| it.as_str()).split_whitespace()
+    });
+    words.map(|it| it.trim_matches(['"', '\'', ',']))
 }

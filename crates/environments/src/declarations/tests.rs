@@ -33,6 +33,7 @@ fn test_dependencies_are_found_wherever_projects_declare_them() {
         &[("pyproject.toml", "[tool.poetry.group.test.dependencies]\nmock = {version = '>=1'}")],
         &[("pyproject.toml", "[tool.hatch.envs.default]\ndependencies = ['mock>=1']")],
         &[("development.txt", "mock>=1")],
+        &[("dev_requirements", "mock>=1")],
         &[("Pipfile", "[dev-packages]\nmock = '>=1'")],
     ] {
         assert_eq!(Vec::from_iter(read(files).for_tests), ["mock>=1"], "{files:?}");
@@ -78,6 +79,17 @@ fn a_folder_with_a_project_of_its_own_is_read() {
     assert!(!found.is_package && found.for_running.is_empty());
     let sets = [found.others, found.subprojects, found.subproject_names];
     assert_eq!(sets.map(Vec::from_iter), [["flask"], ["api/"], ["my-api"]]);
+}
+
+#[test]
+fn prose_and_conda_only_mention_packages() {
+    let found = read(&[
+        ("README.md", "Run `pip install -U a` and then --settings=site.settings\n- b"),
+        ("Dockerfile", "RUN pip3 install c==1 \\\n  d && e"),
+        ("ci/environment.yml", "dependencies:\n  - conda-forge::f=1.2\n  - pip:\n    - g>=2"),
+    ]);
+    assert!(found.others.is_empty() && found.variables.is_empty());
+    assert_eq!(Vec::from_iter(found.mentioned), ["a", "c", "d", "f", "g", "pip"]);
 }
 
 #[test]

@@ -5,23 +5,25 @@ from __future__ import annotations
 import builtins
 import faulthandler
 import json
+import os
 import posix
 import re
-import shutil
 import sys
 from collections.abc import Iterator
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import pytest
 from repoquarry_hooks import Hooks
+from repoquarry_layout import ProjectSearch, add_collection, add_generated, settle_configuration
 from repoquarry_sites import HOOKS, Row, instrument
 
 # These bound the search for the tests that use a helper or a base class.
 MAX_FILES = 12
 # A stress test may have so many cases that they take an hour, although each is quick.
 MAX_CASES = 5000
+# A test that needs others to run first gets this many of them, each for this long.
+MAX_EARLIER_TESTS, EARLIER_SECONDS = 50, 5
 MAX_ERROR_CHARACTERS = 2000
 # This status of pytest has no name in its old versions.
 INTERRUPTED = 2
@@ -43,7 +45,7 @@ class Run:
         self.hooks = Hooks(self.restart_clock)
         self.rows_of: dict[str, list[Row]] = {}
         self.errors, self.tree = posix.dup(2), Path.cwd()
-        self.has_collected = False
+        self.has_collected, self.follows_others = False, request["way"]["follows_others"]
 
     def tell(self, **event: object) -> None:
         file = open_file(self.events, posix.O_WRONLY | posix.O_APPEND | posix.O_CREAT)
@@ -55,9 +57,9 @@ class Run:
         for row in rows:
             self.tell(problem=[row.number, reason, text])
 
-    def restart_clock(self) -> None:
+    def restart_clock(self, seconds: int = 0) -> None:
         """End Python when the time is up. A thread of the interpreter does that, whatever hangs."""
-        faulthandler.dump_traceback_later(self.seconds, exit=True, file=self.errors)
+        faulthandler.dump_traceback_later(seconds or self.seconds, exit=True, file=self.errors)
 
     def prepare(self) -> list[str]:
         """Put the hooks into the rows' files, and list the files that hold their tests."""
@@ -73,10 +75,10 @@ class Run:
             row.test_files = [it for it in files_of(row, texts) if it not in self.skipped]
         return sorted({name for row in self.rows for name in row.test_files})
 
-    def within(self, name: str, rows: list[Row]) -> Iterator[None]:
+    def within(self, name: str, rows: list[Row], seconds: int = 0) -> Iterator[None]:
         self.tell(started=[name, [row.number for row in rows]])
         self.hooks.watch(rows)
-        self.restart_clock()
+        self.restart_clock(seconds)
         yield
         for row in rows:
             if row.entered != row.held:
@@ -118,12 +120,17 @@ class Run:
             for item in cases:
                 self.rows_of.setdefault(item.nodeid, []).append(row)
         wanted = self.rows_of.keys() - self.skipped
+        for of_file in by_file.values() if self.follows_others else ():
+            names = [item.nodeid for item in of_file]
+            last = max((at for at, name in enumerate(names) if name in wanted), default=0)
+            wanted |= set(names[:last][-MAX_EARLIER_TESTS:]).difference(self.skipped)
         items[:] = [item for item in items if item.nodeid in wanted]
         self.has_collected = True
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: Any) -> Iterator[None]:
-        yield from self.within(item.nodeid, self.rows_of.get(item.nodeid, []))
+        rows = self.rows_of.get(item.nodeid, [])
+        yield from self.within(item.nodeid, rows, 0 if rows else EARLIER_SECONDS)
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         if not report.passed:
@@ -154,42 +161,23 @@ def files_of(row: Row, texts: dict[Path, str]) -> list[str]:
     return own + users[:MAX_FILES]
 
 
-def add_generated(folder: Path) -> None:
-    for path in folder.rglob("*"):
-        place = path.relative_to(folder)
-        if (path.is_file() or path.is_symlink()) and not place.exists():
-            place.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, place, follow_symlinks=False)
-
-
-def settle_configuration() -> list[str]:
-    """Keep pytest from two things that end it at its start. Return the arguments for that."""
-    settings = [Path(it) for it in ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini")]
-    texts = [it.read_text(errors="replace") for it in settings if it.is_file()]
-    if not any(re.search(r"^\[(tool[.:])?pytest", it, re.MULTILINE) for it in texts):
-        # With this, it does not parse files that are meant for other programs.
-        settings[0].write_text("[pytest]\n")
-    # A plugin that its own tests load by hand must not be loaded as an installed one too.
-    conftests = "".join(it.read_text(errors="replace") for it in Path().glob("**/conftest.py"))
-    points = (point for it in metadata.distributions() for point in it.entry_points)
-    plugins = (it for it in points if it.group == "pytest11" and it.value != it.name)
-    by_hand = r"from {0} import \*|pytest_plugins\s*=[^=]*['\"]{0}['\"]"
-    twice = [it for it in plugins if re.search(by_hand.format(re.escape(it.value)), conftests)]
-    return [f"-pno:{it.name}" for it in twice]
-
-
 def main(request_file: str, events: str, generated: str) -> None:
     request = json.loads(Path(request_file).read_bytes())
     add_generated(Path(generated))
     run = Run(request, events)
     setattr(builtins, HOOKS, run.hooks)
     files = run.prepare()
+    paths = [run.tree / name for name in files]
     # A project may run its tests from any folder above them. These come last, so they hide nothing.
     sys.path += sorted({str(it.resolve()) for name in files for it in Path(name).parents})
+    add_collection(run.tree)
+    if request["way"]["searches_project"]:
+        sys.meta_path.append(ProjectSearch(run.tree))
     run.restart_clock()
     sys.argv[:] = ["pytest"]
     arguments = [*ARGUMENTS, *settle_configuration(), *request["arguments"]]
-    status = pytest.main([*arguments, *files], [run]) if files else 0
+    os.chdir(run.tree / request["way"]["folder"])
+    status = pytest.main([*arguments, *map(os.path.relpath, paths)], [run]) if files else 0
     if not files or run.has_collected and status != INTERRUPTED:
         run.tell(finished=None)
     sys.stdout.flush()

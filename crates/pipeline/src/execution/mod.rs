@@ -76,18 +76,28 @@ impl Execution {
                 for &number in &task.questions {
                     let Question { site, answers, .. } = &questions[number];
                     let Some(finding) = findings.get(site) else { continue };
-                    verdicts[number] = finding.verdict(answers).unwrap_or(Err(NotRun::Crashed));
+                    let verdict = finding.verdict(answers).unwrap_or(Err(NotRun::Crashed));
+                    // A Python that is too old to read the test says less than the try before it.
+                    if task.plan.earlier_tries == 0 || verdict != Err(NotRun::NotFound) {
+                        verdicts[number] = verdict;
+                    }
                     if let Some(error) = &finding.error {
                         used.errors.entry(task.commit.clone()).or_insert_with(|| error.clone());
                     }
                     missing.extend(
                         finding.missing.clone().filter(|it| !task.plan.missing.contains(it)),
                     );
-                    lacking.extend(finding.error.is_some().then_some(number));
+                    let is_lacking = matches!(
+                        finding.not_run,
+                        Some(NotRun::MissingModule | NotRun::ImportFails)
+                    );
+                    lacking.extend(is_lacking.then_some(number));
                 }
                 let has_import_failed =
                     lacking.iter().any(|&it| verdicts[it] == Err(NotRun::ImportFails));
-                let next = task.plan.after_failure(missing, has_import_failed, &uv);
+                let made = task.environment(cache).and_then(Result::ok);
+                let next = made
+                    .and_then(|it| task.plan.after_failure(missing, has_import_failed, &it, &uv));
                 again.extend(next.map(|plan| Task { plan, ..task.asking(questions, lacking) }));
             }
             tasks = again;

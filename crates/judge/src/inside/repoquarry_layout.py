@@ -1,0 +1,62 @@
+"""Lays a checkout out so that its tests find their modules and their settings."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import sys
+from importlib import metadata
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+
+
+class ProjectSearch:
+    """Finds a module that nothing else has, in any folder of the project that is no package."""
+
+    def __init__(self, tree: Path) -> None:
+        homes = {
+            path.parent.parent if path.stem == "__init__" else path.parent
+            for path in tree.rglob("*.py")
+        }
+        plain = [it for it in homes if not (it / "__init__.py").exists()]
+        self.folders = [str(it) for it in sorted(plain, key=lambda it: (len(it.parts), it))]
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return None if path else PathFinder.find_spec(name, self.folders)
+
+
+def add_collection(tree: Path) -> None:
+    """Give a collection of Ansible the place from which it imports itself."""
+    galaxy = tree / "galaxy.yml"
+    text = galaxy.read_text(errors="replace") if galaxy.is_file() else ""
+    names = dict(re.findall(r"^(namespace|name):\W*(\w+)", text, re.MULTILINE))
+    if "name" in names and "namespace" in names:
+        home = tree.with_name("collections")
+        link = home / "ansible_collections" / names["namespace"] / names["name"]
+        link.parent.mkdir(parents=True)
+        link.symlink_to(tree)
+        sys.path.append(str(home))
+
+
+def add_generated(folder: Path) -> None:
+    for path in folder.rglob("*"):
+        place = path.relative_to(folder)
+        if (path.is_file() or path.is_symlink()) and not place.exists():
+            place.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, place, follow_symlinks=False)
+
+
+def settle_configuration() -> list[str]:
+    """Keep pytest from two things that end it at its start. Return the arguments for that."""
+    settings = [Path(it) for it in ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini")]
+    texts = [it.read_text(errors="replace") for it in settings if it.is_file()]
+    if not any(re.search(r"^\[(tool[.:])?pytest", it, re.MULTILINE) for it in texts):
+        # With this, it does not parse files that are meant for other programs.
+        settings[0].write_text("[pytest]\n")
+    # A plugin that its own tests load by hand must not be loaded as an installed one too.
+    conftests = "".join(it.read_text(errors="replace") for it in Path().glob("**/conftest.py"))
+    points = (point for it in metadata.distributions() for point in it.entry_points)
+    plugins = (it for it in points if it.group == "pytest11" and it.value != it.name)
+    by_hand = r"from {0} import \*|pytest_plugins\s*=[^=]*['\"]{0}['\"]"
+    twice = [it for it in plugins if re.search(by_hand.format(re.escape(it.value)), conftests)]
+    return [f"-pno:{it.name}" for it in twice]
