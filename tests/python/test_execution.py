@@ -213,6 +213,10 @@ LAYOUTS = {
         "README.md": "Run `pip install six core`, and pip install it if you like.",
         "app.py": "import six\nSIZE = 1234\n",
     },
+    "a package whose newest release breaks it": {
+        "requirements.txt": "werkzeug",
+        "app.py": "from werkzeug.urls import url_quote\nSIZE = 1234\n",
+    },
     "an Ansible collection": {
         "galaxy.yml": "namespace: farm\nname: 'barn'\n",
         "plugins/sizes.py": "SIZE = 1234\n",

@@ -29,7 +29,7 @@ struct Exhibit {
     group: usize,
     #[serde(with = "StoredSample")]
     sample: Sample,
-    /// An assertion's whole prefix, until it has been searched for credentials.
+    /// An assertion's whole prefix, if a credential may be near its end, until it has been searched.
     unscreened: Option<String>,
 }
 

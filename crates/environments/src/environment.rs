@@ -64,7 +64,13 @@ impl Plan {
         {
             next.python = uv.older(&self.python, &self.declarations).unwrap_or(next.python);
         }
-        let is_other = next.python != self.python || !missing.is_empty() && made.has_more;
+        // Its makers may never have updated a package whose newest release breaks it.
+        if has_import_failed && (next.python == self.python || next.earlier_tries == LAST_TRY) {
+            let year = self.day.get(..4).and_then(|it| it.parse::<u32>().ok()).unwrap_or(1);
+            next.day = format!("{}-01-01", year - 1).max(Self::EARLIEST_DAY.to_owned());
+        }
+        let is_other = (&next.python, &next.day) != (&self.python, &self.day)
+            || !missing.is_empty() && made.has_more;
         next.missing.extend(missing);
         (is_other && self.earlier_tries < LAST_TRY).then_some(next)
     }
@@ -100,7 +106,15 @@ impl Environment {
         job.start_in = tree.to_owned();
         job.reads = [plan.python.folders(), vec![folder.to_owned()]].concat();
         let joined = |paths: Vec<PathBuf>| env::join_paths(paths).unwrap_or_default();
-        job.set("PATH", joined(vec![folder.join("venv/bin"), "/usr/bin".into(), "/bin".into()]));
+        job.set(
+            "PATH",
+            joined(vec![
+                folder.join("venv/bin"),
+                "/usr/bin".into(),
+                "/bin".into(),
+                "/usr/local/bin".into(),
+            ]),
+        );
         let inner =
             plan.declarations.subprojects.iter().flat_map(|it| [format!("{it}src"), it.clone()]);
         let roots = self.roots.iter().cloned().chain(inner).map(|it| tree.join(it));

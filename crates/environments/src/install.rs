@@ -9,7 +9,7 @@ use repoquarry_disk::At;
 use repoquarry_progress::Watcher;
 use repoquarry_sandbox::{Ending, Finished, Job, Sandbox};
 
-use crate::declarations::{Purpose, is_like, is_tool, name_of};
+use crate::declarations::{Purpose, is_like, is_named_for, is_tool, name_of};
 use crate::{Environment, Error, Plan, Result, Uv};
 
 /// The user's variables that a package index needs, by how their names start.
@@ -112,10 +112,13 @@ impl Installer<'_> {
         let Plan { declarations, settings, missing, .. } = self.plan;
         let mut left_out = Vec::new();
         let imported = self.ask("files")?.imported;
+        let is_imported = |name: &&String| imported.iter().any(|module| is_named_for(module, name));
+        let mentioned = declarations.mentioned.iter().filter(is_imported);
         if declarations.is_package && !self.builds_project(&[])? {
             // A `setup.py` may import the project, and so what that needs.
             let tools = ["setuptools".to_owned(), "wheel".to_owned()];
-            let declared = declarations.for_tests.iter().chain(&declarations.others);
+            let declared =
+                declarations.for_tests.iter().chain(&declarations.others).chain(mentioned.clone());
             let for_building = declared.filter(|it| BUILD_TOOLS.contains(&&*name_of(it)));
             self.install_most(
                 declarations.for_running.iter().chain(for_building).chain(&tools).collect(),
@@ -143,13 +146,7 @@ impl Installer<'_> {
         }
         wanted.extend(&declarations.for_tests);
         wanted.splice(..0, &settings.packages);
-        let is_imported = |name: &&String| {
-            imported
-                .iter()
-                .map(|it| name_of(it))
-                .any(|it| [it.clone(), format!("py{it}"), format!("python-{it}")].contains(name))
-        };
-        others.extend(declarations.mentioned.iter().filter(is_imported));
+        others.extend(mentioned);
         wanted.extend(providers(missing, &others, self.plan.takes_everything()));
         wanted.retain(|it| {
             name_of(it) != name_of(&project.name)

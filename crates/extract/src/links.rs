@@ -18,12 +18,15 @@ impl Repository {
     /// commit is passed over.
     pub fn linked_files(&self, commit: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<File>> {
         // This refuses a tree that is too large to walk.
-        self.files(commit, &wanted)?;
+        self.files(commit, |path| path.ends_with('/') && wanted(path))?;
         self.objects.with_reader(|reader| {
             let root = self.commit(reader, object_id(commit)?)?.tree;
             let (mut folders, mut files) = (vec![(Vec::new(), root)], Vec::new());
             while let Some((folder, tree)) = folders.pop() {
                 for entry in entries(Some(tree), &reader.read_tree(Some(tree))?)? {
+                    if entry.mode.is_blob() {
+                        continue;
+                    }
                     let end: &[u8] = if entry.mode.is_tree() { b"/" } else { b"" };
                     let bytes = [&folder[..], entry.filename, end].concat();
                     let path = path_text(&bytes).into_owned();

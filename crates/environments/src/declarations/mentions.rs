@@ -29,6 +29,11 @@ impl Declarations {
         let items = items.filter(|it| is_yaml(path) && !it.contains(": "));
         let names =
             items.map(|it| it.rsplit("::").next().unwrap_or(it)).chain(installed_words(text));
-        self.mentioned.extend(names.filter_map(|it| requirement_in(&name_of(it))));
+        let on_the_index = |name: &str| match &*name_of(name) {
+            "pytorch" => Some("torch".to_owned()),
+            "opencv" => Some("opencv-python".to_owned()),
+            name => requirement_in(name),
+        };
+        self.mentioned.extend(names.filter_map(on_the_index));
     }
 }

@@ -14,7 +14,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use self::requirements::requirement_in;
-pub(crate) use self::requirements::{Purpose, is_like, is_tool, name_of};
+pub(crate) use self::requirements::{Purpose, is_like, is_named_for, is_tool, name_of};
 
 /// The text of each file, by its path.
 type Files = BTreeMap<String, String>;
@@ -78,7 +78,9 @@ impl Declarations {
             || !path.contains('/') && Purpose::of(path) == Purpose::Tests;
         let is_list = is_list(path) && is_named;
         let is_near = path.matches('/').count() <= 2
-            && !["doc", "example", "demo"].iter().any(|it| path.starts_with(it));
+            && !["doc/", "docs/", "documentation/", "example", "demo"]
+                .iter()
+                .any(|it| path.starts_with(it));
         let is_workflow = path.starts_with(".github/workflows/") && path.ends_with("ml");
         is_near
             && (is_list

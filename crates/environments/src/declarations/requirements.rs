@@ -63,11 +63,24 @@ pub(crate) fn name_of(requirement: &str) -> String {
     requirement[..end.unwrap_or(requirement.len())].to_lowercase().replace(['_', '.'], "-")
 }
 
-/// Whether a requirement is named like a module, as `PyYAML` is like `yaml`.
-pub(crate) fn is_like(module: &str, requirement: &str) -> bool {
+/// Well-known modules whose packages have other names. They only help to find one that is declared.
+#[rustfmt::skip]
+const OTHER_NAMES: [(&str, &str); 7] = [
+    ("bio", "biopython"), ("bs4", "beautifulsoup4"), ("cv2", "opencv-python"), ("git", "gitpython"),
+    ("pil", "pillow"), ("skimage", "scikit-image"), ("sklearn", "scikit-learn"),
+];
+
+/// Whether a requirement has the name of a module, as `PyYAML` has that of `yaml`.
+pub(crate) fn is_named_for(module: &str, requirement: &str) -> bool {
     let [module, name] = [module, requirement].map(name_of);
-    name.split('-').any(|word| word == module || word.strip_prefix("py") == Some(&module))
-        || name == module
+    ["", "py", "python-"].iter().any(|start| name.strip_prefix(start) == Some(&module))
+        || OTHER_NAMES.contains(&(&module, &name))
+}
+
+/// Whether a requirement has the name of a module, or that is a word in its name.
+pub(crate) fn is_like(module: &str, requirement: &str) -> bool {
+    is_named_for(module, requirement)
+        || name_of(requirement).split('-').any(|word| is_named_for(module, word))
 }
 
 /// Whether it lints, documents or publishes, or changes how pytest runs. Tests seldom import these,

@@ -56,7 +56,9 @@ pub(super) fn split(path: &str) -> (&str, &str) {
 }
 
 pub(super) fn is_readme(path: &str) -> bool {
-    matches!(&*path.to_ascii_lowercase(), "readme" | "readme.md" | "readme.rst" | "readme.txt")
+    ["readme", "readme.md", "readme.rst", "readme.txt"]
+        .iter()
+        .any(|it| path.eq_ignore_ascii_case(it))
 }
 
 pub(super) fn is_rider(name: &str) -> bool {
@@ -70,6 +72,12 @@ pub(super) fn is_rider(name: &str) -> bool {
 }
 
 pub(super) fn is_license_file(path: &str) -> bool {
+    // Every file of a repository is asked about, and few have even the start of such a word.
+    let may_start =
+        |it: &[u8]| [b"lice", b"copy", b"eula"].iter().any(|start| it.eq_ignore_ascii_case(*start));
+    if !path.as_bytes().windows(4).any(may_start) {
+        return false;
+    }
     let path = path.to_ascii_lowercase();
     let words = || path.split(['.', '-', '_', ' ', '/']);
     let is_something_else =
