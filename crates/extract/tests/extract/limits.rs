@@ -85,7 +85,7 @@ fn one_commit_gives_its_living_assertions_and_its_files() {
     let rules = Rules::new(&Settings::default()).unwrap();
     let alive = repository.assertions_at(&sha, &rules, &mut Skipped::default()).unwrap();
     let [file] = &alive[..] else { panic!("{alive:?}") };
-    assert_eq!((&*file.path, &file.text), ("tests/test_1.py", &whole));
+    assert_eq!((&*file.path, &*file.text), ("tests/test_1.py", &whole));
     assert_eq!(file.rows.iter().map(|row| &*row.target).collect::<Vec<_>>(), ["1", "3"]);
 
     let files = repository.files(&sha, |path| path != "venv/").unwrap();
