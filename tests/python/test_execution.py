@@ -217,6 +217,14 @@ LAYOUTS = {
         "requirements.txt": "werkzeug",
         "app.py": "from werkzeug.urls import url_quote\nSIZE = 1234\n",
     },
+    "a module that exits without an optional package": {
+        "requirements-extra.txt": "six",
+        "app.py": "try:\n    import six\nexcept ImportError:\n    exit(1)\nSIZE = 1234\n",
+    },
+    "a pin of a pytest that is too old": {
+        "requirements-test.txt": "pytest==3.2.3\nsix",
+        "app.py": "import six\nSIZE = 1234\n",
+    },
     "an Ansible collection": {
         "galaxy.yml": "namespace: farm\nname: 'barn'\n",
         "plugins/sizes.py": "SIZE = 1234\n",

@@ -41,7 +41,7 @@ const LAST_TRY: u8 = 2;
 
 impl Plan {
     /// Raise this when the same plan is to give another environment.
-    pub const VERSION: u32 = 3;
+    pub const VERSION: u32 = 4;
     /// Older packages were not made for the oldest Python that can be used.
     pub const EARLIEST_DAY: &str = "2020-01-01";
 

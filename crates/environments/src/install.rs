@@ -29,6 +29,8 @@ const WHEELS_ONLY: &str = "--only-binary=numpy,scipy,pandas,matplotlib,scikit-le
                            pillow,cryptography,pyarrow,llvmlite,numba,statsmodels,astropy,opencv-python,pyzmq,pydantic-core";
 /// A `setup.py` may import these, in whichever of its lists a project declares them.
 const BUILD_TOOLS: [&str; 6] = ["cffi", "cython", "numpy", "pybind11", "setuptools-scm", "torch"];
+/// An older one cannot load the judge.
+const PYTEST: &str = "pytest>=4";
 const BUILDING_SECONDS: u64 = 300;
 const COMPILING_SECONDS: u64 = 45;
 const VERSION: &str = "999.0.0";
@@ -153,12 +155,15 @@ impl Installer<'_> {
                 && !declarations.subproject_names.contains(&name_of(it))
         });
         // Old projects take `pkg_resources` for granted.
-        let mut own = vec!["pytest".to_owned(), "setuptools".to_owned()];
+        let mut own = vec!["setuptools".to_owned()];
         let has_settings = [&declarations.variables, &settings.variables]
             .iter()
             .any(|it| it.contains_key("DJANGO_SETTINGS_MODULE"));
         own.extend(has_settings.then(|| "pytest-django".to_owned()));
         wanted.extend(&own);
+        // Of two requirements that conflict, the earlier is kept.
+        let pytest = PYTEST.to_owned();
+        wanted.insert(0, &pytest);
         left_out.extend(self.install_most(wanted)?);
 
         let Project { roots, packages, .. } = self.ask("detach")?;

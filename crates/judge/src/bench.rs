@@ -62,7 +62,7 @@ impl Finding {
 
 impl Bench<'_> {
     /// Raise this when the same assertion and answer are to get another verdict.
-    pub const VERSION: u32 = 4;
+    pub const VERSION: u32 = 5;
 
     /// Runs what `findings` cannot answer yet: nothing, one run for new answers, or two for new sites.
     /// A test that does not reach its assertion is also started in a few other ways.

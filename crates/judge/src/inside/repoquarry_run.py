@@ -9,11 +9,13 @@ import os
 import posix
 import re
 import sys
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest.reports import CollectReport
 from repoquarry_hooks import Hooks
 from repoquarry_layout import ProjectSearch, add_collection, add_generated, settle_configuration
 from repoquarry_sites import HOOKS, Row, instrument
@@ -100,7 +102,12 @@ class Run:
         rows = [it for it in self.rows if any(file.startswith(name) for file in it.test_files)]
         steps = self.within(name, rows) if is_module else iter([None])
         next(steps)
-        report = (yield).get_result()
+        outcome = yield
+        # Some modules exit when an import fails, which would end pytest and hide the cause.
+        if outcome.excinfo and outcome.excinfo[0] is SystemExit:
+            text = "".join(traceback.format_exception(*outcome.excinfo, limit=-1))
+            outcome.force_result(CollectReport(collector.nodeid, "failed", text, []))
+        report = outcome.get_result()
         if not report.passed:
             self.blame(rows, "import_fails" if report.failed else "not_reached", report.longrepr)
         next(steps, None)
