@@ -25,6 +25,9 @@ use crate::tree::{Change, path_text};
 /// row.
 const WINDOW_BYTES_PER_THREAD: u64 = 2 << 20;
 
+/// Batches of diffs grow to this size. A large one is quicker, but its memory only pays in a long history.
+const MAX_BATCH_BYTES: u64 = 16 << 20;
+
 /// A diff is expected to take this share of the size of its files.
 const DIFF_SHARE: u64 = 8;
 
@@ -74,6 +77,7 @@ impl Repository {
             current,
             waiting,
             waiting_bytes: 0,
+            batch_bytes: window_bytes(),
             ready,
             state: checkpoint,
         };
@@ -131,6 +135,7 @@ struct Miner<'a> {
     /// Kept commits wait for their diffs, because many versions of a file are compared quicker than few.
     waiting: Vec<(KeptCommit, diff::Plan)>,
     waiting_bytes: u64,
+    batch_bytes: u64,
     /// The sink takes these while the next diffs are written.
     ready: Vec<KeptCommit>,
     state: Checkpoint,
@@ -148,8 +153,9 @@ impl Miner<'_> {
             let texts: usize = commit.files.iter().map(|it| it.text.len()).sum();
             self.waiting_bytes += texts as u64 + plan.bytes / DIFF_SHARE;
             self.waiting.push((commit, plan));
-            if self.waiting_bytes >= window_bytes() {
+            if self.waiting_bytes >= self.batch_bytes {
                 self.write_diffs(sink)?;
+                self.batch_bytes = MAX_BATCH_BYTES.min(self.batch_bytes + self.batch_bytes / 8);
             }
         }
         Ok(())
