@@ -44,12 +44,17 @@ pub fn main_or_else(
 
 /// Returns the exit status.
 fn run(args: impl IntoIterator<Item = OsString>, worker: Worker) -> Result<u8, Error> {
+    use mimalloc::sys::mi_option_purge_delay as PURGE_DELAY;
+
     repoquarry_pipeline::fit_address_space();
     // A command soon needs its freed memory again, and the kernel would zero it each time.
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
-    match Command::try_parse_from(args) {
+    mimalloc::option_set(PURGE_DELAY, 10_000);
+    let status = match Command::try_parse_from(args) {
         Ok(command) => panics::quiet_when_caught(|| commands::run(command, worker)),
         Err(error) if error.use_stderr() => Err(Error::Arguments(error)),
         Err(help) => output::print(help).map(|()| error::SUCCEEDED),
-    }
+    };
+    // The kernel takes memory back sooner at the exit than piece by piece before it.
+    mimalloc::option_set(PURGE_DELAY, -1);
+    status
 }

@@ -8,7 +8,8 @@ use std::ops::Range;
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::words::{find_any, official_words, restriction_in};
+use super::official::official_words;
+use super::words::{find_any, restriction_in};
 
 const RUN_WORDS: usize = 4;
 /// Outside the terms a run must be longer, or `you may not use` would explain any new ban.
@@ -32,8 +33,8 @@ const HARMLESS: &str = "may not be used to endorse|without specific prior writte
 /// themselves stand, if that is known.
 pub(super) fn added_condition(words: &[String], terms: Range<usize>, id: &str) -> Option<String> {
     let official = official_words(id);
-    let mut is_explained = explained(words, &official, OUTER_RUN_WORDS);
-    let in_terms = explained(&words[terms.clone()], &official, RUN_WORDS);
+    let mut is_explained = explained(words, official, OUTER_RUN_WORDS);
+    let in_terms = explained(&words[terms.clone()], official, RUN_WORDS);
     is_explained[terms.clone()].iter_mut().zip(in_terms).for_each(|(it, also)| *it |= also);
     let mut end = 0;
     is_explained.chunk_by(|a, b| a == b).find_map(|run| {
@@ -50,17 +51,23 @@ pub(super) fn added_condition(words: &[String], terms: Range<usize>, id: &str) -
 }
 
 /// Says for each word whether it lies in a harmless phrase, or in `length` words that `official` has.
-pub(super) fn explained(words: &[String], official: &[String], length: usize) -> Vec<bool> {
+pub(super) fn explained<'a>(
+    words: &[String],
+    official: impl IntoIterator<Item = &'a String>,
+    length: usize,
+) -> Vec<bool> {
     let mut is_explained = vec![false; words.len()];
     let hash = |word: &str| xxh3_64(word.as_bytes());
-    let [words, official] =
-        [words, official].map(|all| Vec::from_iter(all.iter().map(|it| hash(it))));
+    let words = Vec::from_iter(words.iter().map(|it| hash(it)));
+    let official = Vec::from_iter(official.into_iter().map(|it| hash(it)));
     let known: HashSet<_> = official.windows(length).collect();
     let runs = words.windows(length).enumerate().filter(|(_, run)| known.contains(run));
     runs.for_each(|(start, _)| is_explained[start..][..length].fill(true));
     for phrase in HARMLESS.split('|').map(|phrase| Vec::from_iter(phrase.split(' ').map(hash))) {
-        let runs =
-            words.windows(phrase.len()).enumerate().filter(|(_, run)| run.iter().eq(&phrase));
+        let runs = words
+            .windows(phrase.len())
+            .enumerate()
+            .filter(|(_, run)| run[0] == phrase[0] && **run == phrase);
         runs.for_each(|(start, run)| is_explained[start..][..run.len()].fill(true));
     }
     is_explained

@@ -7,8 +7,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::additions::added_condition;
+use super::official::official_words;
 use super::pairs::Pairs;
-use super::words::{find, find_any, has_any, official_words, words_of};
+use super::words::{find, find_any, has_any};
 
 /// An SPDX id, with the words that open and close its terms.
 type Phrases = (&'static str, &'static str, &'static str);
@@ -67,8 +68,7 @@ pub(super) fn opened_in(words: &[String]) -> impl Iterator<Item = &'static str> 
     COMMON.iter().filter(|(_, opening, _)| find(words, opening).is_some()).map(|it| it.0)
 }
 
-pub(super) fn leading_license(text: &str) -> Option<Found> {
-    let words = words_of(text);
+pub(super) fn leading_license(words: &[String]) -> Option<Found> {
     let head = &words[..words.len().min(MAX_PREAMBLE_WORDS)];
     let openings = COMMON.map(|(_, opening, _)| find(head, opening).map(|range| range.start));
     let first = *openings.iter().flatten().min()?;
@@ -77,7 +77,7 @@ pub(super) fn leading_license(text: &str) -> Option<Found> {
         return None;
     }
     let candidates = (0..COMMON.len()).filter(|&index| openings[index] == Some(first));
-    let matches = candidates.filter_map(|index| compare(&words, index));
+    let matches = candidates.filter_map(|index| compare(words, index));
     let best = matches.max_by(|a, b| a.score.total_cmp(&b.score))?;
     let id = best.id.to_ascii_lowercase();
     let mut others = FAMILIES.iter().filter(|family| !id.contains(*family));
@@ -131,7 +131,7 @@ struct Reference {
 impl Reference {
     fn new(phrases: Phrases) -> Option<Self> {
         let words = official_words(phrases.0);
-        let terms = terms_in(&words, phrases)?;
+        let terms = terms_in(words, phrases)?;
         Some(Self {
             words: terms.len(),
             trailing_words: words.len() - terms.end,

@@ -6,6 +6,7 @@ mod common;
 mod declared;
 mod files;
 mod notices;
+mod official;
 mod pairs;
 mod rare;
 #[cfg(test)]

@@ -9,7 +9,8 @@ use foldhash::HashSet;
 
 use super::additions::explained;
 use super::common;
-use super::words::{families_in, family_of, find_any, has_any, official_words, words_of};
+use super::official::official_words;
+use super::words::{families_in, family_of, find_any, has_any, words_of};
 
 /// What titles and notices are made of. No ban or condition can be put in these words.
 const NOTICE_WORDS: &str = "a all along also an and appendix are as at author authors available be \
@@ -37,12 +38,12 @@ pub(super) fn unknown_line(text: &str, ids: &BTreeSet<&str>) -> Option<String> {
     let mut ids = ids.clone();
     common::opened_in(&words).for_each(|id| _ = ids.insert(id));
     let official = Vec::from_iter(ids.iter().flat_map(|id| official_words(id)));
-    let is_explained = explained(&words, &official, 5);
+    let is_explained = explained(&words, official.iter().copied(), 5);
     let families = BTreeSet::from_iter(ids.iter().filter_map(|id| family_of(id)));
     let names = text.lines().filter(|line| is_copyright(line)).chain(ids.iter().copied());
     let mut known = HashSet::from_iter(names.flat_map(parts).map(str::to_lowercase));
     known.extend(NOTICE_WORDS.split(' ').map(str::to_owned));
-    let vocabulary = Vocabulary { known, official: HashSet::from_iter(&official), families };
+    let vocabulary = Vocabulary { known, official: HashSet::from_iter(official), families };
 
     let (mut at, mut lists_holders) = (0, false);
     text.split(['\n', '\r']).find_map(|line| {

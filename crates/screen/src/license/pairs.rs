@@ -8,7 +8,7 @@ pub(super) struct Pairs(HashMap<u64, u32>);
 
 impl Pairs {
     pub(super) fn of(words: &[String]) -> Self {
-        let mut counts = HashMap::default();
+        let mut counts = HashMap::with_capacity_and_hasher(words.len(), Default::default());
         hashes(words).for_each(|pair| *counts.entry(pair).or_default() += 1);
         Self(counts)
     }

@@ -39,7 +39,7 @@ fn common_licences_need_no_full_store() {
         .split(' ')
     {
         let saved_on_windows = format!("\u{feff}{}", text(id).replace('\n', "\r\n"));
-        let found = common::leading_license(&saved_on_windows).expect(id);
+        let found = common::leading_license(&words::words_of(&saved_on_windows)).expect(id);
         assert_eq!((found.id, found.is_certain), (id, true));
     }
 }

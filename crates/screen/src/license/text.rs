@@ -24,7 +24,8 @@ pub(super) enum Identity {
 /// A file counts for the licence that it starts with.
 pub(super) fn identify(text: &str) -> Identity {
     let text = &text[..text.floor_char_boundary(MAX_BYTES)];
-    let leading = common::leading_license(text);
+    let words = words_of(text);
+    let leading = common::leading_license(&words);
     let identity = |id: &str, addition: Option<String>| match addition {
         Some(addition) => Identity::Altered { id: id.to_owned(), addition },
         None => Identity::Known(id.to_owned()),
@@ -32,8 +33,8 @@ pub(super) fn identify(text: &str) -> Identity {
     if let Some(found) = leading.as_ref().filter(|it| it.is_certain && it.addition.is_none()) {
         return identity(found.id, None);
     }
-    let rare = rare_license(text).map(|(id, score)| {
-        let addition = added_condition(&words_of(text), 0..0, &id);
+    let rare = rare_license(text, &words).map(|(id, score)| {
+        let addition = added_condition(&words, 0..0, &id);
         (identity(&id, addition), score)
     });
     // A rarer licence is often a common one with a clause more, so it wins when it fits better.

@@ -42,11 +42,6 @@ pub(super) fn words_of(text: &str) -> Vec<String> {
     words
 }
 
-/// The words of SPDX's text of a licence.
-pub(super) fn official_words(id: &str) -> Vec<String> {
-    words_of(spdx::license_id(id).map_or("", |license| license.text()))
-}
-
 pub(super) fn find(words: &[String], phrase: &str) -> Option<Range<usize>> {
     // The first letter spares almost every comparison.
     let may_start = |at: &usize| words[*at].as_bytes().first() == phrase.as_bytes().first();
