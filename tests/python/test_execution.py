@@ -210,8 +210,8 @@ LAYOUTS = {
         "def test_size():\n    size = app.SIZE\n    assert size == 1234\n",
     },
     "packages that only the README names": {
-        "README.md": "Run `pip install six core`, and pip install it if you like.",
-        "app.py": "import six\nSIZE = 1234\n",
+        "README.md": "Run `pip install six idna core`, or pip install it in good time",
+        "app.py": "import six\nimport idna\nimport time\nSIZE = 1234\n",
     },
     "a package whose newest release breaks it": {
         "requirements.txt": "werkzeug",
@@ -250,7 +250,7 @@ def test_an_unusual_layout_runs_with_the_commits_own_code(layout, tmp_path):
     built = dataset, ["--repo", f"a={repository}"], rows
     done, found = score(built, tmp_path, [{"size": "1000 + 234\n"}])
     assert found == {(0, "size"): 1}
-    assert "core==" not in done.stdout
+    assert "core==" not in done.stdout and '"time' not in done.stdout.replace('"timed_out', "")
 
 
 @pytest.mark.skipif("SLURM_CONF" not in os.environ, reason="needs Slurm: see .ci/slurm")

@@ -11,6 +11,7 @@ import shutil
 import sys
 from collections import Counter
 from importlib import metadata
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 PROJECT = Path("project").resolve()
@@ -19,11 +20,12 @@ IMPORT = re.compile(rb"^[ \t]*(?:from|import)[ \t]+(\w+)", re.MULTILINE)
 
 
 def imported_from_outside() -> list[str]:
-    """List the modules that the project imports and does not have."""
+    """List the modules that the project imports, and that neither it nor Python has."""
     sources = [path for path in PROJECT.rglob("*.py") if path.is_file()]
     names = {name.decode() for path in sources for name in IMPORT.findall(path.read_bytes())}
     own = {path.parent.name if path.stem == "__init__" else path.stem for path in sources}
-    return sorted(names - own)
+    others = names - own - set(sys.builtin_module_names)
+    return sorted(name for name in others if not PathFinder.find_spec(name))
 
 
 def installed_project() -> metadata.Distribution | None:

@@ -99,9 +99,12 @@ impl Declarations {
     }
 }
 
-/// The arguments of each `pip install`, and of nox's.
+/// The arguments of each `pip install`, and of nox's. A comment, a step's name or a message is prose,
+/// whose words may be anyone's packages.
 pub(super) fn installed_words(text: &str) -> impl Iterator<Item = &str> {
-    let commands = pattern!(r"pip3? install ((?:\\\n|[^\n&;|#`$])*)|session\.install\(([^)]*)\)");
+    let commands = pattern!(
+        r"(?:#|\bname:).*|\becho [^\n&;|]*|pip3? install ((?:\\\n|[^\n&;|#`$])*)|session\.install\(([^)]*)\)"
+    );
     let words = commands.captures_iter(text).flat_map(|command| {
         command.get(1).or(command.get(2)).map_or("", |it| it.as_str()).split_whitespace()
     });

@@ -93,6 +93,13 @@ fn prose_and_conda_only_mention_packages() {
 }
 
 #[test]
+fn prose_in_a_workflow_names_no_package() {
+    let steps = "# See that pip install works\n- name: Run pip install twice\n  \
+                 run: echo 'Now pip install them' && pip install a";
+    assert_eq!(Vec::from_iter(read(&[(".github/workflows/ci.yml", steps)]).others), ["a"]);
+}
+
+#[test]
 fn a_new_version_of_the_project_declares_the_same() {
     let [old, new] = ["1", "2"]
         .map(|it| read(&[("setup.py", &format!("setup(\n version='{it}',\n name='a')"))]));
