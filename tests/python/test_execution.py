@@ -250,7 +250,9 @@ def test_an_unusual_layout_runs_with_the_commits_own_code(layout, tmp_path):
     built = dataset, ["--repo", f"a={repository}"], rows
     done, found = score(built, tmp_path, [{"size": "1000 + 234\n"}])
     assert found == {(0, "size"): 1}
-    assert "core==" not in done.stdout and '"time' not in done.stdout.replace('"timed_out', "")
+    (environment,) = json.loads(done.stdout)["environments"]
+    tried = environment["packages"] + environment["left_out"]
+    assert not {"core", "time"} & {it.split("==")[0] for it in tried}
 
 
 @pytest.mark.skipif("SLURM_CONF" not in os.environ, reason="needs Slurm: see .ci/slurm")

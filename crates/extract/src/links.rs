@@ -6,7 +6,7 @@ use gix::objs::tree::EntryKind;
 use crate::error::Result;
 use crate::objects::Reader;
 use crate::repository::{File, Repository, object_id};
-use crate::tree::{entries, path_text};
+use crate::tree::{entries, links, path_text};
 
 /// This also ends a circle of links.
 const MAX_HOPS: usize = 8;
@@ -17,25 +17,12 @@ impl Repository {
     /// Each has its own path and the content of the file that it leads to. A link that leaves the
     /// commit is passed over.
     pub fn linked_files(&self, commit: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<File>> {
-        // This refuses a tree that is too large to walk.
-        self.files(commit, |path| path.ends_with('/') && wanted(path))?;
         self.objects.with_reader(|reader| {
             let root = self.commit(reader, object_id(commit)?)?.tree;
-            let (mut folders, mut files) = (vec![(Vec::new(), root)], Vec::new());
-            while let Some((folder, tree)) = folders.pop() {
-                for entry in entries(Some(tree), &reader.read_tree(Some(tree))?)? {
-                    if entry.mode.is_blob() {
-                        continue;
-                    }
-                    let end: &[u8] = if entry.mode.is_tree() { b"/" } else { b"" };
-                    let bytes = [&folder[..], entry.filename, end].concat();
-                    let path = path_text(&bytes).into_owned();
-                    if entry.mode.is_tree() && wanted(&path) {
-                        folders.push((bytes, entry.oid.to_owned()));
-                    } else if entry.mode.is_link() && wanted(&path) {
-                        files.extend(follow(reader, root, &bytes)?.map(|id| File { path, id }));
-                    }
-                }
+            let mut files = Vec::new();
+            for link in links(reader, root, &wanted)? {
+                let path = path_text(&link).into_owned();
+                files.extend(follow(reader, root, &link)?.map(|id| File { path, id }));
             }
             Ok(files)
         })

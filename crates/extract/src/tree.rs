@@ -52,10 +52,32 @@ pub(crate) fn changes(
     new: ObjectId,
     wanted: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<Change>> {
+    walk(reader, [old, Some(new)], wanted, regular_file)
+}
+
+/// The paths of a tree's symbolic links that `wanted` accepts, which is called as in [`changes`].
+pub(crate) fn links(
+    reader: &Reader,
+    tree: ObjectId,
+    wanted: &dyn Fn(&str) -> bool,
+) -> Result<Vec<Vec<u8>>> {
+    let found = walk(reader, [None, Some(tree)], wanted, |entry| {
+        entry.mode.is_link().then(|| Blob { id: entry.oid.to_owned(), is_executable: false })
+    });
+    Ok(found?.into_iter().map(|it| it.path).collect())
+}
+
+fn walk(
+    reader: &Reader,
+    trees: [Option<ObjectId>; 2],
+    wanted: &dyn Fn(&str) -> bool,
+    blob_of: fn(EntryRef<'_>) -> Option<Blob>,
+) -> Result<Vec<Change>> {
     let list = |max_entries, counted| {
         let (path, changes) = Default::default();
-        let mut walk = Walk { reader, wanted, path, changes, entries: 0, max_entries, counted };
-        walk.compare([old, Some(new)], 0).map(|()| walk.changes)
+        let mut walk =
+            Walk { reader, wanted, blob_of, path, changes, entries: 0, max_entries, counted };
+        walk.compare(trees, 0).map(|()| walk.changes)
     };
     match list(UNCOUNTED_ENTRIES, None) {
         // A few trees that repeat each other can stand for billions of files. Counting them is quick.
@@ -70,6 +92,8 @@ pub(crate) fn changes(
 struct Walk<'a> {
     reader: &'a Reader,
     wanted: &'a dyn Fn(&str) -> bool,
+    /// An entry for which this gives nothing counts as absent.
+    blob_of: fn(EntryRef<'_>) -> Option<Blob>,
     path: Vec<u8>,
     changes: Vec<Change>,
     entries: usize,
@@ -135,16 +159,19 @@ impl Walk<'_> {
 
     fn visit(&mut self, pair: [Option<EntryRef<'_>>; 2], depth: usize) -> Result<()> {
         let Some(entry) = pair[0].or(pair[1]) else { return Ok(()) };
+        let [old, new] = pair.map(|entry| entry.and_then(self.blob_of));
+        if !entry.mode.is_tree() && old == new {
+            return Ok(());
+        }
         let parent = self.path.len();
         self.path.extend_from_slice(entry.filename);
         if entry.mode.is_tree() {
             self.path.push(b'/');
         }
         if (self.wanted)(&path_text(&self.path)) {
-            let [old, new] = pair.map(|entry| entry.and_then(regular_file));
             if entry.mode.is_tree() {
                 self.compare(pair.map(|entry| Some(entry?.oid.to_owned())), depth + 1)?;
-            } else if old != new && self.counted.is_none() {
+            } else if self.counted.is_none() {
                 self.changes.push(Change { path: self.path.clone(), old, new });
             }
         }

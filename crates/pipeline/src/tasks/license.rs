@@ -13,7 +13,7 @@ use crate::source::{PinnedRepository, Source};
 use crate::stop::{Stop, isolate};
 
 /// Raise this when the same files are to give another licence.
-const RULES_VERSION: u32 = 7;
+const RULES_VERSION: u32 = 8;
 const MAX_LICENSE_BYTES: u64 = 1 << 20;
 
 /// It has no records. The licence is in its summary.

@@ -5,15 +5,12 @@
 
 use std::ops::Range;
 
-use foldhash::HashSet;
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::official::official_words;
-use super::words::{find_any, restriction_in};
+use super::official::{LONGEST_RUN, Official};
+use super::words::{Word, find, find_any, restriction_in, runs_of};
 
 const RUN_WORDS: usize = 4;
 /// Outside the terms a run must be longer, or `you may not use` would explain any new ban.
-const OUTER_RUN_WORDS: usize = 7;
+const OUTER_RUN_WORDS: usize = LONGEST_RUN;
 /// No name of an organisation is this long, so such a passage within the terms is a new clause.
 const CLAUSE_WORDS: usize = 18;
 const QUOTED_WORDS: usize = 12;
@@ -31,8 +28,8 @@ const HARMLESS: &str = "may not be used to endorse|without specific prior writte
 
 /// Quotes the first condition in `words` that the licence `id` lacks. `terms` is where the terms
 /// themselves stand, if that is known.
-pub(super) fn added_condition(words: &[String], terms: Range<usize>, id: &str) -> Option<String> {
-    let official = official_words(id);
+pub(super) fn added_condition(words: &[Word], terms: Range<usize>, id: &str) -> Option<String> {
+    let official = &Vec::from_iter(Official::of(id));
     let mut is_explained = explained(words, official, OUTER_RUN_WORDS);
     let in_terms = explained(&words[terms.clone()], official, RUN_WORDS);
     is_explained[terms.clone()].iter_mut().zip(in_terms).for_each(|(it, also)| *it |= also);
@@ -50,25 +47,26 @@ pub(super) fn added_condition(words: &[String], terms: Range<usize>, id: &str) -
     })
 }
 
-/// Says for each word whether it lies in a harmless phrase, or in `length` words that `official` has.
-pub(super) fn explained<'a>(
-    words: &[String],
-    official: impl IntoIterator<Item = &'a String>,
-    length: usize,
-) -> Vec<bool> {
+/// Says for each word whether it lies in a harmless phrase, or in `length` words that a licence has.
+pub(super) fn explained(words: &[Word], licences: &[&Official], length: usize) -> Vec<bool> {
     let mut is_explained = vec![false; words.len()];
-    let hash = |word: &str| xxh3_64(word.as_bytes());
-    let words = Vec::from_iter(words.iter().map(|it| hash(it)));
-    let official = Vec::from_iter(official.into_iter().map(|it| hash(it)));
-    let known: HashSet<_> = official.windows(length).collect();
-    let runs = words.windows(length).enumerate().filter(|(_, run)| known.contains(run));
+    let known = Vec::from_iter(licences.iter().map(|it| it.runs(length)));
+    let runs = runs_of(words, length).enumerate();
+    let runs = runs.filter(|(_, run)| known.iter().any(|it| it.contains(run)));
     runs.for_each(|(start, _)| is_explained[start..][..length].fill(true));
-    for phrase in HARMLESS.split('|').map(|phrase| Vec::from_iter(phrase.split(' ').map(hash))) {
-        let runs = words
-            .windows(phrase.len())
-            .enumerate()
-            .filter(|(_, run)| run[0] == phrase[0] && **run == phrase);
-        runs.for_each(|(start, run)| is_explained[start..][..run.len()].fill(true));
+    // Most files are a licence's own text, so phrases are looked for only around the other words.
+    let mut end = 0;
+    for run in is_explained.clone().chunk_by(|a, b| a == b) {
+        let start = end;
+        end += run.len();
+        for phrase in HARMLESS.split('|').filter(|_| !run[0]) {
+            let reach = phrase.matches(' ').count();
+            let (mut from, to) = (start.saturating_sub(reach), words.len().min(end + reach));
+            while let Some(found) = find(&words[from..to], phrase) {
+                is_explained[from..][found.clone()].fill(true);
+                from += found.start + 1;
+            }
+        }
     }
     is_explained
 }

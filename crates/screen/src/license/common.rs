@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::additions::added_condition;
-use super::official::official_words;
+use super::official::Official;
 use super::pairs::Pairs;
-use super::words::{find, find_any, has_any};
+use super::words::{Word, find, find_any, has_any};
 
 /// An SPDX id, with the words that open and close its terms.
 type Phrases = (&'static str, &'static str, &'static str);
@@ -64,11 +64,11 @@ pub(super) fn includes(id: &str) -> bool {
 }
 
 /// The common licences whose terms may be among these words, since their opening is.
-pub(super) fn opened_in(words: &[String]) -> impl Iterator<Item = &'static str> {
+pub(super) fn opened_in(words: &[Word]) -> impl Iterator<Item = &'static str> {
     COMMON.iter().filter(|(_, opening, _)| find(words, opening).is_some()).map(|it| it.0)
 }
 
-pub(super) fn leading_license(words: &[String]) -> Option<Found> {
+pub(super) fn leading_license(words: &[Word]) -> Option<Found> {
     let head = &words[..words.len().min(MAX_PREAMBLE_WORDS)];
     let openings = COMMON.map(|(_, opening, _)| find(head, opening).map(|range| range.start));
     let first = *openings.iter().flatten().min()?;
@@ -84,7 +84,7 @@ pub(super) fn leading_license(words: &[String]) -> Option<Found> {
     others.all(|family| !has_any(preamble, family)).then_some(best)
 }
 
-fn compare(words: &[String], index: usize) -> Option<Found> {
+fn compare(words: &[Word], index: usize) -> Option<Found> {
     static REFERENCES: [OnceLock<Option<Reference>>; COMMON.len()] =
         [const { OnceLock::new() }; COMMON.len()];
     let phrases = COMMON[index];
@@ -107,14 +107,14 @@ fn compare(words: &[String], index: usize) -> Option<Found> {
 }
 
 /// A licence can also be narrowed by leaving out one of the things that it allows.
-fn withheld_right(terms: &[String], id: &str) -> Option<String> {
+fn withheld_right(terms: &[Word], id: &str) -> Option<String> {
     let rights = ["copy", "modify", "publish", "distribute", "sell"];
     let missing = rights.into_iter().find(|right| id.starts_with("MIT") && !has_any(terms, right));
     missing.map(|right| format!("no right to {right}"))
 }
 
 /// How many words come before the notices of other people's code.
-fn own_words(words: &[String], terms: &Range<usize>, (id, opening, _): Phrases) -> usize {
+fn own_words(words: &[Word], terms: &Range<usize>, (id, opening, _): Phrases) -> usize {
     let rest = &words[terms.end..];
     let others = COMMON.iter().filter(|other| other.0 != id && other.1 != opening);
     let stops = others.filter_map(|other| find(rest, other.1)).chain(find_any(rest, BUNDLING));
@@ -130,7 +130,7 @@ struct Reference {
 
 impl Reference {
     fn new(phrases: Phrases) -> Option<Self> {
-        let words = official_words(phrases.0);
+        let words = Official::of(phrases.0)?.words();
         let terms = terms_in(words, phrases)?;
         Some(Self {
             words: terms.len(),
@@ -140,7 +140,7 @@ impl Reference {
     }
 }
 
-fn terms_in(words: &[String], (_, opening, closing): Phrases) -> Option<Range<usize>> {
+fn terms_in(words: &[Word], (_, opening, closing): Phrases) -> Option<Range<usize>> {
     let start = find(words, opening)?.start;
     Some(start..start + find(&words[start..], closing)?.end)
 }

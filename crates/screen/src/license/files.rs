@@ -4,18 +4,25 @@ use std::collections::BTreeSet;
 
 use super::declared::DECLARING_FILES;
 use super::text::{Identity, identify};
-use super::words::{families_in, has_any, restriction_in, without_range, words_of};
+use super::words::{Word, families_in, has_any, restriction_in, without_range, words_of};
 
 /// A file with one of these words in its name is a licence file.
 const LICENSE_FILE_WORDS: [&str; 7] =
     ["license", "licence", "licenses", "copying", "unlicense", "unlicence", "eula"];
 /// A file with one of these words in its name is code, or someone else's licence.
-const OTHER_FILE_WORDS: &str = "py pyi pyc ipynb sh js ts rs go c h cpp java rb toml json yml yaml cfg ini \
-    xml csv png svg pdf j2 jinja tpl tmpl template header third thirdparty 3rd 3rdparty bundled";
+#[rustfmt::skip]
+const OTHER_FILE_WORDS: &[&str] = &[
+    "py", "pyi", "pyc", "ipynb", "sh", "js", "ts", "rs", "go", "c", "h", "cpp", "java", "rb", "toml", "json",
+    "yml", "yaml", "cfg", "ini", "xml", "csv", "png", "svg", "pdf", "j2", "jinja", "tpl", "tmpl", "template",
+    "header", "third", "thirdparty", "3rd", "3rdparty", "bundled",
+];
 
 /// A file with one of these words in its name may add to the licence beside it.
-const RIDER_WORDS: &str = "addendum clause commercial conditions copyright disclaimer legal licensing \
-    notice notices patents restrictions rider terms";
+#[rustfmt::skip]
+const RIDER_WORDS: &[&str] = &[
+    "addendum", "clause", "commercial", "conditions", "copyright", "disclaimer", "legal", "licensing",
+    "notice", "notices", "patents", "restrictions", "rider", "terms",
+];
 const TEXT_EXTENSIONS: [&str; 4] = ["txt", "md", "rst", "markdown"];
 
 /// Any other word in a licence file's name, unless it names the licence, says whose licence it is.
@@ -56,36 +63,29 @@ pub(super) fn split(path: &str) -> (&str, &str) {
 }
 
 pub(super) fn is_readme(path: &str) -> bool {
-    ["readme", "readme.md", "readme.rst", "readme.txt"]
-        .iter()
-        .any(|it| path.eq_ignore_ascii_case(it))
+    is_one_of(path, &["readme", "readme.md", "readme.rst", "readme.txt"])
 }
 
 pub(super) fn is_rider(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let has_word = |words: &str| {
-        name.split(['.', '-', '_', ' ']).any(|it| words.split(' ').any(|word| word == it))
-    };
-    name.rsplit_once('.').is_none_or(|(_, extension)| TEXT_EXTENSIONS.contains(&extension))
-        && (has_word(RIDER_WORDS) || has_word("use") && has_word("policy acceptable"))
-        && !has_word(OTHER_FILE_WORDS)
+    let is_policy = || has_word(name, &["use"]) && has_word(name, &["policy", "acceptable"]);
+    name.rsplit_once('.').is_none_or(|(_, extension)| is_one_of(extension, &TEXT_EXTENSIONS))
+        && (has_word(name, RIDER_WORDS) || is_policy())
+        && !has_word(name, OTHER_FILE_WORDS)
 }
 
 pub(super) fn is_license_file(path: &str) -> bool {
-    // Every file of a repository is asked about, and few have even the start of such a word.
-    let may_start =
-        |it: &[u8]| [b"lice", b"copy", b"eula"].iter().any(|start| it.eq_ignore_ascii_case(*start));
-    if !path.as_bytes().windows(4).any(may_start) {
-        return false;
-    }
-    let path = path.to_ascii_lowercase();
-    let words = || path.split(['.', '-', '_', ' ', '/']);
-    let is_something_else =
-        words().any(|word| OTHER_FILE_WORDS.split(' ').any(|other| other == word));
     match path.split_once('/') {
-        Some((folder, file)) => matches!(folder, "licenses" | "licences") && !file.contains('/'),
-        None => words().any(|word| LICENSE_FILE_WORDS.contains(&word)) && !is_something_else,
+        Some((folder, file)) => is_one_of(folder, &["licenses", "licences"]) && !file.contains('/'),
+        None => has_word(path, &LICENSE_FILE_WORDS) && !has_word(path, OTHER_FILE_WORDS),
     }
+}
+
+fn has_word(name: &str, words: &[&str]) -> bool {
+    name.split(['.', '-', '_', ' ']).any(|it| is_one_of(it, words))
+}
+
+fn is_one_of(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
 pub(super) struct LicenseFile<'a> {
@@ -140,7 +140,7 @@ impl<'a> LicenseFile<'a> {
         let words = words_of(
             &text.replace("either version", "").replace("or at your option any later", ""),
         );
-        let is_choice = |run: &[String]| has_any(run, "or") && families_in(run).len() > 1;
+        let is_choice = |run: &[Word]| has_any(run, "or") && families_in(run).len() > 1;
         has_any(&words, CHOICE) || words.windows(4).any(is_choice)
     }
 }

@@ -9,8 +9,8 @@ use foldhash::HashSet;
 
 use super::additions::explained;
 use super::common;
-use super::official::official_words;
-use super::words::{families_in, family_of, find_any, has_any, words_of};
+use super::official::Official;
+use super::words::{Word, families_in, family_of, find_any, has_any, parts, words_of};
 
 /// What titles and notices are made of. No ban or condition can be put in these words.
 const NOTICE_WORDS: &str = "a all along also an and appendix are as at author authors available be \
@@ -37,19 +37,23 @@ pub(super) fn unknown_line(text: &str, ids: &BTreeSet<&str>) -> Option<String> {
     let words = words_of(text);
     let mut ids = ids.clone();
     common::opened_in(&words).for_each(|id| _ = ids.insert(id));
-    let official = Vec::from_iter(ids.iter().flat_map(|id| official_words(id)));
-    let is_explained = explained(&words, official.iter().copied(), 5);
+    let official = Vec::from_iter(ids.iter().filter_map(|id| Official::of(id)));
+    let is_explained = explained(&words, &official, 5);
     let families = BTreeSet::from_iter(ids.iter().filter_map(|id| family_of(id)));
     let names = text.lines().filter(|line| is_copyright(line)).chain(ids.iter().copied());
-    let mut known = HashSet::from_iter(names.flat_map(parts).map(str::to_lowercase));
-    known.extend(NOTICE_WORDS.split(' ').map(str::to_owned));
-    let vocabulary = Vocabulary { known, official: HashSet::from_iter(official), families };
+    let mut known = HashSet::from_iter(names.flat_map(parts).map(Word::from_str_to_lowercase));
+    known.extend(NOTICE_WORDS.split(' ').map(Word::new));
+    let vocabulary = Vocabulary { known, official, families };
 
     let (mut at, mut lists_holders) = (0, false);
     text.split(['\n', '\r']).find_map(|line| {
         let marks = &is_explained[at..at + words_of(line).len()];
         at += marks.len();
         let is_licence = 2 * marks.iter().filter(|it| **it).count() > marks.len();
+        if is_licence && !marks.contains(&false) {
+            lists_holders = false;
+            return None;
+        }
         let goes_on = lists_holders && (line.contains(['@', '<']) || has_year(line));
         let names_holders = !is_licence && (is_copyright(line) || goes_on);
         let is_known = match names_holders {
@@ -77,24 +81,24 @@ pub(super) fn ban_in_readme(text: &str) -> Option<String> {
     })
 }
 
-struct Vocabulary<'a> {
-    known: HashSet<String>,
-    official: HashSet<&'a String>,
+struct Vocabulary {
+    known: HashSet<Word>,
+    official: Vec<&'static Official>,
     families: BTreeSet<&'static str>,
 }
 
-impl Vocabulary<'_> {
+impl Vocabulary {
     /// `marks` says which of the line's words are a licence's. Where most are, the others may name
     /// an organisation or reword the licence a little.
     fn accounts_for(&self, line: &str, marks: &[bool], is_licence: bool) -> bool {
-        let (mut marks, mut previous) = (marks.iter(), String::new());
+        let (mut marks, mut previous) = (marks.iter(), Word::default());
         let (mut has_named, mut credits) = (false, false);
         line.split_whitespace().enumerate().all(|(index, token)| {
             let may_name = is_licence || index < 2 || BEFORE_NAMES.contains(&&*previous);
             credits |= previous == "by";
             let mut is_known = true;
             for part in parts(token) {
-                let word = part.to_lowercase();
+                let word = Word::from_str_to_lowercase(part);
                 let is_own_family = || {
                     let named = families_in(std::slice::from_ref(&word));
                     !named.is_empty() && named.is_subset(&self.families)
@@ -104,7 +108,7 @@ impl Vocabulary<'_> {
                     || word.trim_start_matches('v').parse::<u32>().is_ok()
                     || is_own_family()
                     || (is_licence || credits) && is_capitalised(part)
-                    || is_licence && self.official.contains(&word);
+                    || is_licence && self.official.iter().any(|it| it.words().contains(&word));
                 previous = word;
             }
             is_known
@@ -112,10 +116,6 @@ impl Vocabulary<'_> {
                 || may_name && token.is_ascii() && !std::mem::replace(&mut has_named, true)
         })
     }
-}
-
-fn parts(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|it: char| !it.is_alphanumeric()).filter(|part| !part.is_empty())
 }
 
 fn is_capitalised(word: &str) -> bool {

@@ -2,13 +2,14 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use spdx::detection::TextData;
+use foldhash::HashSet;
 use spdx::text::LICENSE_TEXTS;
 
 use super::pairs::Pairs;
-use super::words::words_of;
+use super::words::{Word, runs_of, words_of};
 
 const PASSAGE_BYTES: usize = 150;
+pub(super) const LONGEST_RUN: usize = 7;
 
 pub(super) static OFFICIAL: LazyLock<Vec<Official>> = LazyLock::new(|| {
     let official = |&(id, text)| Official { id, text, ..Official::default() };
@@ -19,19 +20,24 @@ pub(super) static OFFICIAL: LazyLock<Vec<Official>> = LazyLock::new(|| {
 pub(super) struct Official {
     pub(super) id: &'static str,
     pub(super) text: &'static str,
-    words: OnceLock<Vec<String>>,
-    passages: OnceLock<[Vec<String>; 2]>,
+    words: OnceLock<Vec<Word>>,
+    passages: OnceLock<[Vec<Word>; 2]>,
     pairs: OnceLock<Pairs>,
-    data: OnceLock<TextData>,
+    runs: [OnceLock<HashSet<u64>>; LONGEST_RUN],
 }
 
 impl Official {
-    fn words(&self) -> &[String] {
+    pub(super) fn of(id: &str) -> Option<&'static Self> {
+        let name = spdx::license_id(id)?.name;
+        OFFICIAL.iter().find(|it| it.id == name)
+    }
+
+    pub(super) fn words(&self) -> &[Word] {
         self.words.get_or_init(|| words_of(self.text))
     }
 
     /// The words that start its second and its last third.
-    pub(super) fn passages(&self) -> &[Vec<String>] {
+    pub(super) fn passages(&self) -> &[Vec<Word>] {
         let passage = |third: usize| {
             let rest = &self.text[self.text.floor_char_boundary(self.text.len() * third / 3)..];
             words_of(&rest[..rest.floor_char_boundary(PASSAGE_BYTES)])
@@ -43,13 +49,8 @@ impl Official {
         self.pairs.get_or_init(|| Pairs::of(self.words()))
     }
 
-    pub(super) fn data(&self) -> &TextData {
-        self.data.get_or_init(|| TextData::new(self.text))
+    /// The hash of each of its runs of `length` words.
+    pub(super) fn runs(&self, length: usize) -> &HashSet<u64> {
+        self.runs[length - 1].get_or_init(|| runs_of(self.words(), length).collect())
     }
-}
-
-/// The words of SPDX's text of a licence.
-pub(super) fn official_words(id: &str) -> &'static [String] {
-    let name = spdx::license_id(id).map(|it| it.name);
-    OFFICIAL.iter().find(|it| Some(it.id) == name).map_or(&[], Official::words)
 }

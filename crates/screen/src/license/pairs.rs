@@ -1,13 +1,14 @@
 //! Compares texts by their pairs of neighbouring words.
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::words::{Word, runs_of};
 
 /// How often a text has each pair, by the pair's hash.
 pub(super) struct Pairs(HashMap<u64, u32>);
 
 impl Pairs {
-    pub(super) fn of(words: &[String]) -> Self {
+    pub(super) fn of(words: &[Word]) -> Self {
         let mut counts = HashMap::with_capacity_and_hasher(words.len(), Default::default());
         hashes(words).for_each(|pair| *counts.entry(pair).or_default() += 1);
         Self(counts)
@@ -22,13 +23,12 @@ impl Pairs {
     }
 
     /// Whether this text has at least half of the pairs in `words`.
-    pub(super) fn has_most_of(&self, words: &[String]) -> bool {
+    pub(super) fn has_most_of(&self, words: &[Word]) -> bool {
         2 * hashes(words).filter(|pair| self.0.contains_key(pair)).count() >= hashes(words).count()
     }
 }
 
 /// Numbers are left out, since clauses are as often bulleted.
-fn hashes(words: &[String]) -> impl Iterator<Item = u64> {
-    let kept = || words.iter().filter(|word| word.parse::<u16>().is_err()).map(String::as_bytes);
-    kept().zip(kept().skip(1)).map(|(first, second)| xxh3_64_with_seed(second, xxh3_64(first)))
+fn hashes(words: &[Word]) -> impl Iterator<Item = u64> {
+    runs_of(words.iter().filter(|word| word.parse::<u16>().is_err()), 2)
 }

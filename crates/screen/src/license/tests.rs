@@ -52,6 +52,14 @@ fn rare_licences_are_not_taken_for_their_common_relatives() {
 }
 
 #[test]
+fn a_rare_licence_is_told_by_its_version_and_under_a_heading() {
+    for id in ["OLDAP-2.2.2", "OLDAP-2.3", "CC-BY-SA-2.0", "CC-BY-SA-2.5", "SWL", "TCL", "FSFAP"] {
+        let file = format!("Shop License\n\nCopyright (c) 2020 The Shop Authors\n\n{}", text(id));
+        assert_eq!(detected(file).as_deref(), Some(id));
+    }
+}
+
+#[test]
 fn bundled_notices_do_not_hide_the_first_licence() {
     for (own, bundled) in
         [("BSD-3-Clause", "Apache-2.0"), ("MIT", "GPL-3.0"), ("Apache-2.0", "MIT")]

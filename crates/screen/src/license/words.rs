@@ -3,6 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use xxhash_rust::xxh3::xxh3_64;
+
+/// A licence has thousands of words, and this keeps each without an allocation of its own.
+pub(super) type Word = compact_str::CompactString;
+
 /// Each family of licences with the phrases that name it. The first that fits an id is its family.
 const FAMILIES: [(&str, &str); 10] = [
     ("agpl", "agpl|agplv3|agpl3|affero"),
@@ -26,12 +31,11 @@ const RESTRICTIONS: &str = "commercial|commercially|noncommercial|nc|non profit|
     additional conditions|additional terms|additional restriction|additional restrictions";
 
 /// Splits a text into lower-case words, without the lines that only name a copyright holder.
-pub(super) fn words_of(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for line in text.split(['\n', '\r']) {
+pub(super) fn words_of(text: &str) -> Vec<Word> {
+    let mut words = Vec::with_capacity(text.len() / 6);
+    for line in text.to_lowercase().split(['\n', '\r']) {
         let start = words.len();
-        let parts = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        words.extend(parts.map(str::to_lowercase));
+        words.extend(parts(line).map(Word::new));
         let names_holder = matches!(&words[start..], [first, second, rest @ ..]
             if first == "copyright" && rest.len() < 15
                 && (second == "c" || second.parse::<u16>().is_ok()));
@@ -42,7 +46,22 @@ pub(super) fn words_of(text: &str) -> Vec<String> {
     words
 }
 
-pub(super) fn find(words: &[String], phrase: &str) -> Option<Range<usize>> {
+/// The words of a text as they are written.
+pub(super) fn parts(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric()).filter(|part| !part.is_empty())
+}
+
+/// A hash for each run of `length` neighbouring words.
+pub(super) fn runs_of<'a>(
+    words: impl IntoIterator<Item = &'a Word>,
+    length: usize,
+) -> impl Iterator<Item = u64> {
+    let hashes = Vec::from_iter(words.into_iter().map(|it| xxh3_64(it.as_bytes())));
+    let join = |all: u64, next: &u64| all.rotate_left(7).wrapping_add(*next);
+    (length..=hashes.len()).map(move |end| hashes[end - length..end].iter().fold(0, join))
+}
+
+pub(super) fn find(words: &[Word], phrase: &str) -> Option<Range<usize>> {
     // The first letter spares almost every comparison.
     let may_start = |at: &usize| words[*at].as_bytes().first() == phrase.as_bytes().first();
     (0..words.len()).filter(may_start).find_map(|start| {
@@ -58,20 +77,20 @@ pub(super) fn find(words: &[String], phrase: &str) -> Option<Range<usize>> {
 }
 
 /// Finds the earliest of some phrases, which have `|` between them.
-pub(super) fn find_any(words: &[String], phrases: &str) -> Option<Range<usize>> {
+pub(super) fn find_any(words: &[Word], phrases: &str) -> Option<Range<usize>> {
     phrases.split('|').filter_map(|phrase| find(words, phrase)).min_by_key(|range| range.start)
 }
 
 /// The first phrase in `words` that restricts.
-pub(super) fn restriction_in(words: &[String]) -> Option<Range<usize>> {
+pub(super) fn restriction_in(words: &[Word]) -> Option<Range<usize>> {
     find_any(words, RESTRICTIONS)
 }
 
-pub(super) fn has_any(words: &[String], phrases: &str) -> bool {
+pub(super) fn has_any(words: &[Word], phrases: &str) -> bool {
     find_any(words, phrases).is_some()
 }
 
-pub(super) fn families_in(words: &[String]) -> BTreeSet<&'static str> {
+pub(super) fn families_in(words: &[Word]) -> BTreeSet<&'static str> {
     FAMILIES.iter().filter(|(_, names)| has_any(words, names)).map(|it| it.0).collect()
 }
 
