@@ -225,6 +225,28 @@ LAYOUTS = {
         "requirements-test.txt": "pytest==3.2.3\nsix",
         "app.py": "import six\nSIZE = 1234\n",
     },
+    "files that are named by the clone's folder": {
+        "app.py": "SIZE = int(open('../a/size.txt').read())\n",
+        "size.txt": "1234",
+    },
+    "a folder that an installed package hides": {
+        "requirements.txt": "idna",
+        "idna/sizes/__init__.py": "SIZE = 1234\n",
+        "app.py": "from idna.sizes import SIZE\n",
+    },
+    "a coroutine without a plugin": {
+        "api/tests/test_app.py": "async def test_size(tmp_path):\n    size = 617 * 2\n"
+        "    assert size == 1234\n",
+    },
+    "a list that PowerShell saved": {
+        "requirements.txt": "six\r\nidna\r\n".encode("utf-16"),
+        "app.py": "import idna, six\nSIZE = 1234\n",
+    },
+    "mock that is not declared": {"app.py": "import mock\nSIZE = mock.Mock(size=1234).size\n"},
+    "strict settings for a plugin that is left out": {
+        "pytest.ini": "[pytest]\nstrict = true\ntimeout = 300\n",
+        "app.py": "SIZE = 1234\n",
+    },
     "an Ansible collection": {
         "galaxy.yml": "namespace: farm\nname: 'barn'\n",
         "plugins/sizes.py": "SIZE = 1234\n",
@@ -243,15 +265,19 @@ def test_an_unusual_layout_runs_with_the_commits_own_code(layout, tmp_path):
     files, repository = {"api/tests/test_app.py": test, **LAYOUTS[layout]}, tmp_path / "a"
     for name in files:
         (repository / name).parent.mkdir(parents=True, exist_ok=True)
-    binary.commit(repository, {name: it.encode() for name, it in files.items()}, day="2024-06-01")
+    files = {name: it if isinstance(it, bytes) else it.encode() for name, it in files.items()}
+    # Those settings came with pytest 9.
+    binary.commit(repository, files, day="2026-01-01" if "pytest.ini" in files else "2024-06-01")
     (tmp_path / "dataset.toml").write_text(f'repos = ["a={repository}"]\n[pins]\na = "cr_test"')
     dataset = binary.build(tmp_path, "--recipe", tmp_path / "dataset.toml", "--only", "qna")
     rows = {"size": pq.read_table(dataset / "qna/cr_test.parquet").to_pylist()[0]}
     built = dataset, ["--repo", f"a={repository}"], rows
     done, found = score(built, tmp_path, [{"size": "1000 + 234\n"}])
     assert found == {(0, "size"): 1}
-    (environment,) = json.loads(done.stdout)["environments"]
-    tried = environment["packages"] + environment["left_out"]
+    environments = json.loads(done.stdout)["environments"]
+    left_out = [name for it in environments for name in it["left_out"]]
+    assert ("six==99" in left_out) == (b"six==99" in files.get("requirements.txt", b""))
+    tried = left_out + [name for it in environments for name in it["packages"]]
     assert not {"core", "time"} & {it.split("==")[0] for it in tried}
 
 

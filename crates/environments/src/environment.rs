@@ -41,7 +41,7 @@ const LAST_TRY: u8 = 2;
 
 impl Plan {
     /// Raise this when the same plan is to give another environment.
-    pub const VERSION: u32 = 4;
+    pub const VERSION: u32 = 5;
     /// Older packages were not made for the oldest Python that can be used.
     pub const EARLIEST_DAY: &str = "2020-01-01";
 
@@ -87,7 +87,7 @@ impl Plan {
 pub struct Environment {
     /// What was installed, each as `name==version`.
     pub packages: Vec<String>,
-    /// What was declared and could not be installed.
+    /// What could not be installed as it was declared. Another version may be among the packages.
     pub left_out: Vec<String>,
     /// The project's folders from which its modules are imported.
     pub(crate) roots: Vec<String>,

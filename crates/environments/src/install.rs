@@ -26,7 +26,7 @@ const VERSION_VARIABLES: [&str; 5] = [
 ];
 /// These take many minutes to compile, so a version without a wheel is passed over.
 const WHEELS_ONLY: &str = "--only-binary=numpy,scipy,pandas,matplotlib,scikit-learn,scikit-image,h5py,grpcio,lxml,\
-                           pillow,cryptography,pyarrow,llvmlite,numba,statsmodels,astropy,opencv-python,pyzmq,pydantic-core";
+                           grpcio-tools,pillow,cryptography,pyarrow,llvmlite,numba,statsmodels,astropy,opencv-python,pyzmq,pydantic-core";
 /// A `setup.py` may import these, in whichever of its lists a project declares them.
 const BUILD_TOOLS: [&str; 6] = ["cffi", "cython", "numpy", "pybind11", "setuptools-scm", "torch"];
 /// An older one cannot load the judge.
@@ -130,7 +130,10 @@ impl Installer<'_> {
             }
         }
         let project = self.ask("describe")?;
-        let (mut wanted, mut others) = (Vec::new(), Vec::from_iter(&declarations.others));
+        // Of two requirements that conflict, the earlier is kept.
+        let pytest = PYTEST.to_owned();
+        let mut wanted = Vec::from_iter([&pytest].into_iter().chain(&settings.packages));
+        let mut others = Vec::from_iter(&declarations.others);
         for (extra, requirement) in &project.requirements {
             match Purpose::of(extra) {
                 _ if extra.is_empty() || settings.extras.contains(extra) => {
@@ -147,13 +150,12 @@ impl Installer<'_> {
             false => wanted.extend(&declarations.for_running),
         }
         wanted.extend(&declarations.for_tests);
-        wanted.splice(..0, &settings.packages);
         others.extend(mentioned);
         wanted.extend(providers(missing, &others, self.plan.takes_everything()));
-        wanted.retain(|it| {
-            name_of(it) != name_of(&project.name)
-                && !declarations.subproject_names.contains(&name_of(it))
-        });
+        let is_own = |name: String| {
+            name == name_of(&project.name) || declarations.subproject_names.contains(&name)
+        };
+        wanted.retain(|it| **it == pytest || !is_own(name_of(it)));
         // Old projects take `pkg_resources` for granted.
         let mut own = vec!["setuptools".to_owned()];
         let has_settings = [&declarations.variables, &settings.variables]
@@ -161,9 +163,6 @@ impl Installer<'_> {
             .any(|it| it.contains_key("DJANGO_SETTINGS_MODULE"));
         own.extend(has_settings.then(|| "pytest-django".to_owned()));
         wanted.extend(&own);
-        // Of two requirements that conflict, the earlier is kept.
-        let pytest = PYTEST.to_owned();
-        wanted.insert(0, &pytest);
         left_out.extend(self.install_most(wanted)?);
 
         let Project { roots, packages, .. } = self.ask("detach")?;
@@ -188,7 +187,7 @@ impl Installer<'_> {
         Ok(Environment { packages, left_out, roots, has_more })
     }
 
-    /// Installs as many as can be, and returns the rest. One that fails alone is tried without its version.
+    /// Installs as many as can be, and returns the rest. Each of those is also tried without its version.
     fn install_most(&self, mut wanted: Vec<&String>) -> Result<Vec<String>> {
         let mut seen = BTreeSet::new();
         wanted.retain(|it| seen.insert(*it));
@@ -213,9 +212,8 @@ impl Installer<'_> {
                     // The index may have someone else's package under the name of one that is given by its URL.
                     name => (name != *one && !one.contains('@')).then_some(name),
                 };
-                if instead.map_or(Ok(true), |it| failure_of(vec![it]).map(|it| it.is_some()))? {
-                    left_out.push(one.clone());
-                }
+                instead.map(|it| failure_of(vec![it])).transpose()?;
+                left_out.push(one.clone());
             } else if let Some((at, is_alone)) = culprit(&group, &failure) {
                 groups.extend([(vec![group.remove(at)], is_alone), (group, false)]);
             } else if !group.is_empty() {

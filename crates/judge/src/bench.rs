@@ -14,6 +14,8 @@ use crate::{NotRun, Site, Verdict};
 
 /// One commit, with all that running its tests takes.
 pub struct Bench<'a> {
+    /// Its repository's id. Tests may rely on the name of the folder that a clone gets.
+    pub repo_id: &'a str,
     /// What its environment was made from.
     pub plan: &'a Plan,
     /// Its environment, and the folder of that.
@@ -62,7 +64,7 @@ impl Finding {
 
 impl Bench<'_> {
     /// Raise this when the same assertion and answer are to get another verdict.
-    pub const VERSION: u32 = 5;
+    pub const VERSION: u32 = 6;
 
     /// Runs what `findings` cannot answer yet: nothing, one run for new answers, or two for new sites.
     /// A test that does not reach its assertion is also started in a few other ways.

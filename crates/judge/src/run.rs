@@ -134,7 +134,8 @@ impl Bench<'_> {
         let (environment, its_folder) = self.environment;
         fs::create_dir_all(self.scratch).at(self.scratch)?;
         let own = tempfile::tempdir_in(self.scratch).at(self.scratch)?;
-        let [tree, judge] = ["project", "judge"].map(|name| own.path().join(name));
+        let name = Path::new(self.repo_id).file_name().unwrap_or("project".as_ref());
+        let (tree, judge) = (own.path().join("code").join(name), own.path().join("judge"));
         (self.check_out)(&tree)?;
         fs::create_dir(&judge).at(&judge)?;
         let (settings, events) = (&self.plan.settings, own.path().join("events.jsonl"));

@@ -15,6 +15,8 @@ pub(crate) struct Way {
     follows_others: bool,
     /// Whether a module that is not installed is looked for in all the project's folders.
     searches_project: bool,
+    /// Whether a test that is a coroutine is run with asyncio, since no plugin takes it.
+    awaits: bool,
 }
 
 impl Way {
@@ -22,8 +24,12 @@ impl Way {
 
     /// One of the other ways, by its number, if that could mend what was found.
     pub(crate) fn instead(number: usize, test_file: &str, found: &Finding) -> Option<Self> {
-        let error = found.error.as_deref().filter(|it| !it.contains("Skipped: "));
-        let (reason, _) = found.not_run.zip(error)?;
+        let (reason, error) = found.not_run.zip(found.error.as_deref())?;
+        // Some versions of pytest skip such a test, and later ones fail it.
+        let awaits = error.contains("async def function");
+        if error.contains("Skipped: ") && !awaits {
+            return None;
+        }
         let mut folders = Vec::from_iter(Path::new(test_file).ancestors().skip(1));
         folders.pop();
         // Its own folder comes first, and then those at the top.
@@ -34,6 +40,6 @@ impl Way {
             _ => return None,
         };
         let folder = folder.to_string_lossy().into_owned();
-        Some(Self { folder, follows_others: number == 0, searches_project: true })
+        Some(Self { folder, follows_others: number == 0, searches_project: true, awaits })
     }
 }

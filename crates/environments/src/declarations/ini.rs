@@ -40,6 +40,8 @@ impl Declarations {
                     (_, "deps") => self.add_dependencies(files, section, value),
                     _ if section.starts_with("options.") || section.contains("extras") => {
                         self.build.insert(format!("{key}={value}"));
+                        let extras = value.lines().filter(|_| section == "options.extras_require");
+                        extras.for_each(|it| self.add(Purpose::Other, it));
                     }
                     _ => {}
                 }

@@ -13,8 +13,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use self::requirements::requirement_in;
 pub(crate) use self::requirements::{Purpose, is_like, is_named_for, is_tool, name_of};
+use self::requirements::{is_named_as_list, reads_as_list, requirement_in};
 
 /// The text of each file, by its path.
 type Files = BTreeMap<String, String>;
@@ -36,7 +36,8 @@ fn is_list(path: &str) -> bool {
 /// The folder, with its `/`, of which this file makes a project of its own.
 fn subproject_of(path: &str) -> Option<&str> {
     let folder = PROJECT_FILES.iter().find_map(|name| path.strip_suffix(name))?;
-    (folder.ends_with('/') && !folder.contains("test") && !folder.contains("req")).then_some(folder)
+    (folder.ends_with('/') && !folder.contains("test") && !is_named_as_list(folder))
+        .then_some(folder)
 }
 
 /// What a project declares about its tests.
@@ -74,8 +75,8 @@ pub struct Declarations {
 impl Declarations {
     /// Whether [`read`](Self::read) uses the file at this path.
     pub fn is_read(path: &str) -> bool {
-        let is_named = path.to_lowercase().contains("req")
-            || !path.contains('/') && Purpose::of(path) == Purpose::Tests;
+        let is_named =
+            is_named_as_list(path) || !path.contains('/') && Purpose::of(path) == Purpose::Tests;
         let is_list = is_list(path) && is_named;
         let is_near = path.matches('/').count() <= 2
             && !["doc/", "docs/", "documentation/", "example", "demo"]
@@ -140,14 +141,15 @@ impl Declarations {
 
     fn add_list(&mut self, files: &Files, path: &str, purpose: Purpose, depth: u8) {
         let folder = path.rsplit_once('/').map_or("", |it| it.0);
-        for line in files.get(path).filter(|_| depth < 3).into_iter().flat_map(|it| it.lines()) {
+        let text = files.get(path).filter(|it| depth < 3 && reads_as_list(it));
+        for line in text.into_iter().flat_map(|it| it.lines()) {
             self.add_line(files, folder, line, purpose, depth);
         }
     }
 
     /// Takes a line as pip does: a requirement, another list, or the project with some extras.
     fn add_line(&mut self, files: &Files, folder: &str, line: &str, purpose: Purpose, depth: u8) {
-        let line = line.trim().trim_start_matches('\u{feff}');
+        let line = line.trim();
         if let Some(other) = line.strip_prefix("--requirement").or(line.strip_prefix("-r")) {
             let mut parts = Vec::from_iter(folder.split('/').filter(|it| !it.is_empty()));
             for part in other.split_whitespace().next().unwrap_or_default().split('/') {

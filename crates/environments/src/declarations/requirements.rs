@@ -57,6 +57,23 @@ impl Purpose {
     }
 }
 
+/// Whether a path speaks of requirements, which `requests.txt` and `frequency.txt` do not.
+pub(super) fn is_named_as_list(path: &str) -> bool {
+    let path = path.to_lowercase();
+    let mut words = path.split(|it: char| !it.is_ascii_alphabetic());
+    words.any(|it| it == "req" || it.ends_with("reqs") || it.contains("require"))
+}
+
+/// Whether a text is for pip. In a script or in prose, a word on a line of its own is anyone's package.
+pub(super) fn reads_as_list(text: &str) -> bool {
+    let lines = text.lines().map(str::trim);
+    let is_plain =
+        |it: &&str| !it.is_empty() && !it.starts_with(['#', '-', '.']) && !it.contains("://");
+    let (known, others): (Vec<_>, Vec<_>) =
+        lines.filter(is_plain).partition(|it| requirement_in(it).is_some());
+    !text.starts_with("#!") && others.len() <= known.len().div_ceil(4)
+}
+
 /// The normalised name at the start of a requirement.
 pub(crate) fn name_of(requirement: &str) -> String {
     let end = requirement.find(|it: char| !it.is_ascii_alphanumeric() && !"-_.".contains(it));
@@ -77,9 +94,10 @@ pub(crate) fn is_named_for(module: &str, requirement: &str) -> bool {
         || OTHER_NAMES.contains(&(&module, &name))
 }
 
-/// Whether a requirement has the name of a module, or that is a word in its name.
+/// Whether a requirement has the name of a module, also without its hyphens or as one of its words.
 pub(crate) fn is_like(module: &str, requirement: &str) -> bool {
     is_named_for(module, requirement)
+        || is_named_for(module, &name_of(requirement).replace('-', ""))
         || name_of(requirement).split('-').any(|word| is_named_for(module, word))
 }
 

@@ -65,7 +65,7 @@ impl Declarations {
         }
     }
 
-    /// Building the package tells its requirements and extras, but not `tests_require`.
+    /// Building the package tells its requirements and extras, but not `tests_require`, and may fail.
     fn read_setup(&mut self, setup: &str) {
         self.is_package = true;
         let lines = setup
@@ -82,9 +82,16 @@ impl Declarations {
         let lists = pattern!(
             r#"(?i)(\w*(?:require|deps|dependencies)\w*)['"]?\s*[=:]\s*[\[(]((?:\s*(?:#.*|"[^"]*"|'[^']*'|,))*)\s*[\])]"#
         );
-        for list in lists.captures_iter(setup) {
-            let purpose = Purpose::of(&list[1]);
-            for found in pattern!(r#"#.*|"([^"]*)"|'([^']*)'"#).captures_iter(&list[2]) {
+        let named = lists.captures_iter(setup).map(|it| it.extract().1);
+        let named = named.map(|[name, list]| (Purpose::of(name), list));
+        let table =
+            pattern!(r"extras_require\s*=\s*\{[^}]*").find(setup).map_or("", |it| it.as_str());
+        let extras =
+            pattern!(r#":\s*\[((?:\s*(?:#.*|"[^"]*"|'[^']*'|,))*)\s*\]"#).captures_iter(table);
+        for (purpose, list) in
+            named.chain(extras.map(|it| (Purpose::Other, it.extract::<1>().1[0])))
+        {
+            for found in pattern!(r#"#.*|"([^"]*)"|'([^']*)'"#).captures_iter(list) {
                 self.add(purpose, found.get(1).or(found.get(2)).map_or("", |it| it.as_str()));
             }
         }

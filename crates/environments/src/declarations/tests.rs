@@ -20,10 +20,7 @@ fn test_dependencies_are_found_wherever_projects_declare_them() {
             ("req/a.txt", "mock>=1 # why"),
         ],
         &[
-            (
-                "requirements/dev.txt",
-                "\u{feff}-r ../requirements-b.txt\r\n--index-url https://x\r\n",
-            ),
+            ("requirements/dev.txt", "-r ../requirements-b.txt\r\n--index-url https://x\r\n"),
             ("requirements-b.txt", "mock>=1 \\\n --hash=x"),
         ],
         &[(
@@ -97,6 +94,34 @@ fn prose_in_a_workflow_names_no_package() {
     let steps = "# See that pip install works\n- name: Run pip install twice\n  \
                  run: echo 'Now pip install them' && pip install a";
     assert_eq!(Vec::from_iter(read(&[(".github/workflows/ci.yml", steps)]).others), ["a"]);
+}
+
+#[test]
+fn a_script_a_table_of_words_or_prose_is_no_list() {
+    for path in ["frequency.txt", "data/requests.txt"] {
+        assert!(!Declarations::is_read(path), "{path}");
+    }
+    for file in [
+        ("bin/update_requirements", "#!/bin/sh\nwhile true; do\nbreak\ndone"),
+        (
+            "requirements.txt",
+            "Notes\n\nYou need a compiler,\nand a lot of\npatience\nto get it all.",
+        ),
+    ] {
+        assert_eq!(read(&[file]), Declarations::default(), "{file:?}");
+    }
+    let list = "a\ngit+https://example.org/b\nvendor/c.whl\n-e .";
+    assert_eq!(Vec::from_iter(read(&[("test-reqs.txt", list)]).for_tests), ["a"]);
+}
+
+#[test]
+fn extras_are_known_without_building_the_package() {
+    for file in [
+        ("api/setup.cfg", "[options.extras_require]\nweb =\n    a[b]>=1\n    c\n"),
+        ("api/setup.py", "setup(extras_require={'web': ['a[b]>=1',  # 'd'\n], \"x\": ['c']})"),
+    ] {
+        assert_eq!(Vec::from_iter(read(&[file]).others), ["a[b]>=1", "c"], "{file:?}");
+    }
 }
 
 #[test]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 import shutil
 import sys
 from importlib import metadata
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from typing import Any
 
 
 class ProjectSearch:
@@ -19,10 +21,34 @@ class ProjectSearch:
             for path in tree.rglob("*.py")
         }
         plain = [it for it in homes if not (it / "__init__.py").exists()]
-        self.folders = [str(it) for it in sorted(plain, key=lambda it: (len(it.parts), it))]
+        self.folders = sorted(plain, key=lambda it: (len(it.parts), it))
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        return None if path else PathFinder.find_spec(name, self.folders)
+        # An installed package hides a folder of the same name that has no `__init__.py`.
+        package = name.split(".")[:-1]
+        homes = [it for it in self.folders if not path or it.match("/".join(package))]
+        return PathFinder.find_spec(name, list(map(str, homes)))
+
+
+def lend_mock() -> None:
+    """Stand in for the package `mock`, which is a copy of a module that Python has."""
+    if not PathFinder.find_spec("mock"):
+        from unittest import mock
+
+        sys.modules["mock"] = sys.modules["mock.mock"] = mock
+
+
+class Awaiting:
+    """A plugin that runs the tests that are coroutines."""
+
+    def pytest_pyfunc_call(self, pyfuncitem: Any) -> bool | None:
+        if not inspect.iscoroutinefunction(pyfuncitem.obj):
+            return None
+        import asyncio
+
+        names = pyfuncitem._fixtureinfo.argnames
+        asyncio.run(pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in names}))
+        return True
 
 
 def add_collection(tree: Path) -> None:
@@ -31,7 +57,7 @@ def add_collection(tree: Path) -> None:
     text = galaxy.read_text(errors="replace") if galaxy.is_file() else ""
     names = dict(re.findall(r"^(namespace|name):\W*(\w+)", text, re.MULTILINE))
     if "name" in names and "namespace" in names:
-        home = tree.with_name("collections")
+        home = tree.parent.with_name("collections")
         link = home / "ansible_collections" / names["namespace"] / names["name"]
         link.parent.mkdir(parents=True)
         link.symlink_to(tree)

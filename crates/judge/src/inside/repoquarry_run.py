@@ -17,7 +17,14 @@ from typing import Any
 import pytest
 from _pytest.reports import CollectReport
 from repoquarry_hooks import Hooks
-from repoquarry_layout import ProjectSearch, add_collection, add_generated, settle_configuration
+from repoquarry_layout import (
+    Awaiting,
+    ProjectSearch,
+    add_collection,
+    add_generated,
+    lend_mock,
+    settle_configuration,
+)
 from repoquarry_sites import HOOKS, Row, instrument
 
 # These bound the search for the tests that use a helper or a base class.
@@ -27,12 +34,14 @@ MAX_CASES = 5000
 # A test that needs others to run first gets this many of them, each for this long.
 MAX_EARLIER_TESTS, EARLIER_SECONDS = 50, 5
 MAX_ERROR_CHARACTERS = 2000
-# This status of pytest has no name in its old versions.
-INTERRUPTED = 2
+# These statuses of pytest have no names in its old versions.
+INTERRUPTED, USAGE_ERROR = 2, 4
 ARGUMENTS = [
     *("--assert=plain", "--tb=native", "--continue-on-collection-errors", "-q"),
     *("-p", "no:faulthandler", "-p", "no:randomly", "-p", "no:timeout"),
     *("-o", "addopts=", "-o", "required_plugins=", "-W", "ignore::pytest.PytestWarning"),
+    # The settings and marks of plugins that are left out must not end the run.
+    *("-o", "strict_config=false", "-o", "strict_markers=false"),
 ]
 # A test may replace these.
 dumps, write, open_file, close = json.dumps, posix.write, posix.open, posix.close
@@ -55,6 +64,8 @@ class Run:
         close(file)
 
     def blame(self, rows: list[Row], reason: str, error: object) -> None:
+        # pytest gives a skip as its file, its line and its reason.
+        error = error[-1] if isinstance(error, tuple) else error
         text = str(error).replace(f"{self.tree}/", "")[-MAX_ERROR_CHARACTERS:]
         for row in rows:
             self.tell(problem=[row.number, reason, text])
@@ -180,12 +191,14 @@ def main(request_file: str, events: str, generated: str) -> None:
     add_collection(run.tree)
     if request["way"]["searches_project"]:
         sys.meta_path.append(ProjectSearch(run.tree))
+        lend_mock()
     run.restart_clock()
     sys.argv[:] = ["pytest"]
     arguments = [*ARGUMENTS, *settle_configuration(), *request["arguments"]]
     os.chdir(run.tree / request["way"]["folder"])
-    status = pytest.main([*arguments, *map(os.path.relpath, paths)], [run]) if files else 0
-    if not files or run.has_collected and status != INTERRUPTED:
+    plugins = [run, Awaiting()] if request["way"]["awaits"] else [run]
+    status = pytest.main([*arguments, *map(os.path.relpath, paths)], plugins) if files else 0
+    if not files or run.has_collected and status not in (INTERRUPTED, USAGE_ERROR):
         run.tell(finished=None)
     sys.stdout.flush()
     sys.stderr.flush()

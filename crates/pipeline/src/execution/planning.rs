@@ -135,7 +135,9 @@ impl History {
             let mut texts = BTreeMap::new();
             for file in others {
                 let bytes = self.repository.read(file, MAX_FILE_BYTES)?.unwrap_or_default();
-                texts.insert(file.path().to_owned(), String::from_utf8_lossy(&bytes).into_owned());
+                // This heeds a byte order mark, as pip does. PowerShell saves `pip freeze` as UTF-16.
+                let text = encoding_rs::UTF_8.decode(&bytes).0;
+                texts.insert(file.path().to_owned(), text.into_owned());
             }
             let mut declarations = Declarations::read(&texts);
             // An extension is compiled with the environment, so it must be of the same sources.

@@ -155,6 +155,7 @@ impl Task {
                 let folder = cache.environments().join(self.environment_key()).join(OWN_FOLDER);
                 let check_out = &|tree: &Path| self.check_out(&self.commit, tree);
                 let bench = Bench {
+                    repo_id: &self.repo_id,
                     plan,
                     environment: (&environment, &folder),
                     check_out,
