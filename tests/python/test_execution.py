@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 
@@ -242,7 +243,14 @@ LAYOUTS = {
         "requirements.txt": "six\r\nidna\r\n".encode("utf-16"),
         "app.py": "import idna, six\nSIZE = 1234\n",
     },
-    "mock that is not declared": {"app.py": "import mock\nSIZE = mock.Mock(size=1234).size\n"},
+    "mock that is not declared": {
+        "app.py": "import mock.mock\nfrom mock import Mock, mock\nSIZE = Mock(size=1234).size\n"
+    },
+    "a mock of its own": {"tools/mock.py": "SIZE = 1234\n", "app.py": "from mock import SIZE\n"},
+    "an extra that names a project that cannot be built": {
+        "setup.py": "setup(name='core', extras_require={'all': ['core[a]'], 'a': ['attrs']})",
+        "app.py": "import attr\nSIZE = 1234\n",
+    },
     "strict settings for a plugin that is left out": {
         "pytest.ini": "[pytest]\nstrict = true\ntimeout = 300\n",
         "app.py": "SIZE = 1234\n",
@@ -278,7 +286,7 @@ def test_an_unusual_layout_runs_with_the_commits_own_code(layout, tmp_path):
     left_out = [name for it in environments for name in it["left_out"]]
     assert ("six==99" in left_out) == (b"six==99" in files.get("requirements.txt", b""))
     tried = left_out + [name for it in environments for name in it["packages"]]
-    assert not {"core", "time"} & {it.split("==")[0] for it in tried}
+    assert not {"core", "time"} & {re.split(r"\W", it)[0] for it in tried}
 
 
 @pytest.mark.skipif("SLURM_CONF" not in os.environ, reason="needs Slurm: see .ci/slurm")

@@ -152,10 +152,9 @@ impl Installer<'_> {
         wanted.extend(&declarations.for_tests);
         others.extend(mentioned);
         wanted.extend(providers(missing, &others, self.plan.takes_everything()));
-        let is_own = |name: String| {
-            name == name_of(&project.name) || declarations.subproject_names.contains(&name)
-        };
-        wanted.retain(|it| **it == pytest || !is_own(name_of(it)));
+        let names = [&project.name].into_iter().chain(&declarations.name).map(|it| name_of(it));
+        let names = BTreeSet::from_iter(names.chain(declarations.subproject_names.clone()));
+        wanted.retain(|it| **it == pytest || !names.contains(&name_of(it)));
         // Old projects take `pkg_resources` for granted.
         let mut own = vec!["setuptools".to_owned()];
         let has_settings = [&declarations.variables, &settings.variables]

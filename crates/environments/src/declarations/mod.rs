@@ -28,6 +28,8 @@ const TOP_FILES: [&str; 13] = [
 const PROJECT_FILES: [&str; 6] =
     ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "tox.ini", "Pipfile"];
 
+const MAX_INCLUDE_DEPTH: u8 = 32;
+
 /// Whether the file may hold a requirement on each line.
 fn is_list(path: &str) -> bool {
     [".txt", ".in", ".pip", "requirements"].iter().any(|it| path.ends_with(it))
@@ -70,6 +72,9 @@ pub struct Declarations {
     pub subproject_names: BTreeSet<String>,
     /// The lines that decide what building its package gives. They are only compared.
     pub build: BTreeSet<String>,
+    /// While it is read, the lists and groups that need not be read again. They may include each other.
+    #[serde(skip)]
+    visited: BTreeSet<(String, Purpose)>,
 }
 
 impl Declarations {
@@ -108,6 +113,7 @@ impl Declarations {
         for folder in BTreeSet::from_iter(files.keys().filter_map(|it| subproject_of(it))) {
             found.read_subproject(files, folder);
         }
+        found.visited.clear();
         found
     }
 
@@ -139,9 +145,14 @@ impl Declarations {
         .insert(requirement);
     }
 
+    fn is_first_visit(&mut self, list: &str, purpose: Purpose, depth: u8) -> bool {
+        depth < MAX_INCLUDE_DEPTH && self.visited.insert((list.to_owned(), purpose))
+    }
+
     fn add_list(&mut self, files: &Files, path: &str, purpose: Purpose, depth: u8) {
         let folder = path.rsplit_once('/').map_or("", |it| it.0);
-        let text = files.get(path).filter(|it| depth < 3 && reads_as_list(it));
+        let is_new = self.is_first_visit(path, purpose, depth);
+        let text = files.get(path).filter(|it| is_new && reads_as_list(it));
         for line in text.into_iter().flat_map(|it| it.lines()) {
             self.add_line(files, folder, line, purpose, depth);
         }

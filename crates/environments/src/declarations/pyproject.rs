@@ -50,7 +50,7 @@ impl Declarations {
             ["dependency-groups", "tool.pdm.dev-dependencies", "project.optional-dependencies"]
         {
             for (name, _) in entries(at(path)) {
-                self.add_group(at(path), name, Purpose::of(name), 0);
+                self.add_group((path, at(path)), name, Purpose::of(name), 0);
             }
         }
         for (name, environment) in entries(at("tool.hatch.envs")) {
@@ -67,8 +67,16 @@ impl Declarations {
         }
     }
 
-    fn add_group(&mut self, groups: Option<&Value>, name: &str, purpose: Purpose, depth: u8) {
-        let items = groups.and_then(|it| it.get(name)?.as_array()).filter(|_| depth < 4);
+    /// `groups` is a table, with its path in the file.
+    fn add_group(
+        &mut self,
+        groups: (&str, Option<&Value>),
+        name: &str,
+        purpose: Purpose,
+        depth: u8,
+    ) {
+        let is_new = self.is_first_visit(&format!("{}.{name}", groups.0), purpose, depth);
+        let items = groups.1.and_then(|it| it.get(name)?.as_array()).filter(|_| is_new);
         for item in items.into_iter().flatten() {
             match (item.as_str(), item.get("include-group").and_then(Value::as_str)) {
                 (Some(line), _) if Some(name_of(line)) == self.name.as_deref().map(name_of) => {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// What a list of requirements is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Purpose {
     Running,
     Tests,
@@ -61,14 +61,18 @@ impl Purpose {
 pub(super) fn is_named_as_list(path: &str) -> bool {
     let path = path.to_lowercase();
     let mut words = path.split(|it: char| !it.is_ascii_alphabetic());
-    words.any(|it| it == "req" || it.ends_with("reqs") || it.contains("require"))
+    let is_short = |word: &str| word.ends_with("req") && !word.ends_with("freq");
+    words.any(|it| it.contains("requir") || is_short(it.trim_end_matches('s')))
 }
 
 /// Whether a text is for pip. In a script or in prose, a word on a line of its own is anyone's package.
 pub(super) fn reads_as_list(text: &str) -> bool {
     let lines = text.lines().map(str::trim);
-    let is_plain =
-        |it: &&str| !it.is_empty() && !it.starts_with(['#', '-', '.']) && !it.contains("://");
+    let is_place = |word: &str| word.contains(['/', '@']) || word.ends_with(".whl");
+    let is_plain = |line: &&str| {
+        let first = line.split_whitespace().next();
+        first.is_some_and(|it| !it.starts_with(['#', '-', '.']) && !is_place(it))
+    };
     let (known, others): (Vec<_>, Vec<_>) =
         lines.filter(is_plain).partition(|it| requirement_in(it).is_some());
     !text.starts_with("#!") && others.len() <= known.len().div_ceil(4)

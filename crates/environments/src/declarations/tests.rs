@@ -98,7 +98,7 @@ fn prose_in_a_workflow_names_no_package() {
 
 #[test]
 fn a_script_a_table_of_words_or_prose_is_no_list() {
-    for path in ["frequency.txt", "data/requests.txt"] {
+    for path in ["frequency.txt", "word_freqs.txt", "data/requests.txt"] {
         assert!(!Declarations::is_read(path), "{path}");
     }
     for file in [
@@ -110,8 +110,19 @@ fn a_script_a_table_of_words_or_prose_is_no_list() {
     ] {
         assert_eq!(read(&[file]), Declarations::default(), "{file:?}");
     }
-    let list = "a\ngit+https://example.org/b\nvendor/c.whl\n-e .";
-    assert_eq!(Vec::from_iter(read(&[("test-reqs.txt", list)]).for_tests), ["a"]);
+    let list = "a\ngit+https://example.org/b\nvendor/c\nd-1-py3-none-any.whl\nlibs/e\n-e .";
+    for name in ["test-reqs.txt", "test_requirments.txt"] {
+        assert_eq!(Vec::from_iter(read(&[(name, list)]).for_tests), ["a"]);
+    }
+}
+
+#[test]
+fn lists_and_groups_that_include_themselves_are_read_once() {
+    let list = "-r requirements-test.txt\n".repeat(5000) + "a";
+    let group =
+        format!("[dependency-groups]\ndev = [{}'b']", "{include-group = 'dev'},".repeat(5000));
+    let found = read(&[("requirements-test.txt", &list), ("pyproject.toml", &group)]);
+    assert_eq!(Vec::from_iter(found.for_tests), ["a", "b"]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 from importlib import metadata
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
@@ -27,15 +28,17 @@ class ProjectSearch:
         # An installed package hides a folder of the same name that has no `__init__.py`.
         package = name.split(".")[:-1]
         homes = [it for it in self.folders if not path or it.match("/".join(package))]
-        return PathFinder.find_spec(name, list(map(str, homes)))
+        lent = ModuleSpec(name, LentMock()) if name == "mock" else None
+        return PathFinder.find_spec(name, list(map(str, homes))) or lent
 
 
-def lend_mock() -> None:
-    """Stand in for the package `mock`, which is a copy of a module that Python has."""
-    if not PathFinder.find_spec("mock"):
+class LentMock(Loader):
+    """Stands in for the package `mock`, which is a copy of a module that Python has."""
+
+    def exec_module(self, module: object) -> None:
         from unittest import mock
 
-        sys.modules["mock"] = sys.modules["mock.mock"] = mock
+        vars(mock)["mock"] = sys.modules["mock"] = sys.modules["mock.mock"] = mock
 
 
 class Awaiting:

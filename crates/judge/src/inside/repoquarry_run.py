@@ -22,7 +22,6 @@ from repoquarry_layout import (
     ProjectSearch,
     add_collection,
     add_generated,
-    lend_mock,
     settle_configuration,
 )
 from repoquarry_sites import HOOKS, Row, instrument
@@ -191,7 +190,6 @@ def main(request_file: str, events: str, generated: str) -> None:
     add_collection(run.tree)
     if request["way"]["searches_project"]:
         sys.meta_path.append(ProjectSearch(run.tree))
-        lend_mock()
     run.restart_clock()
     sys.argv[:] = ["pytest"]
     arguments = [*ARGUMENTS, *settle_configuration(), *request["arguments"]]
