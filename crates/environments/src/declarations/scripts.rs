@@ -82,18 +82,21 @@ impl Declarations {
         let lists = pattern!(
             r#"(?i)(\w*(?:require|deps|dependencies)\w*)['"]?\s*[=:]\s*[\[(]((?:\s*(?:#.*|"[^"]*"|'[^']*'|,))*)\s*[\])]"#
         );
-        let named = lists.captures_iter(setup).map(|it| it.extract().1);
-        let named = named.map(|[name, list]| (Purpose::of(name), list));
-        let table =
-            pattern!(r"extras_require\s*=\s*\{[^}]*").find(setup).map_or("", |it| it.as_str());
+        for list in lists.captures_iter(setup) {
+            self.add_strings(Purpose::of(&list[1]), &list[2]);
+        }
         let extras =
-            pattern!(r#":\s*\[((?:\s*(?:#.*|"[^"]*"|'[^']*'|,))*)\s*\]"#).captures_iter(table);
-        for (purpose, list) in
-            named.chain(extras.map(|it| (Purpose::Other, it.extract::<1>().1[0])))
-        {
-            for found in pattern!(r#"#.*|"([^"]*)"|'([^']*)'"#).captures_iter(list) {
-                self.add(purpose, found.get(1).or(found.get(2)).map_or("", |it| it.as_str()));
-            }
+            pattern!(r"extras_require\s*=\s*\{[^}]*").find(setup).map_or("", |it| it.as_str());
+        let lists = pattern!(r#":\s*\[((?:\s*(?:#.*|"[^"]*"|'[^']*'|,))*)\s*\]"#);
+        for list in lists.captures_iter(extras) {
+            self.add_strings(Purpose::Other, &list[1]);
+        }
+    }
+
+    /// Adds each string of a list in Python, but not those in its comments.
+    fn add_strings(&mut self, purpose: Purpose, list: &str) {
+        for found in pattern!(r#"#.*|"([^"]*)"|'([^']*)'"#).captures_iter(list) {
+            self.add(purpose, found.get(1).or(found.get(2)).map_or("", |it| it.as_str()));
         }
     }
 

@@ -108,7 +108,7 @@ impl Vocabulary {
                     || word.trim_start_matches('v').parse::<u32>().is_ok()
                     || is_own_family()
                     || (is_licence || credits) && is_capitalised(part)
-                    || is_licence && self.official.iter().any(|it| it.words().contains(&word));
+                    || is_licence && self.official.iter().any(|it| it.has_word(&word));
                 previous = word;
             }
             is_known

@@ -49,6 +49,10 @@ impl Official {
         self.pairs.get_or_init(|| Pairs::of(self.words()))
     }
 
+    pub(super) fn has_word(&self, word: &Word) -> bool {
+        runs_of([word], 1).any(|run| self.runs(1).contains(&run))
+    }
+
     /// The hash of each of its runs of `length` words.
     pub(super) fn runs(&self, length: usize) -> &HashSet<u64> {
         self.runs[length - 1].get_or_init(|| runs_of(self.words(), length).collect())

@@ -24,7 +24,8 @@ impl Pairs {
 
     /// Whether this text has at least half of the pairs in `words`.
     pub(super) fn has_most_of(&self, words: &[Word]) -> bool {
-        2 * hashes(words).filter(|pair| self.0.contains_key(pair)).count() >= hashes(words).count()
+        let pairs = Vec::from_iter(hashes(words));
+        2 * pairs.iter().filter(|pair| self.0.contains_key(pair)).count() >= pairs.len()
     }
 }
 

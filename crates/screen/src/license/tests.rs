@@ -60,6 +60,12 @@ fn a_rare_licence_is_told_by_its_version_and_under_a_heading() {
 }
 
 #[test]
+fn lower_case_splits_no_word() {
+    // In lower case its first letter is an `i` and a combining dot, which is no letter.
+    assert_eq!(words::words_of("İzmir Labs"), ["i\u{307}zmir", "labs"]);
+}
+
+#[test]
 fn bundled_notices_do_not_hide_the_first_licence() {
     for (own, bundled) in
         [("BSD-3-Clause", "Apache-2.0"), ("MIT", "GPL-3.0"), ("Apache-2.0", "MIT")]

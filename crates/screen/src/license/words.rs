@@ -33,9 +33,9 @@ const RESTRICTIONS: &str = "commercial|commercially|noncommercial|nc|non profit|
 /// Splits a text into lower-case words, without the lines that only name a copyright holder.
 pub(super) fn words_of(text: &str) -> Vec<Word> {
     let mut words = Vec::with_capacity(text.len() / 6);
-    for line in text.to_lowercase().split(['\n', '\r']) {
+    for line in text.split(['\n', '\r']) {
         let start = words.len();
-        words.extend(parts(line).map(Word::new));
+        words.extend(parts(line).map(Word::from_str_to_lowercase));
         let names_holder = matches!(&words[start..], [first, second, rest @ ..]
             if first == "copyright" && rest.len() < 15
                 && (second == "c" || second.parse::<u16>().is_ok()));
