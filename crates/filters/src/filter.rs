@@ -36,11 +36,16 @@ pub struct Verdict {
 impl Verdict {
     /// This number changes whenever a rule or the serialised form does. Include it in the key of
     /// any cache of verdicts.
-    pub const VERSION: u32 = 5;
+    pub const VERSION: u32 = 6;
 
     /// The verdict for a row that is dropped before step 1. No later row counts as its duplicate.
     pub fn rejected(reason: Reason) -> Self {
         Self { raw: None, outcome: Err(reason) }
+    }
+
+    /// Whether the row got as far as step 1. If not, its code played no part in the verdict.
+    pub fn has_read_code(&self) -> bool {
+        self.raw.is_some()
     }
 
     /// The cleaned pair, unless a step dropped it. It may yet prove to be a duplicate.

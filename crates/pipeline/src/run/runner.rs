@@ -1,6 +1,8 @@
 //! The one routine that runs a source's tasks, in this process and on Slurm's nodes alike.
 
-use repoquarry_extract::Rules;
+use std::sync::OnceLock;
+
+use repoquarry_extract::{Repository, Rules};
 use repoquarry_progress::Watcher;
 
 use crate::cache::Cache;
@@ -38,6 +40,7 @@ impl<'a> Runner<'a> {
     /// Runs the tasks that lack a result, in order, until one fails.
     pub(super) fn complete(&self, planned: &mut SourcePlan) -> Result<()> {
         planned.error = None;
+        let opened = OnceLock::new();
         while let Some(index) = planned.tasks.iter().position(|task| task.result.is_none()) {
             self.watcher.ensure_not_cancelled()?;
             let task = &planned.tasks[index];
@@ -48,7 +51,7 @@ impl<'a> Runner<'a> {
                 let note = format!("the cached result of {name} is damaged, and is made again");
                 self.watcher.note(&note);
             }
-            match isolate(|| self.run(planned, task))? {
+            match isolate(|| self.run(planned, task, &opened))? {
                 Ok(result) => {
                     self.cache.remember(&name, &task.inputs)?;
                     planned.tasks[index].result = Some(result);
@@ -63,7 +66,7 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn run(&self, planned: &SourcePlan, task: &Task) -> Result<TaskResult, Stop> {
+    fn run(&self, planned: &SourcePlan, task: &Task, opened: &OnceLock<Repository>) -> Result<TaskResult, Stop> {
         let Self { setup, cache, tools, watcher, .. } = *self;
         let rules = &self.rules.clone().with_closed_folders(planned.closed_folders(setup));
         let activity = &self.watcher.start(planned.name_of(task));
@@ -78,7 +81,7 @@ impl<'a> Runner<'a> {
         }
         let (source, inputs) = (&planned.source, &task.inputs);
         let bench =
-            Workbench { source, inputs, needed, setup, rules, tools, cache, watcher, activity };
+            Workbench { source, opened, inputs, needed, setup, rules, tools, cache, watcher, activity };
         let mut out = cache.writer(inputs)?;
         let summary = self.pool.install(|| task.kind.run(&bench, &mut out))?;
         Ok(out.finish(summary)?)

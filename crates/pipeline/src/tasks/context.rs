@@ -51,7 +51,7 @@ impl Kind for Context {
     fn run(&self, bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
         let ((repository, tip), history) = (bench.open_repository()?, bench.needed[0]);
         let (mut numbering, mut summary) = (Numbering::default(), Summary::default());
-        let ancestor = inputs_of_ancestor(bench, &repository, tip)?;
+        let ancestor = inputs_of_ancestor(bench, repository, tip)?;
         let earlier = ancestor.and_then(|inputs| bench.cache.get::<Summary>(&inputs));
         summary.tests_by_content.clone_from(&history.summary.tests_by_content);
         if let Some(earlier) =
@@ -64,7 +64,7 @@ impl Kind for Context {
             summary = earlier.summary;
         }
 
-        let mut finder = ContextFinder::new(&repository, bench.rules);
+        let mut finder = ContextFinder::new(repository, bench.rules);
         for commit in kept_commits(history)?.skip(summary.kept_commits as usize) {
             bench.ensure_not_cancelled()?;
             bench.activity.reach(summary.kept_commits, history.summary.kept_commits)?;
@@ -95,7 +95,7 @@ impl Kind for AnchorContext {
         if let Some(anchor) = anchor_of(bench.needed[0], bench.setup)? {
             let files = bench.needed[1].records::<TestFile>()?.collect::<Result<Vec<_>, _>>()?;
             let (repository, _) = bench.open_repository()?;
-            let mut finder = ContextFinder::new(&repository, bench.rules);
+            let mut finder = ContextFinder::new(repository, bench.rules);
             let contexts = finder.find(&anchor.sha, &files, &mut summary.skipped)?;
             out.push(&Numbering::default().record(&contexts.concat()))?;
         }

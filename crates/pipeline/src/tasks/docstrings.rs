@@ -5,7 +5,7 @@ use repoquarry_extract::File;
 use repoquarry_filters::Verdict;
 use repoquarry_language::Documented;
 use repoquarry_recipe::Part;
-use repoquarry_screen::conceal_credentials;
+use repoquarry_screen::{conceal_credentials, find_credentials};
 use serde::{Deserialize, Serialize};
 
 use super::kind::{Kind, Need, Summary, Workbench};
@@ -78,17 +78,14 @@ fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, S
     let (settings, filter) = (&bench.setup.settings, bench.tools.filter(bench.setup)?);
     let (repository, commit) = bench.open_repository()?;
     let python = bench.rules.clone().with_languages(&[Default::default()]);
-    let files = source_files(&repository, commit, &python)?;
+    let files = source_files(repository, commit, &python)?;
     let other_tests = settings.docstrings.drop_tests.then(|| bench.tests_by_content());
     let rules = python.with_tests(other_tests.transpose()?.unwrap_or_default());
     let judge_file = |file: &File| {
         bench.ensure_not_cancelled()?;
-        let Some(mut bytes) = repository.read(file, settings.extract.limits.file_bytes)? else {
+        let Some(bytes) = repository.read(file, settings.extract.limits.file_bytes)? else {
             return Ok(Err("over the size limit".to_owned()));
         };
-        if settings.drop_credentials {
-            conceal_credentials(&mut bytes);
-        }
         let is_test = rules.is_test(file.path());
         let judge = |function: Documented<'_>| Candidate {
             verdict: filter.judge(function.code, &function.docstring, is_test),
@@ -102,12 +99,25 @@ fn judge_functions(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, S
             lineno: function.line.try_into().ok(),
         };
         let language = rules.language_of(file.path()).unwrap_or_default();
-        Ok(match language.decode(&bytes) {
-            Ok(text) => {
-                Ok(language.documented_functions(&text).into_par_iter().map(judge).collect())
-            }
-            Err(error) => Err(format!("it {error}")),
-        })
+        let text = match language.decode(&bytes) {
+            Ok(text) => text,
+            Err(error) => return Ok(Err(format!("it {error}"))),
+        };
+        let judge_all = |text: &str| -> Vec<_> {
+            language.documented_functions(text).into_par_iter().map(judge).collect()
+        };
+        let candidates = judge_all(&text);
+        // Most files have no function whose text is used, and need no search.
+        let is_used = |it: &Candidate| it.original.is_some() || it.verdict.has_read_code();
+        if settings.drop_credentials
+            && candidates.iter().any(is_used)
+            && find_credentials(&text).next().is_some()
+        {
+            let mut concealed = text.into_owned().into_bytes();
+            conceal_credentials(&mut concealed);
+            return Ok(Ok(judge_all(&String::from_utf8_lossy(&concealed))));
+        }
+        Ok(Ok(candidates))
     };
 
     let mut summary = Summary::default();

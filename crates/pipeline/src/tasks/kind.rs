@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
+use std::sync::OnceLock;
 
 use repoquarry_extract::{Repository, Rules, Skipped};
 use repoquarry_progress::{Activity, Watcher};
@@ -73,6 +74,8 @@ pub(crate) struct Summary {
 /// Everything that a running task can use.
 pub(crate) struct Workbench<'a> {
     pub source: &'a Source,
+    /// The tasks of one source share its repository, and so what has been read from that.
+    pub opened: &'a OnceLock<Repository>,
     pub inputs: &'a Inputs,
     /// The results of the tasks that it needs, in the order in which it lists them.
     pub needed: Vec<&'a TaskResult>,
@@ -86,9 +89,13 @@ pub(crate) struct Workbench<'a> {
 
 impl Workbench<'_> {
     /// Opens the source's repository, and returns it with the commit to work on.
-    pub(crate) fn open_repository(&self) -> Result<(Repository, &str), Stop> {
+    pub(crate) fn open_repository(&self) -> Result<(&Repository, &str), Stop> {
         let pinned = self.source.repository().expect("only repositories have this kind of task");
-        Ok((Repository::open(&pinned.path)?, pinned.commit.as_deref().unwrap_or_default()))
+        let repository = match self.opened.get() {
+            Some(repository) => repository,
+            None => Repository::open(&pinned.path).map(|it| self.opened.get_or_init(|| it))?,
+        };
+        Ok((repository, pinned.commit.as_deref().unwrap_or_default()))
     }
 
     /// The files that are tests at the source's commit only by their content, if that setting is on.

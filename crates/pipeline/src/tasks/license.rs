@@ -38,11 +38,11 @@ impl Kind for License {
 
     fn run(&self, bench: &Workbench<'_>, _: &mut Writer) -> Result<Summary, Stop> {
         let (repository, commit) = bench.open_repository()?;
-        let mut files = evidence(&repository, commit, bench.rules)?;
+        let mut files = evidence(repository, commit, bench.rules)?;
         if bench.setup.settings.allow_licenses.is_some() {
-            files.extend(of_removed_folders(&repository, commit, bench.rules)?);
+            files.extend(of_removed_folders(repository, commit, bench.rules)?);
         }
-        detect(&repository, commit, &files)
+        detect(repository, commit, &files)
     }
 
     /// A partial clone may lack the licence file, and a later clone of the same commit may have it.

@@ -30,7 +30,7 @@ impl Kind for Mine {
 
     fn run(&self, bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, Stop> {
         let (repository, tip) = bench.open_repository()?;
-        let earlier = inputs_of_ancestor(bench, &repository, tip)?.and_then(|inputs| {
+        let earlier = inputs_of_ancestor(bench, repository, tip)?.and_then(|inputs| {
             let checkpoint = bench.cache.get::<Checkpoint>(&inputs.of_checkpoint())?.summary;
             Some((bench.cache.get::<Summary>(&inputs)?, checkpoint))
         });
@@ -50,13 +50,13 @@ impl Kind for Mine {
         let checkpoint = repository.mine(rules, checkpoint, tip, &mut recorder)?;
         bench.cache.writer(&bench.inputs.of_checkpoint())?.finish(&checkpoint)?;
         let is_empty = recorder.summary.assertions == 0;
-        let other_languages = other_languages(&repository, tip, rules, is_empty)?;
+        let other_languages = other_languages(repository, tip, rules, is_empty)?;
         Ok(Summary {
             oldest_commit: checkpoint.oldest_commit(),
             rewrites: checkpoint.rewrites(),
             tests_by_content,
             why_empty: is_empty
-                .then(|| why_no_assertions(&repository, tip, rules, &other_languages))
+                .then(|| why_no_assertions(repository, tip, rules, &other_languages))
                 .transpose()?,
             other_languages,
             roots: checkpoint.roots().map(str::to_owned).collect(),

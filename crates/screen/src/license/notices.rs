@@ -10,7 +10,7 @@ use foldhash::HashSet;
 use super::additions::explained;
 use super::common;
 use super::official::Official;
-use super::words::{Word, families_in, family_of, find_any, has_any, parts, words_of};
+use super::words::{Word, add_words, families_in, family_of, find_any, has_any, lines, parts, words_of};
 
 /// What titles and notices are made of. No ban or condition can be put in these words.
 const NOTICE_WORDS: &str = "a all along also an and appendix are as at author authors available be \
@@ -34,7 +34,12 @@ const QUOTED_CHARS: usize = 80;
 
 /// Quotes the first line that is not accounted for. `ids` are the licences that the text may name.
 pub(super) fn unknown_line(text: &str, ids: &BTreeSet<&str>) -> Option<String> {
-    let words = words_of(text);
+    let mut words = Vec::with_capacity(text.len() / 6);
+    let lines = Vec::from_iter(lines(text).map(|line| {
+        let start = words.len();
+        add_words(line, &mut words);
+        (line, start..words.len())
+    }));
     let mut ids = ids.clone();
     common::opened_in(&words).for_each(|id| _ = ids.insert(id));
     let official = Vec::from_iter(ids.iter().filter_map(|id| Official::of(id)));
@@ -45,10 +50,9 @@ pub(super) fn unknown_line(text: &str, ids: &BTreeSet<&str>) -> Option<String> {
     known.extend(NOTICE_WORDS.split(' ').map(Word::new));
     let vocabulary = Vocabulary { known, official, families };
 
-    let (mut at, mut lists_holders) = (0, false);
-    text.split(['\n', '\r']).find_map(|line| {
-        let marks = &is_explained[at..at + words_of(line).len()];
-        at += marks.len();
+    let mut lists_holders = false;
+    lines.into_iter().find_map(|(line, its_words)| {
+        let marks = &is_explained[its_words];
         let is_licence = 2 * marks.iter().filter(|it| **it).count() > marks.len();
         if is_licence && !marks.contains(&false) {
             lists_holders = false;

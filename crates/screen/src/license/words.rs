@@ -33,17 +33,28 @@ const RESTRICTIONS: &str = "commercial|commercially|noncommercial|nc|non profit|
 /// Splits a text into lower-case words, without the lines that only name a copyright holder.
 pub(super) fn words_of(text: &str) -> Vec<Word> {
     let mut words = Vec::with_capacity(text.len() / 6);
-    for line in text.split(['\n', '\r']) {
-        let start = words.len();
-        words.extend(parts(line).map(Word::from_str_to_lowercase));
-        let names_holder = matches!(&words[start..], [first, second, rest @ ..]
-            if first == "copyright" && rest.len() < 15
-                && (second == "c" || second.parse::<u16>().is_ok()));
-        if names_holder && restriction_in(&words[start..]).is_none() {
-            words.truncate(start);
-        }
-    }
+    lines(text).for_each(|line| add_words(line, &mut words));
     words
+}
+
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r'])
+}
+
+/// Adds the words of one of the [`lines`], unless it only names a copyright holder.
+pub(super) fn add_words(line: &str, words: &mut Vec<Word>) {
+    let start = words.len();
+    match line.is_ascii() {
+        // This gives the same words several times as fast.
+        true => words.extend(parts(&line.to_ascii_lowercase()).map(Word::new)),
+        false => words.extend(parts(line).map(Word::from_str_to_lowercase)),
+    }
+    let names_holder = matches!(&words[start..], [first, second, rest @ ..]
+        if first == "copyright" && rest.len() < 15
+            && (second == "c" || second.parse::<u16>().is_ok()));
+    if names_holder && restriction_in(&words[start..]).is_none() {
+        words.truncate(start);
+    }
 }
 
 /// The words of a text as they are written.

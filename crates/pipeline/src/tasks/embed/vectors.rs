@@ -68,7 +68,7 @@ pub(super) fn embed(bench: &Workbench<'_>, out: &mut Writer) -> Result<Summary, 
 struct Embedder<'a> {
     bench: &'a Workbench<'a>,
     model: &'a Model,
-    repository: Repository,
+    repository: &'a Repository,
     history: &'a TaskResult,
     /// Whether files are read and pooled exactly as the Code2LoRA authors do.
     follows_paper: bool,
