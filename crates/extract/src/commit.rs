@@ -5,6 +5,7 @@ use gix::ObjectId;
 use gix::objs::Kind;
 use jiff::Timestamp;
 use jiff::tz::Offset;
+use memchr::{memchr, memchr_iter};
 
 use crate::error::{Error, Result};
 use crate::objects::Reader;
@@ -27,8 +28,14 @@ pub(crate) struct Date {
 impl Commit {
     pub(crate) fn read(reader: &Reader, id: ObjectId) -> Result<Self> {
         let data = reader.read(id, Kind::Commit)?;
-        let header = || data.split(|&byte| byte == b'\n').take_while(|line| !line.is_empty());
-        let fields = |name: &'static [u8]| header().filter_map(move |line| line.strip_prefix(name));
+        let starts = [0].into_iter().chain(memchr_iter(b'\n', &data).map(|at| at + 1));
+        let lines = starts.map(|at| &data[at..]).take_while(|rest| !rest.starts_with(b"\n"));
+        // A signature's lines start with a space.
+        let header = Vec::from_iter(lines.filter(|rest| !rest.starts_with(b" ")));
+        let fields = |name: &'static [u8]| {
+            let rests = header.iter().filter_map(move |rest| rest.strip_prefix(name));
+            rests.map(|rest| &rest[..memchr(b'\n', rest).unwrap_or(rest.len())])
+        };
         let object = |hex: &[u8]| {
             ObjectId::from_hex(hex).map_err(|error| Error::damaged(format!("commit {id}"), &error))
         };

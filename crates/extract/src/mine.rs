@@ -1,6 +1,6 @@
 //! Mines a history: finds the new assertions of each commit, and passes the kept commits to a sink.
 //!
-//! Commits are handled in *windows* of 4 to 16 MiB of changed test files, which bounds memory.
+//! Commits are handled in *windows* of 2 to 16 MiB of changed test files, which bounds memory.
 //! Files are scanned and diffs are written in parallel. Only the decision of which assertions are
 //! new goes commit by commit, because it depends on all earlier commits.
 
@@ -23,7 +23,7 @@ use crate::tree::{Change, path_text};
 
 /// A window of this size keeps all threads busy, and lets each read many versions of a file in a
 /// row.
-const WINDOW_BYTES_PER_THREAD: u64 = 2 << 20;
+const WINDOW_BYTES_PER_THREAD: u64 = 1 << 20;
 
 /// Batches of diffs grow to this size. A large one is quicker, but its memory only pays in a long history.
 const MAX_BATCH_BYTES: u64 = 16 << 20;
@@ -109,7 +109,7 @@ impl Repository {
 }
 
 fn window_bytes() -> u64 {
-    WINDOW_BYTES_PER_THREAD * rayon::current_num_threads().clamp(2, 8) as u64
+    WINDOW_BYTES_PER_THREAD * rayon::current_num_threads().clamp(2, 16) as u64
 }
 
 /// Splits `items` into consecutive batches whose weights add up to about a window's size.

@@ -175,17 +175,24 @@ pub(crate) fn whole_lines<'a>(source: &'a str, lines: &[Line]) -> &'a str {
     &source[first.physical_start(source)..line_end(source.as_bytes(), last.end)]
 }
 
-const fn significant_bytes() -> [bool; 256] {
-    let (mut table, bytes, mut index) = ([false; 256], b"\n#\\\"'()[]{}", 0);
-    while index < bytes.len() {
-        table[bytes[index] as usize] = true;
-        index += 1;
+/// Finds the first byte that can change where a logical line ends. The lexer skips all others.
+fn first_significant(text: &[u8]) -> Option<usize> {
+    // Without `||` or a table, a processor tests a whole block at once.
+    let is_significant = |byte: u8| {
+        let is_any = |bytes: &[u8]| bytes.iter().fold(false, |any, it| any | (*it == byte));
+        is_any(b"\n#\\\"'()[]{}")
+    };
+    let (blocks, rest) = text.as_chunks::<16>();
+    for (index, block) in blocks.iter().enumerate() {
+        let mut marks = [0; 16];
+        marks.iter_mut().zip(block).for_each(|(mark, &it)| *mark = u8::from(is_significant(it)));
+        let marks = u128::from_le_bytes(marks);
+        if marks != 0 {
+            return Some(16 * index + marks.trailing_zeros() as usize / 8);
+        }
     }
-    table
+    Some(16 * blocks.len() + rest.iter().position(|&byte| is_significant(byte))?)
 }
-
-/// The bytes that can change where a logical line ends. The lexer skips all others.
-static SIGNIFICANT: [bool; 256] = significant_bytes();
 
 /// How the lexer treats strings.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -242,8 +249,7 @@ impl<'a> Lexer<'a> {
         let (text, start, line_number) = (self.text, self.at, self.line_number);
         let (mut depth, mut fault, mut comment) = (0, None, None);
         loop {
-            let rest = &text[self.at..];
-            let Some(gap) = rest.iter().position(|&byte| SIGNIFICANT[usize::from(byte)]) else {
+            let Some(gap) = first_significant(&text[self.at..]) else {
                 self.at = text.len();
                 break;
             };

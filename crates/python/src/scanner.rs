@@ -63,7 +63,7 @@ impl Scanner {
         }
         let split = self.paragraphs.split(source);
         let items = outline(&split.lines);
-        scan.assertions.reserve(split.lines.len() / 4);
+        scan.assertions.reserve(split.lines.len() / 3);
         // One entry for each item. It is `None` if the item is broken or is inside a broken one.
         let mut parents: Vec<Option<Parent>> = Vec::with_capacity(items.len());
         let mut latest_was_broken = false;

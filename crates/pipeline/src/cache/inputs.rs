@@ -19,7 +19,7 @@ impl Inputs {
             .with("task", task)
             .with("version", (env!("CARGO_PKG_VERSION"), LAYOUT_VERSION, rules_version))
             // Unicode's tables, which come with Rust, decide what counts as a letter or a space.
-            .with("libraries", (libraries, char::UNICODE_VERSION))
+            .with("libraries", digest(&(libraries, char::UNICODE_VERSION)))
     }
 
     pub(crate) fn with(mut self, name: &str, value: impl Serialize) -> Self {

@@ -16,7 +16,8 @@ const MAX_DEPTH: usize = 100;
 /// [`strip`](crate::strip) refuses it later. A function nested inside 100 others is listed with
 /// only its header as its code.
 pub fn documented_functions(source: &str) -> Vec<Documented<'_>> {
-    let lines = logical_lines(source);
+    // The largest files are often tables of data.
+    let lines = if source.contains("def") { logical_lines(source) } else { Vec::new() };
     let headers = (0..lines.len()).filter(|&index| lines[index].kind == LineKind::Def);
     let mut enclosing = Vec::new();
     let find = |header: usize| {
