@@ -3,6 +3,7 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use crate::error::{Error, Result};
@@ -30,24 +31,33 @@ pub(crate) fn map<T: Send, U: Send>(
     items: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> Result<U> + Sync,
 ) -> Result<Vec<U>> {
+    let slots = Vec::from_iter(items.into_iter().map(|item| Mutex::new((Some(item), None))));
+    for_each_index(threads, slots.len(), &|index| {
+        let (item, result) = &mut *slots[index].lock().unwrap_or_else(PoisonError::into_inner);
+        *result = item.take().map(&work);
+        matches!(result, Some(Ok(_)))
+    });
+    let result = |slot: Mutex<(_, _)>| slot.into_inner().unwrap_or_else(PoisonError::into_inner).1;
+    slots.into_iter().filter_map(result).collect()
+}
+
+/// Stops once `work` returns false. It is not generic, because threads and channels are slow to compile.
+fn for_each_index(threads: usize, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
     let (sender, queue) = crossbeam::channel::unbounded();
-    items.into_iter().enumerate().for_each(|item| _ = sender.send(item));
+    (0..count).for_each(|index| _ = sender.send(index));
     drop(sender);
     let has_failed = AtomicBool::new(false);
     let drain = || {
-        let items = queue.iter().take_while(|_| !has_failed.load(Ordering::Relaxed));
-        let stop = |_: &Error| has_failed.store(true, Ordering::Relaxed);
-        items.map(|(index, item)| (index, work(item).inspect_err(stop))).collect::<Vec<_>>()
-    };
-    let mut results = thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
-        let others: Vec<_> = (1..useful(threads).min(queue.len())).filter_map(spawn).collect();
-        let mut results = drain();
-        for other in others {
-            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        for index in queue.iter().take_while(|_| !has_failed.load(Ordering::Relaxed)) {
+            has_failed.fetch_or(!work(index), Ordering::Relaxed);
         }
-        results
+    };
+    thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
+        let others: Vec<_> = (1..useful(threads).min(count)).filter_map(spawn).collect();
+        drain();
+        for other in others {
+            other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
     });
-    results.sort_unstable_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
 }

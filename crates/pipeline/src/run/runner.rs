@@ -66,7 +66,12 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    fn run(&self, planned: &SourcePlan, task: &Task, opened: &OnceLock<Repository>) -> Result<TaskResult, Stop> {
+    fn run(
+        &self,
+        planned: &SourcePlan,
+        task: &Task,
+        opened: &OnceLock<Repository>,
+    ) -> Result<TaskResult, Stop> {
         let Self { setup, cache, tools, watcher, .. } = *self;
         let rules = &self.rules.clone().with_closed_folders(planned.closed_folders(setup));
         let activity = &self.watcher.start(planned.name_of(task));
@@ -80,8 +85,18 @@ impl<'a> Runner<'a> {
             }
         }
         let (source, inputs) = (&planned.source, &task.inputs);
-        let bench =
-            Workbench { source, opened, inputs, needed, setup, rules, tools, cache, watcher, activity };
+        let bench = Workbench {
+            source,
+            opened,
+            inputs,
+            needed,
+            setup,
+            rules,
+            tools,
+            cache,
+            watcher,
+            activity,
+        };
         let mut out = cache.writer(inputs)?;
         let summary = self.pool.install(|| task.kind.run(&bench, &mut out))?;
         Ok(out.finish(summary)?)
