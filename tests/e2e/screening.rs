@@ -151,3 +151,24 @@ fn a_secret_is_removed_although_what_gave_it_away_is_gone() {
         assert_eq!(texts.filter(|text| text.contains(&key)).count(), rows_with_key);
     }
 }
+
+#[test]
+fn a_function_never_shows_a_secret_that_only_its_file_gives_away() {
+    let (sandbox, id) = (Sandbox::new(), format!("AKIA{}", secret(16).to_uppercase()));
+    let key = secret(40);
+    let file = |text: &str| {
+        format!("{}\n\nID = '{id}'\n", function("log_in", text, &format!("return go('{key}')")))
+    };
+    let rejected = file("It has no sections.").replace('\n', "\r\n");
+    sandbox.repo("a").commit(&[("kept.py", file(&docstring("key"))), ("rejected.py", rejected)]);
+    for (keys, rows_with_key) in [
+        ("drop_credentials = false\nkeep_rejected = true", 2),
+        ("keep_rejected = true", 0),
+        ("", 0),
+    ] {
+        sandbox.recipe(&format!("repos = 'a'\nonly = ['docstrings']\n{keys}"));
+        let rows = sandbox.build("").rows("");
+        let holds_key = rows.iter().filter(|row| row.values().any(|text| text.contains(&key)));
+        assert_eq!(holds_key.count(), rows_with_key, "{keys}");
+    }
+}

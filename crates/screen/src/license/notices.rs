@@ -10,7 +10,9 @@ use foldhash::HashSet;
 use super::additions::explained;
 use super::common;
 use super::official::Official;
-use super::words::{Word, add_words, families_in, family_of, find_any, has_any, lines, parts, words_of};
+use super::words::{
+    Word, add_words, families_in, family_of, find_any, has_any, lines, parts, words_of,
+};
 
 /// What titles and notices are made of. No ban or condition can be put in these words.
 const NOTICE_WORDS: &str = "a all along also an and appendix are as at author authors available be \

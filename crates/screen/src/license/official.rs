@@ -5,11 +5,11 @@ use std::sync::{LazyLock, OnceLock};
 use foldhash::HashSet;
 use spdx::text::LICENSE_TEXTS;
 
+use super::additions::OUTER_RUN_WORDS;
 use super::pairs::Pairs;
 use super::words::{Word, runs_of, words_of};
 
 const PASSAGE_BYTES: usize = 150;
-pub(super) const LONGEST_RUN: usize = 7;
 
 pub(super) static OFFICIAL: LazyLock<Vec<Official>> = LazyLock::new(|| {
     let official = |&(id, text)| Official { id, text, ..Official::default() };
@@ -23,7 +23,8 @@ pub(super) struct Official {
     words: OnceLock<Vec<Word>>,
     passages: OnceLock<[Vec<Word>; 2]>,
     pairs: OnceLock<Pairs>,
-    runs: [OnceLock<HashSet<u64>>; LONGEST_RUN],
+    /// One for each length of run, up to the longest that is compared.
+    runs: [OnceLock<HashSet<u64>>; OUTER_RUN_WORDS],
 }
 
 impl Official {
