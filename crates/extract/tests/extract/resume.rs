@@ -88,7 +88,7 @@ impl Sink for Recorder {
 #[test]
 fn a_history_of_several_windows_reaches_the_sink_in_order() {
     // Three such versions fill the window of eight threads.
-    let padding = "#".repeat(6 << 20);
+    let padding = "#".repeat(3 << 20);
     let version = |n: usize| {
         let text = test(0).replace("== 0", &format!("== {n}")) + &padding;
         vec![put("tests/a.py", text), put("a.py", format!("{n}\n"))]
