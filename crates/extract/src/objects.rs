@@ -1,5 +1,6 @@
 //! Reads git objects from many threads.
 
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -9,9 +10,9 @@ use gix::{ObjectId, Repository, ThreadSafeRepository};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::packs::{Content, Packs};
+use crate::packs::{Content, Packs, Recent};
 
-/// A pool of readers, which share one cache.
+/// A pool of readers, which share what they inflate.
 pub(crate) struct Objects {
     pub git: ThreadSafeRepository,
     packs: OnceLock<Arc<Packs>>,
@@ -21,6 +22,7 @@ pub(crate) struct Objects {
 /// It asks `packs` first. `git` finds loose objects, and says what is wrong with damaged ones.
 pub(crate) struct Reader {
     packs: Arc<Packs>,
+    recent: RefCell<Recent>,
     git: Repository,
 }
 
@@ -35,7 +37,8 @@ impl Objects {
         let reader = reader.unwrap_or_else(|| {
             let mut git = self.git.to_thread_local();
             git.objects.ignore_replacements = true;
-            Reader { packs: self.packs.get_or_init(|| self.open_packs()).clone(), git }
+            let packs = self.packs.get_or_init(|| self.open_packs()).clone();
+            Reader { packs, recent: RefCell::default(), git }
         });
         let result = work(&reader);
         idle().push(reader);
@@ -94,7 +97,7 @@ impl Reader {
 
     /// An object's kind and content, and whether it is in a pack.
     fn find(&self, id: ObjectId) -> gix::Result<Option<(Kind, Content, bool)>> {
-        if let Some((kind, content)) = self.packs.read(id) {
+        if let Some((kind, content)) = self.packs.read(id, &mut self.recent.borrow_mut()) {
             return Ok(Some((kind, content, true)));
         }
         let mut buffer = Vec::new();

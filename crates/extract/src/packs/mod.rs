@@ -18,12 +18,12 @@ use gix::odb::pack::Bundle;
 use gix::odb::pack::data::Entry;
 use gix::odb::pack::data::entry::Header;
 use libdeflater::Decompressor;
-use quick_cache::sync::Cache;
+use quick_cache::{sync, unsync};
 
 /// Mining reads the versions of a file one after another, so a larger cache of them gains nothing.
-const OBJECT_CACHE_BYTES: u64 = 4 << 20;
+const OBJECT_CACHE_BYTES: u64 = 2 << 20;
 /// Each chain is read again for every window of commits, and inflating is its slow part.
-const ENTRY_CACHE_BYTES: u64 = 48 << 20;
+const ENTRY_CACHE_BYTES: u64 = 32 << 20;
 /// A damaged entry can claim any size, so nothing larger is made here.
 const MAX_OBJECT_BYTES: u64 = 16 << 20;
 /// Git never writes a longer chain, so one that goes on is a loop.
@@ -35,9 +35,23 @@ pub(crate) type Content = Arc<Vec<u8>>;
 
 pub(crate) struct Packs {
     bundles: Vec<Bundle>,
-    objects: Cache<Place, (Kind, Content), Bytes>,
     /// The deltas, and the objects at the ends of their chains.
-    entries: Cache<Place, ((), Content), Bytes>,
+    entries: sync::Cache<Place, (Stored, Content), Bytes>,
+}
+
+#[derive(Clone, Copy)]
+enum Stored {
+    Whole(Kind),
+    Delta { base_offset: u64 },
+}
+
+/// The objects that one reader has lately made from deltas. Other threads are at other files.
+pub(crate) struct Recent(unsync::Cache<Place, (Kind, Content), Bytes>);
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self(unsync::Cache::with_weighter(OBJECT_CACHE_BYTES, Bytes))
+    }
 }
 
 #[derive(Clone)]
@@ -60,38 +74,27 @@ impl Packs {
         let indices = paths.filter(|path| path.extension().is_some_and(|it| it == "idx"));
         let mut bundles = Vec::from_iter(indices.filter_map(|path| Bundle::at(path, hash).ok()));
         bundles.sort_by_key(|bundle| std::cmp::Reverse(bundle.index.num_objects()));
-        Self {
-            bundles,
-            objects: Cache::with_weighter(2000, OBJECT_CACHE_BYTES, Bytes),
-            entries: Cache::with_weighter(20_000, ENTRY_CACHE_BYTES, Bytes),
-        }
+        Self { bundles, entries: sync::Cache::with_weighter(20_000, ENTRY_CACHE_BYTES, Bytes) }
     }
 
-    pub(crate) fn read(&self, id: ObjectId) -> Option<(Kind, Content)> {
+    pub(crate) fn read(&self, id: ObjectId, recent: &mut Recent) -> Option<(Kind, Content)> {
         let (mut place, mut chain) = (self.find(id)?, Vec::new());
         let (kind, mut content) = loop {
-            if let Some(known) = self.objects.get(&place) {
-                break known;
+            if let Some(known) = recent.0.get(&place) {
+                break known.clone();
             }
-            let entry = self.entry(place)?;
-            match entry.header.as_kind() {
-                Some(Kind::Commit) => break (Kind::Commit, self.inflate(place, &entry)?.into()),
-                Some(kind) => break (kind, self.inflated(place, &entry)?),
-                None => {}
+            match self.inflated(place)? {
+                (Stored::Whole(kind), content) => break (kind, content),
+                (Stored::Delta { base_offset }, delta) => {
+                    (chain.len() < MAX_CHAIN).then(|| chain.push((place, delta)))?;
+                    place.1 = base_offset;
+                }
             }
-            (chain.len() < MAX_CHAIN).then_some(())?;
-            chain.push((place, self.inflated(place, &entry)?));
-            place.1 = match entry.header {
-                Header::OfsDelta { base_distance } => entry.checked_base_pack_offset(base_distance),
-                Header::RefDelta { base_id } => offset_in(&self.bundles[place.0], base_id),
-                _ => None,
-            }?;
         };
         for (place, delta) in chain.into_iter().rev() {
             content = Arc::new(delta::apply(&content, &delta)?);
-            // No commit is read often enough to be worth its room.
-            if kind != Kind::Commit {
-                self.objects.insert(place, (kind, content.clone()));
+            if is_worth_keeping(kind) {
+                recent.0.insert(place, (kind, content.clone()));
             }
         }
         Some((kind, content))
@@ -101,7 +104,7 @@ impl Packs {
         let place = self.find(id)?;
         let entry = self.entry(place)?;
         match entry.header.is_delta() {
-            true => delta::result_size(&self.inflated(place, &entry)?),
+            true => delta::result_size(&self.inflated(place)?.1),
             false => Some(entry.decompressed_size),
         }
     }
@@ -115,11 +118,22 @@ impl Packs {
         self.bundles[pack].pack.entry(offset).ok()
     }
 
-    fn inflated(&self, place: Place, entry: &Entry) -> Option<Content> {
-        self.entries.get(&place).map(|(_, content)| content).or_else(|| {
-            let content = Arc::new(self.inflate(place, entry)?);
-            self.entries.insert(place, ((), content.clone()));
-            Some(content)
+    fn inflated(&self, place: Place) -> Option<(Stored, Content)> {
+        self.entries.get(&place).or_else(|| {
+            let entry = self.entry(place)?;
+            let delta = |base_offset| Stored::Delta { base_offset };
+            let stored = match entry.header {
+                Header::OfsDelta { base_distance } => {
+                    delta(entry.checked_base_pack_offset(base_distance)?)
+                }
+                Header::RefDelta { base_id } => delta(offset_in(&self.bundles[place.0], base_id)?),
+                whole => Stored::Whole(whole.as_kind()?),
+            };
+            let content = Arc::new(self.inflate(place, &entry)?);
+            if entry.header.as_kind().is_none_or(is_worth_keeping) {
+                self.entries.insert(place, (stored, content.clone()));
+            }
+            Some((stored, content))
         })
     }
 
@@ -133,6 +147,11 @@ impl Packs {
         let written = INFLATER.with_borrow_mut(|it| it.zlib_decompress(input, &mut output)).ok()?;
         (written == output.len()).then_some(output)
     }
+}
+
+/// No commit is read often enough to be worth its room.
+fn is_worth_keeping(kind: Kind) -> bool {
+    kind != Kind::Commit
 }
 
 /// Ids are spread evenly, so how far one is from another tells how many stand between them. That

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::Packs;
+use super::{Packs, Recent};
 
 fn git(folder: &Path, arguments: &str) {
     let mut git = Command::new("git");
@@ -33,10 +33,11 @@ fn every_object_is_read_whichever_way_a_delta_names_its_base() {
         let entries = Vec::from_iter(packs.bundles[0].index.iter());
         let is_delta = |offset| packs.entry((0, offset)).unwrap().header.is_delta();
         assert!(entries.iter().filter(|entry| is_delta(entry.pack_offset)).count() > 15);
+        let recent = &mut Recent::default();
         for id in entries.iter().map(|entry| entry.oid) {
             let expected = repository.find_object(id).unwrap();
             assert_eq!(packs.size(id), Some(expected.data.len() as u64));
-            assert_eq!(packs.read(id), Some((expected.kind, expected.data.clone().into())));
+            assert_eq!(packs.read(id, recent), Some((expected.kind, expected.data.clone().into())));
         }
     }
 }
