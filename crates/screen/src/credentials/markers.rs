@@ -2,13 +2,17 @@
 //!
 //! An automaton of so many markers must wait for its previous step at every byte. Here each position
 //! is looked up on its own, by a hash of four bytes, which a processor does several times as fast.
-//! The few markers that are shorter than that are left to `aho_corasick`, which is quick with few.
+//! A marker of three bytes has a hash for each byte that may follow it. The few that are shorter
+//! still are searched for one by one, as they are spelt.
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, Input, MatchKind};
+use foldhash::HashMap;
+use memchr::memmem::Finder;
 
 const HASHED_BYTES: usize = 4;
+/// The hash takes only this many values from its last byte.
+const LAST_VALUES: u8 = 16;
 const SLOTS: usize = 1 << 16;
 /// This many positions are looked up before any branch.
 const BLOCK: usize = 8;
@@ -25,30 +29,34 @@ pub(super) struct Markers {
     longest: usize,
     /// Whether a marker's rarest four bytes have this hash.
     is_sign: Box<[bool; SLOTS]>,
-    /// Each of those hashes, sorted, with the index of its marker and their offset in that.
-    signs: Vec<(usize, usize, usize)>,
-    /// The indices of the short markers, and a search for every spelling of them.
-    short: (Vec<usize>, AhoCorasick),
+    /// Those bytes, folded, with the index of each marker that has them and their offset in it.
+    signs: HashMap<u32, Vec<(usize, usize)>>,
+    /// The index of each marker that is too short for a hash, with a search for it.
+    short: Vec<(usize, Finder<'static>)>,
 }
 
 type Found = Vec<(usize, Range<usize>)>;
 
 impl Markers {
     pub(super) fn new(markers: Vec<Marker>) -> Self {
-        let (mut signs, mut short) = (Vec::new(), Vec::new());
+        let (mut signs, mut short) = (HashMap::<_, Vec<_>>::default(), Vec::new());
         for (index, marker) in markers.iter().enumerate() {
+            let mut add =
+                |bytes: &[u8], at| signs.entry(fold(bytes)).or_default().push((index, at));
             let windows = marker.text.as_bytes().windows(HASHED_BYTES).enumerate();
-            match windows.max_by_key(|(_, bytes)| rarity(bytes)) {
-                Some((offset, bytes)) => signs.push((hash(bytes), index, offset)),
-                None => short.push(index),
+            match (windows.max_by_key(|(_, bytes)| rarity(bytes)), marker.text.as_bytes()) {
+                (Some((offset, bytes)), _) => add(bytes, offset),
+                (_, &[a, b, c]) => (0..LAST_VALUES).for_each(|last| add(&[a, b, c, last], 0)),
+                _ => {
+                    debug_assert!(!marker.ignores_case, "{} is too short for that", marker.text);
+                    short.push((index, Finder::new(marker.text)));
+                }
             }
         }
-        signs.sort_unstable();
+
         let mut is_sign = Box::new([false; SLOTS]);
-        signs.iter().for_each(|sign| is_sign[sign.0] = true);
-        let spellings = short.iter().flat_map(|&index| markers[index].spellings());
-        let search = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(spellings);
-        let short = (short, search.expect("a few short literals fit any automaton"));
+        signs.keys().for_each(|&sign| is_sign[hash(sign)] = true);
+
         let longest = markers.iter().map(|marker| marker.text.len()).max().unwrap_or(0);
         Self { markers, longest, is_sign, signs, short }
     }
@@ -67,33 +75,27 @@ impl Markers {
     fn find_all(&self, text: &[u8]) -> Found {
         let (mut found, mut at) = (Vec::new(), 0);
         while let Some(block) = text[at..].first_chunk::<{ BLOCK + HASHED_BYTES - 1 }>() {
-            if (0..BLOCK).fold(false, |any, gap| any | self.is_sign[hash(&block[gap..])]) {
-                self.check(text, at..at + BLOCK, &mut found);
+            let is_sign: [u8; BLOCK] =
+                std::array::from_fn(|gap| self.is_sign[hash(fold(&block[gap..]))].into());
+            let mut marks = u64::from_le_bytes(is_sign);
+            while marks != 0 {
+                self.check(text, at + marks.trailing_zeros() as usize / 8, &mut found);
+                marks &= marks - 1;
             }
             at += BLOCK;
         }
-        self.check(text, at..text.len().saturating_sub(HASHED_BYTES - 1), &mut found);
-
-        let ((short, search), mut from) = (&self.short, 0);
-        while let Some(next) = search.find(Input::new(text).range(from..)) {
-            found.extend(
-                short.iter().filter_map(|&index| self.marker_at(text, next.start(), index)),
-            );
-            from = next.start() + 1;
+        (at..text.len()).for_each(|at| self.check(text, at, &mut found));
+        for (index, search) in &self.short {
+            let starts = search.find_iter(text);
+            found.extend(starts.map(|at| (*index, at..at + search.needle().len())));
         }
         found.sort_unstable_by_key(|(index, range)| (range.end, range.start, *index));
         found
     }
 
-    fn check(&self, text: &[u8], positions: Range<usize>, found: &mut Found) {
-        for (at, hash) in positions.map(|at| (at, hash(&text[at..]))) {
-            if self.is_sign[hash] {
-                let later = &self.signs[self.signs.partition_point(|sign| sign.0 < hash)..];
-                let candidates = later.iter().take_while(|sign| sign.0 == hash);
-                found.extend(candidates.filter_map(|&(_, index, offset)| {
-                    self.marker_at(text, at.checked_sub(offset)?, index)
-                }));
-            }
+    fn check(&self, text: &[u8], at: usize, found: &mut Found) {
+        for &(index, offset) in self.signs.get(&fold(&text[at..])).into_iter().flatten() {
+            found.extend(at.checked_sub(offset).and_then(|at| self.marker_at(text, at, index)));
         }
     }
 
@@ -106,18 +108,6 @@ impl Markers {
     }
 }
 
-impl Marker {
-    /// Every mix of capitals and small letters that it accepts.
-    fn spellings(&self) -> impl Iterator<Item = Vec<u8>> {
-        let mixes = if self.ignores_case { 1 << self.text.len() } else { 1 };
-        (0..mixes).map(|mix: u32| {
-            let flips = |at: usize, byte: u8| mix >> at & 1 == 1 && byte.is_ascii_alphabetic();
-            let bytes = self.text.bytes().enumerate();
-            bytes.map(|(at, byte)| if flips(at, byte) { byte ^ 0x20 } else { byte }).collect()
-        })
-    }
-}
-
 /// Markers such as `datadog` start as common words do, and each false alarm takes time.
 fn rarity(bytes: &[u8]) -> usize {
     const COMMONEST_FIRST: &[u8] = b"etsarinol_.dcpufmhgybvkxw";
@@ -125,10 +115,15 @@ fn rarity(bytes: &[u8]) -> usize {
     bytes.iter().map(|it| rank(it).unwrap_or(COMMONEST_FIRST.len())).sum()
 }
 
-/// Hashes the first four bytes, whatever their case.
+/// The first four bytes as a number, whatever their case.
 #[inline]
-fn hash(text: &[u8]) -> usize {
-    let folded = text.first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes)) | 0x2020_2020;
+fn fold(text: &[u8]) -> u32 {
+    let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
+    let bytes = text.first_chunk().copied().unwrap_or_else(padded);
+    u32::from_le_bytes(bytes) & u32::from_le_bytes([!32, !32, !32, LAST_VALUES - 1])
+}
+
+fn hash(folded: u32) -> usize {
     (folded.wrapping_mul(0x9E37_79B1) >> (u32::BITS - SLOTS.ilog2())) as usize
 }
 
@@ -138,7 +133,7 @@ mod tests {
 
     #[test]
     fn markers_are_found_wherever_they_stand() {
-        let wanted = [("ab", false), ("aBa", true), ("baba", true), ("b-", true)];
+        let wanted = [("ab", false), ("aBa", true), ("baba", true), ("b-", false)];
         let marker = |(text, ignores_case)| Marker { text, ignores_case };
         let (markers, mut random) =
             (Markers::new(wanted.map(marker).into()), fastrand::Rng::with_seed(1));

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use super::official::Official;
+use super::official::{MAX_RUN_WORDS, Official};
 use super::words::{Word, find, find_any, restriction_in, runs_of};
 
 const RUN_WORDS: usize = 4;
 /// Outside the terms a run must be longer, or `you may not use` would explain any new ban.
-pub(super) const OUTER_RUN_WORDS: usize = 7;
+const OUTER_RUN_WORDS: usize = MAX_RUN_WORDS;
 /// No name of an organisation is this long, so such a passage within the terms is a new clause.
 const CLAUSE_WORDS: usize = 18;
 const QUOTED_WORDS: usize = 12;

@@ -11,7 +11,7 @@ use super::additions::explained;
 use super::common;
 use super::official::Official;
 use super::words::{
-    Word, add_words, families_in, family_of, find_any, has_any, lines, parts, words_of,
+    Word, families_in, family_of, find_any, has_any, parts, words_and_lines, words_of,
 };
 
 /// What titles and notices are made of. No ban or condition can be put in these words.
@@ -36,12 +36,7 @@ const QUOTED_CHARS: usize = 80;
 
 /// Quotes the first line that is not accounted for. `ids` are the licences that the text may name.
 pub(super) fn unknown_line(text: &str, ids: &BTreeSet<&str>) -> Option<String> {
-    let mut words = Vec::with_capacity(text.len() / 6);
-    let lines = Vec::from_iter(lines(text).map(|line| {
-        let start = words.len();
-        add_words(line, &mut words);
-        (line, start..words.len())
-    }));
+    let (words, lines) = words_and_lines(text);
     let mut ids = ids.clone();
     common::opened_in(&words).for_each(|id| _ = ids.insert(id));
     let official = Vec::from_iter(ids.iter().filter_map(|id| Official::of(id)));

@@ -5,11 +5,12 @@ use std::sync::{LazyLock, OnceLock};
 use foldhash::HashSet;
 use spdx::text::LICENSE_TEXTS;
 
-use super::additions::OUTER_RUN_WORDS;
 use super::pairs::Pairs;
 use super::words::{Word, runs_of, words_of};
 
 const PASSAGE_BYTES: usize = 150;
+/// No longer run of words is compared.
+pub(super) const MAX_RUN_WORDS: usize = 7;
 
 pub(super) static OFFICIAL: LazyLock<Vec<Official>> = LazyLock::new(|| {
     let official = |&(id, text)| Official { id, text, ..Official::default() };
@@ -23,8 +24,8 @@ pub(super) struct Official {
     words: OnceLock<Vec<Word>>,
     passages: OnceLock<[Vec<Word>; 2]>,
     pairs: OnceLock<Pairs>,
-    /// One for each length of run, up to the longest that is compared.
-    runs: [OnceLock<HashSet<u64>>; OUTER_RUN_WORDS],
+    /// One for each length of run.
+    runs: [OnceLock<HashSet<u64>>; MAX_RUN_WORDS],
 }
 
 impl Official {

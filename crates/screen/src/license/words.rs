@@ -32,17 +32,21 @@ const RESTRICTIONS: &str = "commercial|commercially|noncommercial|nc|non profit|
 
 /// Splits a text into lower-case words, without the lines that only name a copyright holder.
 pub(super) fn words_of(text: &str) -> Vec<Word> {
+    words_and_lines(text).0
+}
+
+/// The [`words_of`] a text, and each of its lines with the place of its own among them.
+pub(super) fn words_and_lines(text: &str) -> (Vec<Word>, Vec<(&str, Range<usize>)>) {
     let mut words = Vec::with_capacity(text.len() / 6);
-    lines(text).for_each(|line| add_words(line, &mut words));
-    words
+    let lines = Vec::from_iter(text.split(['\n', '\r']).map(|line| {
+        let start = words.len();
+        add_words(line, &mut words);
+        (line, start..words.len())
+    }));
+    (words, lines)
 }
 
-pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r'])
-}
-
-/// Adds the words of one of the [`lines`], unless it only names a copyright holder.
-pub(super) fn add_words(line: &str, words: &mut Vec<Word>) {
+fn add_words(line: &str, words: &mut Vec<Word>) {
     let start = words.len();
     match line.is_ascii() {
         // This gives the same words several times as fast.
