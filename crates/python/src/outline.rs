@@ -37,7 +37,7 @@ pub(crate) struct Item {
 
 /// The items of a file in source order, so a parent comes before its children.
 pub(crate) fn outline(lines: &[Line]) -> Vec<Item> {
-    let mut items: Vec<Item> = Vec::new();
+    let mut items: Vec<Item> = Vec::with_capacity(lines.len() / 4);
     // The items whose bodies have not ended yet, each with the indentation of its body.
     let mut open: Vec<(usize, usize)> = Vec::new();
     let mut first = 0;

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use postcard::ser_flavors::Size;
 use repoquarry_disk::At;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -98,13 +99,12 @@ fn read_u64(reader: &mut impl Read) -> io::Result<u64> {
 pub(crate) struct Writer {
     path: PathBuf,
     file: BufWriter<Hashing<NamedTempFile>>,
-    buffer: Vec<u8>,
 }
 
 impl Writer {
     pub(super) fn new(scratch: &Path, path: PathBuf) -> Result<Self> {
         let file = Hashing::new(&path, repoquarry_disk::temporary(scratch)?);
-        Ok(Self { path, file: BufWriter::with_capacity(BUFFER_BYTES, file), buffer: Vec::new() })
+        Ok(Self { path, file: BufWriter::with_capacity(BUFFER_BYTES, file) })
     }
 
     /// Starts with the records of another entry.
@@ -114,11 +114,12 @@ impl Writer {
     }
 
     pub(crate) fn push(&mut self, record: &impl Serialize) -> Result<()> {
-        self.buffer.clear();
-        self.buffer.shrink_to(16 << 20);
-        postcard::to_io(record, &mut self.buffer).map_err(io::Error::other).at(&self.path)?;
-        self.file.write_all(&(self.buffer.len() as u64).to_le_bytes()).at(&self.path)?;
-        Ok(self.file.write_all(&self.buffer).at(&self.path)?)
+        let length = postcard::serialize_with_flavor(record, Size::default());
+        let length = length.map_err(io::Error::other).at(&self.path)? as u64;
+        self.file.write_all(&length.to_le_bytes()).at(&self.path)?;
+        let mut file = KeepingError { file: &mut self.file, error: None };
+        let written = postcard::to_io(record, &mut file).map(drop).map_err(io::Error::other);
+        Ok(file.error.map_or(written, Err).at(&self.path)?)
     }
 
     /// The file is not synced to disk. If a power cut damages it, its checksum shows that.
@@ -134,6 +135,23 @@ impl Writer {
         };
         repoquarry_disk::persist(complete().at(&path)?, &path)?;
         Ok(Entry { path, summary })
+    }
+}
+
+/// postcard reports any failure to write as a full buffer, which would hide a full disk.
+struct KeepingError<W> {
+    file: W,
+    error: Option<io::Error>,
+}
+
+impl<W: Write> Write for KeepingError<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.error = self.error.take().or_else(|| self.file.write_all(bytes).err());
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

@@ -13,7 +13,7 @@ use super::kind::TaskResult;
 use crate::error::Result;
 
 /// The earlier versions are forgotten when they take this much memory.
-const MAX_BYTES: usize = 16 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredCommit {

@@ -9,6 +9,7 @@ mod assertions;
 mod strings;
 mod tuples;
 
+use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_128;
 
 pub(crate) use self::assertions::LineAssertion;
@@ -34,7 +35,7 @@ pub(crate) struct Shapes {
     /// The digest of a compound statement's part before its block.
     pub header: Option<u128>,
     /// The digest of each simple statement on the line, including those after a header's colon.
-    pub statements: Vec<u128>,
+    pub statements: SmallVec<[u128; 1]>,
     /// The assertions, in source order.
     pub assertions: Vec<LineAssertion>,
 }
@@ -51,7 +52,7 @@ pub(crate) fn shapes(root: Node<'_>, source: &str, offset: usize) -> Shapes {
         strings: Strings::default(),
         latest_start: 0,
         latest_star: None,
-        shapes: Shapes { statements: Vec::with_capacity(1), ..Shapes::default() },
+        shapes: Shapes::default(),
     };
     // This does not recurse, because a long chain of operators makes a very deep tree.
     let mut next = Some(root);
