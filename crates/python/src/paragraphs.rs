@@ -16,7 +16,7 @@ use crate::scanner::Function;
 
 /// A longer paragraph seldom stays the same, and would take much of the cache's memory.
 const MAX_BYTES: usize = 8 << 10;
-const MAX_PARAGRAPHS: usize = 64_000;
+const MAX_PARAGRAPHS: usize = 32_000;
 
 /// The lines of a paragraph, counted from its start.
 struct Paragraph {

@@ -23,7 +23,7 @@ use quick_cache::{sync, unsync};
 /// Mining reads the versions of a file one after another, so a larger cache of them gains nothing.
 const OBJECT_CACHE_BYTES: u64 = 2 << 20;
 /// Each chain is read again for every window of commits, and inflating is its slow part.
-const ENTRY_CACHE_BYTES: u64 = 32 << 20;
+const ENTRY_CACHE_BYTES: u64 = 24 << 20;
 /// A damaged entry can claim any size, so nothing larger is made here.
 const MAX_OBJECT_BYTES: u64 = 16 << 20;
 /// Git never writes a longer chain, so one that goes on is a loop.
