@@ -3,8 +3,10 @@
 //! An automaton of so many markers must wait for its previous step at every byte. Here each position
 //! is looked up on its own, by a hash of four bytes, which a processor does several times as fast.
 //! A marker of three bytes has a hash for each byte that may follow it. The few that are shorter
-//! still are searched for one by one, as they are spelt.
+//! still are searched for one by one.
 
+use std::collections::BTreeSet;
+use std::iter::successors;
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -31,7 +33,7 @@ pub(super) struct Markers {
     is_sign: Box<[bool; SLOTS]>,
     /// Those bytes, folded, with the index of each marker that has them and their offset in it.
     signs: HashMap<u32, Vec<(usize, usize)>>,
-    /// The index of each marker that is too short for a hash, with a search for it.
+    /// The index of each marker that is too short for a hash, with a search for each spelling of it.
     short: Vec<(usize, Finder<'static>)>,
 }
 
@@ -47,16 +49,14 @@ impl Markers {
             match (windows.max_by_key(|(_, bytes)| rarity(bytes)), marker.text.as_bytes()) {
                 (Some((offset, bytes)), _) => add(bytes, offset),
                 (_, &[a, b, c]) => (0..LAST_VALUES).for_each(|last| add(&[a, b, c, last], 0)),
-                _ => {
-                    debug_assert!(!marker.ignores_case, "{} is too short for that", marker.text);
-                    short.push((index, Finder::new(marker.text)));
-                }
+                _ => short.extend(
+                    marker.spellings().iter().map(|it| (index, Finder::new(it).into_owned())),
+                ),
             }
         }
 
         let mut is_sign = Box::new([false; SLOTS]);
         signs.keys().for_each(|&sign| is_sign[hash(sign)] = true);
-
         let longest = markers.iter().map(|marker| marker.text.len()).max().unwrap_or(0);
         Self { markers, longest, is_sign, signs, short }
     }
@@ -86,7 +86,9 @@ impl Markers {
         }
         (at..text.len()).for_each(|at| self.check(text, at, &mut found));
         for (index, search) in &self.short {
-            let starts = search.find_iter(text);
+            // Unlike `find_iter`, this also finds markers that overlap.
+            let next = |from: usize| Some(from + search.find(&text[from..])?);
+            let starts = successors(next(0), |at| next(at + 1));
             found.extend(starts.map(|at| (*index, at..at + search.needle().len())));
         }
         found.sort_unstable_by_key(|(index, range)| (range.end, range.start, *index));
@@ -105,6 +107,18 @@ impl Markers {
         let here = text.get(range.clone())?;
         (here.eq_ignore_ascii_case(marker) && (ignores_case || here == marker))
             .then_some((index, range))
+    }
+}
+
+impl Marker {
+    /// Every mix of capitals and small letters that it accepts.
+    fn spellings(&self) -> BTreeSet<Vec<u8>> {
+        let mixes = if self.ignores_case { 1 << self.text.len() } else { 1 };
+        BTreeSet::from_iter((0..mixes).map(|mix: u32| {
+            let flips = |at: usize, byte: u8| mix >> at & 1 == 1 && byte.is_ascii_alphabetic();
+            let bytes = self.text.bytes().enumerate();
+            bytes.map(|(at, byte)| if flips(at, byte) { byte ^ 0x20 } else { byte }).collect()
+        }))
     }
 }
 
@@ -133,7 +147,7 @@ mod tests {
 
     #[test]
     fn markers_are_found_wherever_they_stand() {
-        let wanted = [("ab", false), ("aBa", true), ("baba", true), ("b-", false)];
+        let wanted = [("ab", false), ("aBa", true), ("baba", true), ("b-", true)];
         let marker = |(text, ignores_case)| Marker { text, ignores_case };
         let (markers, mut random) =
             (Markers::new(wanted.map(marker).into()), fastrand::Rng::with_seed(1));
